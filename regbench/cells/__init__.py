@@ -1,0 +1,1 @@
+"""What a request means today, and which stored result answers it."""

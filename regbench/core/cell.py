@@ -1,0 +1,80 @@
+"""What a user asks for (a cell), and what else made its result (a fingerprint)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from regbench.core.choices import Budget, Protocol
+
+Settings = Mapping[str, Any]
+"""A model's settings by name. Values are what JSON can hold."""
+
+Grid = Mapping[str, Sequence[Any]]
+"""The values to try for each setting. A single value fixes the setting."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The size of the problem that a budget is a function of."""
+
+    rows: int
+    """Training rows of the protocol's first fold, without its validation rows."""
+    columns: int
+    """Features after encoding."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One model on one dataset, over a protocol's folds."""
+
+    dataset: str
+    protocol: Protocol
+    model: str
+    settings: Settings = field(default_factory=dict)
+    """Pinned: taken out of the search."""
+    grid: Grid = field(default_factory=dict)
+    """Searched instead of the model's own values for the same settings."""
+    budget: Budget = "lean"
+    seed: int = 0
+
+    @property
+    def variant(self) -> str:
+        """The model with its pinned settings, such as `cgclr(k=8)`."""
+        chosen = sorted({**self.grid, **self.settings}.items())
+        pins = ", ".join(f"{name}={value}" for name, value in chosen)
+        return f"{self.model}({pins})" if pins else self.model
+
+    def __str__(self) -> str:
+        return f"{self.variant} on {self.dataset}"
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    """Everything beyond the cell that decides a result."""
+
+    dataset: str
+    """The dataset's identity."""
+    revisions: Mapping[str, str]
+    """Of the model, of what it stands on, and of the runner's procedure."""
+    defaults: Settings
+    grid: Grid
+
+    def changes(self, today: "Fingerprint") -> list[str]:
+        """Why a result with this fingerprint is stale; empty if it is not.
+
+        A setting added since does not count: its default must keep the old behaviour.
+        """
+        changes = ["the dataset changed"] if self.dataset != today.dataset else []
+        changes += [
+            f"{part} changed"
+            for part in sorted({*self.revisions, *today.revisions})
+            if self.revisions.get(part) != today.revisions.get(part)
+        ]
+        changes += [
+            f"the default of {name} changed"
+            for name, value in self.defaults.items()
+            if name not in today.defaults or today.defaults[name] != value
+        ]
+        if self.grid != today.grid:
+            changes.append("the tuning grid changed")
+        return changes

@@ -1,0 +1,29 @@
+"""What a fitted model says about new rows."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from regbench.core.arrays import Floats
+
+
+class Distribution(Protocol):
+    """One predictive distribution per row. Each method gives one value per row."""
+
+    def crps(self, y: Floats) -> Floats: ...
+
+    def cdf(self, y: Floats) -> Floats: ...
+
+    def quantile(self, level: float) -> Floats: ...
+
+    def logpdf(self, y: Floats) -> Floats | None:
+        """None if there is no density."""
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """A point forecast, with a distribution if the model has one."""
+
+    point: Floats
+    distribution: Distribution | None = None
+    from_residuals: bool = False
+    """The distribution is only a Normal with the spread of the validation residuals."""

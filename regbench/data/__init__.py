@@ -1,0 +1,1 @@
+"""From a dataset's name or file to its rows and folds."""

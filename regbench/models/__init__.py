@@ -1,0 +1,1 @@
+"""Every model, as a scikit-learn estimator."""

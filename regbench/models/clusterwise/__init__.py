@@ -1,0 +1,1 @@
+"""Models made of local linear rules."""

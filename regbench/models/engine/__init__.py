@@ -1,0 +1,1 @@
+"""The network trainer: compiled for the CPU, PyTorch for the GPU."""

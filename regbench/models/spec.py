@@ -1,0 +1,84 @@
+"""What is known of a model without importing it."""
+
+import ast
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from regbench.core.cell import Grid, Settings, Shape
+from regbench.core.choices import Budget
+
+RUNTIME_SETTINGS = frozenset({"random_state", "device", "n_jobs"})
+"""Set by the runner, so no part of a cell."""
+
+TRAINER: Mapping[str, int] = {"trainer": 1}
+"""The revision of `models/engine`. Raise it when the trainer's numerics change."""
+
+GridRule = Grid | Callable[[Shape], Grid]
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    """A model's entry in the registry."""
+
+    name: str
+    path: str
+    """`module:Class`."""
+    summary: str
+    cost: Callable[[Shape, Settings], float]
+    """Rough CPU-seconds of one fit, given all its settings."""
+    revision: int | str = 1
+    """Raise it whenever the same settings would give other numbers."""
+    stands_on: Mapping[str, int] = field(default_factory=dict)
+    """Revisions of shared code that decides its numbers, such as `TRAINER`."""
+    wraps: str | None = None
+    """The setting that may name another registered model, whose revision then counts too."""
+    outputs: tuple[str, ...] = ("main",)
+    probabilistic: bool = False
+    """It predicts a distribution, and its settings are chosen by NLL instead of RMSE."""
+    own_split: bool = False
+    """It gets all the non-test rows, and splits them by its paper's recipe."""
+    gpu: bool = False
+    paper: GridRule = field(default_factory=dict)
+    lean: GridRule = field(default_factory=dict)
+    """What replaces parts of `paper` to fit ten CPU-minutes for 20 folds; empty where it fits."""
+    reduction: str = ""
+    """`lean`, in words."""
+    smoke: GridRule = field(default_factory=dict)
+    """What replaces parts of `paper` to finish in seconds."""
+
+    def grid(self, budget: Budget, shape: Shape) -> Grid:
+        """The settings to search at a budget."""
+        rules = (self.paper, getattr(self, budget))
+        grids = (rule(shape) if callable(rule) else rule for rule in rules)
+        return {name: list(values) for grid in grids for name, values in grid.items()}
+
+    @property
+    def defaults(self) -> Settings:
+        """The settings' defaults, read from the estimator's source."""
+        declared = _declared_defaults(*self.path.split(":"))
+        return {name: value for name, value in declared.items() if name not in RUNTIME_SETTINGS}
+
+    def load(self) -> Any:
+        """Import the estimator's class."""
+        module, name = self.path.split(":")
+        return getattr(import_module(module), name)
+
+
+@cache
+def _declared_defaults(module: str, name: str) -> Settings:
+    """A dataclass's literal defaults, with those of its bases in the same module."""
+    source = Path(__file__).parents[2].joinpath(*module.split(".")).with_suffix(".py")
+    body = ast.parse(source.read_bytes()).body
+    classes = {node.name: node for node in body if isinstance(node, ast.ClassDef)}
+    defaults: dict[str, Any] = {}
+    for base in map(ast.unparse, reversed(classes[name].bases)):
+        if base in classes:
+            defaults.update(_declared_defaults(module, base))
+    for line in classes[name].body:
+        if isinstance(line, ast.AnnAssign) and line.value is not None:
+            defaults[ast.unparse(line.target)] = ast.literal_eval(line.value)
+    return defaults

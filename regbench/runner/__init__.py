@@ -1,0 +1,1 @@
+"""Plans the missing folds, fits them in parallel and stores their scores."""

@@ -1,0 +1,1 @@
+"""Scores of predictions, and statistics over folds."""

@@ -1,0 +1,1 @@
+"""Result files. No other package knows their format."""

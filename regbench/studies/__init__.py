@@ -1,0 +1,1 @@
+"""The papers' experiments that are not a grid of scores."""
