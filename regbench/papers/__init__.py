@@ -1,1 +1,6 @@
-"""Published tables as data, and verdicts against them."""
+"""Papers as data: their tables, their published figures, and verdicts on reruns."""
+
+from regbench.papers.loading import load_paper, paper_names, row_cell
+from regbench.papers.paper import Paper
+
+__all__ = ["Paper", "load_paper", "paper_names", "row_cell"]

@@ -1,0 +1,251 @@
+# docs/your-paper.md describes this format.
+name: Anchor-MoE
+title: "Anchor-MoE: A Mean Anchored Mixture of Experts for Probabilistic Regression"
+citation: Su and Qu, arXiv 2508.16802
+protocol: holdout
+
+datasets:
+  boston: {label: Boston, log_scale: 2.219}
+  concrete: {label: Concrete, log_scale: 2.817}
+  energy: {label: Energy, log_scale: 2.311}
+  kin8nm: {label: Kin8nm, log_scale: -1.334}
+  naval: {label: Naval, log_scale: -4.219}
+  power: {label: Power, log_scale: 2.837}
+  protein: {label: Protein, log_scale: 1.811}
+  wine-red: {label: Wine, log_scale: -0.216}
+  yacht: {label: Yacht, log_scale: 2.720}
+
+# The paper's own ± is a standard error. NGBoost's and MC dropout's are standard deviations, as
+# their authors' code shows. What the other quoted ± mean is inferred from their size.
+rows:
+  anchor-moe: {label: Anchor-MoE}
+  anchor-moe/no-anchor: {label: No anchor, settings: {anchor: none}}
+  anchor-moe/no-router: {label: No router, settings: {router: false}}
+  anchor-moe/no-calibration: {label: No calibration, settings: {calibration: false}}
+  anchor-moe/anchor-alone: {label: Anchor alone, output: anchor, added: true}
+  anchor-moe-crossfit: {label: Cross-fitted, added: true}
+  ngboost:
+    label: NGBoost
+    spread: sd
+    per_dataset:
+      boston: {settings: {learning_rate: 0.0007, n_estimators: 5000}}
+      concrete: {settings: {learning_rate: 0.002, n_estimators: 5000}}
+      energy: {settings: {learning_rate: 0.002, n_estimators: 5000}}
+  mc-dropout:
+    label: MC dropout
+    spread: sd
+    per_dataset:
+      boston: {settings: {tau: [0.1, 0.15, 0.2]}}
+      concrete: {settings: {tau: [0.025, 0.05, 0.075]}}
+      energy: {settings: {tau: [0.25, 0.5, 0.75]}}
+      kin8nm: {settings: {tau: [150.0, 200.0, 250.0]}}
+      naval: {settings: {tau: [30000.0, 40000.0, 50000.0]}}
+      power: {settings: {tau: [0.05, 0.1, 0.15]}}
+      protein: {settings: {tau: [0.025, 0.05, 0.075], width: 100}}
+      wine-red: {settings: {tau: [2.5, 3.0, 3.5]}}
+      yacht: {settings: {tau: [0.25, 0.5, 0.75]}}
+  deep-ensemble:
+    label: Deep Ensembles
+    spread: sd
+    per_dataset:
+      protein: {settings: {width: 100}}
+  concrete-dropout: {label: Concrete Dropout}
+  gp: {label: Gaussian process, spread: sd}
+  gamlss: {label: GAMLSS, spread: sd}
+  distforest: {label: DistForest, spread: sd}
+
+tables:
+  4a:
+    title: Anchor-MoE and NGBoost
+    metric: nll
+    spread: se
+    models_in: columns
+    rows: [anchor-moe, ngboost, anchor-moe/anchor-alone, anchor-moe-crossfit]
+    published:
+      anchor-moe:
+        ["0.60 ± 0.11", "0.25 ± 0.06", "-1.68 ± 0.20", "0.12 ± 0.01", "-1.26 ± 0.02",
+         "-0.15 ± 0.02", "1.06 ± 0.04", "1.20 ± 0.02", "-1.80 ± 0.04"]
+      ngboost:
+        ["2.43 ± 0.15", "3.04 ± 0.17", "0.46 ± 0.06", "-0.49 ± 0.02", "-5.34 ± 0.04",
+         "2.79 ± 0.11", "1.24 ± 0.04 (se)", "4.96 ± 0.60 (se)", "0.20 ± 0.26"]
+
+  4b:
+    title: Anchor-MoE and NGBoost
+    metric: rmse
+    spread: se
+    models_in: columns
+    rows: [anchor-moe, ngboost, anchor-moe/anchor-alone, anchor-moe-crossfit]
+    published:
+      anchor-moe:
+        ["3.01 ± 0.14", "4.45 ± 0.16", "0.47 ± 0.02", "0.07 ± 0.00", "0.00 ± 0.00",
+         "3.21 ± 0.05", "4.41 ± 0.02", "0.62 ± 0.01", "0.62 ± 0.06"]
+      ngboost:
+        ["2.94 ± 0.53", "5.06 ± 0.61", "0.46 ± 0.06", "0.16 ± 0.00", "0.00 ± 0.00",
+         "3.79 ± 0.18", "4.44 ± 0.02 (se)", "0.60 ± 0.01 (se)", "0.50 ± 0.20"]
+
+  5:
+    title: Anchor-MoE with one part removed
+    metric: nll_z
+    spread: se
+    models_in: columns
+    rows: [anchor-moe, anchor-moe/no-anchor, anchor-moe/no-router, anchor-moe/no-calibration,
+           anchor-moe/anchor-alone]
+    published:
+      anchor-moe:
+        ["0.60 ± 0.11", "0.25 ± 0.06", "-1.68 ± 0.2", "0.12 ± 0.01", "-1.26 ± 0.02",
+         "-0.15 ± 0.02", "1.06 ± 0.04", "1.20 ± 0.02", "-1.80 ± 0.04"]
+      anchor-moe/no-anchor:
+        ["0.83 ± 0.24", "0.73 ± 0.04", "-1.30 ± 0.05", "0.68 ± 0.02", "-1.09 ± 0.02",
+         "-0.05 ± 0.03", "0.63 ± 0.01", "1.52 ± 0.43", "0.24 ± 0.42"]
+      anchor-moe/no-router:
+        ["0.51 ± 0.05", "0.20 ± 0.05", "-0.76 ± 0.05", "1.00 ± 0.01", "-1.10 ± 0.02",
+         "-0.15 ± 0.02", "1.05 ± 0.02", "1.16 ± 0.02", "-1.76 ± 0.03"]
+      anchor-moe/no-calibration:
+        ["0.52 ± 0.05", "0.20 ± 0.06", "-0.96 ± 0.05", "0.97 ± 0.01", "-1.12 ± 0.02",
+         "-0.18 ± 0.02", "0.90 ± 0.03", "1.21 ± 0.03", "-1.83 ± 0.03"]
+
+  6:
+    title: Anchor-MoE and six further baselines
+    metric: nll
+    spread: se
+    models_in: columns
+    datasets: [boston, concrete, energy, kin8nm, naval, power, wine-red, yacht]
+    rows: [anchor-moe, mc-dropout, deep-ensemble, concrete-dropout, gp, gamlss, distforest]
+    published:
+      anchor-moe:
+        ["0.60 ± 0.11", "0.25 ± 0.06", "-1.68 ± 0.20", "0.12 ± 0.01",
+         "-1.26 ± 0.02", "-0.15 ± 0.02", "1.20 ± 0.02", "-1.80 ± 0.04"]
+      mc-dropout:
+        ["2.46 ± 0.25", "3.04 ± 0.09", "1.99 ± 0.09", "-0.95 ± 0.03",
+         "-3.80 ± 0.05", "2.80 ± 0.05", "0.93 ± 0.06", "1.55 ± 0.12"]
+      deep-ensemble:
+        ["2.41 ± 0.25", "3.06 ± 0.18", "1.38 ± 0.22", "-1.20 ± 0.02",
+         "-5.63 ± 0.05", "2.79 ± 0.04", "0.94 ± 0.12", "1.18 ± 0.21"]
+      concrete-dropout:
+        ["2.72 ± 0.01", "3.51 ± 0.00", "2.30 ± 0.00", "-0.65 ± 0.00",
+         "-5.87 ± 0.05", "2.75 ± 0.01", "1.70 ± 0.00", "1.75 ± 0.00"]
+      gp:
+        ["2.37 ± 0.24", "3.03 ± 0.11", "0.66 ± 0.17", "-0.11 ± 0.03",
+         "-0.98 ± 0.02", "3.81 ± 0.05", "0.95 ± 0.06", "0.10 ± 0.26"]
+      gamlss:
+        ["2.73 ± 0.56", "3.24 ± 0.08", "1.24 ± 0.86", "-0.26 ± 0.02",
+         "-5.56 ± 0.07", "2.86 ± 0.04", "0.97 ± 0.09", "0.80 ± 0.56"]
+      distforest:
+        ["2.67 ± 0.08", "3.38 ± 0.05", "1.53 ± 0.14", "-0.40 ± 0.01",
+         "-4.84 ± 0.01", "2.68 ± 0.05", "1.05 ± 0.15", "2.94 ± 0.09"]
+
+  7:
+    title: Anchor-MoE with one part removed
+    metric: rmse
+    spread: se
+    models_in: columns
+    rows: [anchor-moe, anchor-moe/no-anchor, anchor-moe/no-router, anchor-moe/no-calibration,
+           anchor-moe/anchor-alone]
+    published:
+      anchor-moe:
+        ["3.01 ± 0.14", "4.45 ± 0.16", "0.47 ± 0.02", "0.07 ± 0.00", "0.00 ± 0.00",
+         "3.21 ± 0.05", "4.41 ± 0.02", "0.62 ± 0.01", "0.62 ± 0.06"]
+      anchor-moe/no-anchor:
+        ["4.14 ± 0.28", "7.75 ± 0.15", "1.48 ± 0.13", "0.11 ± 0.00", "0.00 ± 0.00",
+         "4.01 ± 0.04", "4.71 ± 0.03", "0.65 ± 0.01", "4.19 ± 0.33"]
+      anchor-moe/no-router:
+        ["2.88 ± 0.12", "4.44 ± 0.14", "1.23 ± 0.04", "0.15 ± 0.00", "0.00 ± 0.00",
+         "3.22 ± 0.05", "4.42 ± 0.03", "0.62 ± 0.00", "0.62 ± 0.04"]
+      anchor-moe/no-calibration:
+        ["2.75 ± 0.10", "4.18 ± 0.12", "1.01 ± 0.03", "0.15 ± 0.00", "0.00 ± 0.00",
+         "3.16 ± 0.05", "4.37 ± 0.02", "0.61 ± 0.00", "0.52 ± 0.04"]
+
+# "The notebooks" are the authors' own, with their saved outputs, at
+# github.com/BaozhuoSU/Probabilistic_Regression (August 2025).
+notes:
+  - kind: correction
+    rows: [anchor-moe]
+    tables: [4a, 6]
+    unit: nll_z
+    evidence: >
+      The paper scores Anchor-MoE on the standardised target, and quotes the baselines in original
+      units. Adding the log of the target's standard deviation puts it in theirs.
+  - kind: correction
+    rows: [anchor-moe]
+    datasets: [energy]
+    tables: [4a, 5, 6]
+    figure: -1.68 ± 0.03
+    evidence: The printed standard error is 0.2, where the authors' notebook gives 0.0265.
+  - kind: correction
+    rows: [ngboost]
+    datasets: [protein, wine-red]
+    tables: [4a]
+    unit: nll_z
+    evidence: The authors' notebooks score these two runs on the standardised target.
+  - kind: erratum
+    rows: [ngboost]
+    datasets: [protein, wine-red]
+    evidence: >
+      Not NGBoost's published recipe. The authors' notebooks ran 2,000 stages at rate 0.05 without
+      choosing a stopping point. On Wine, Duan et al. report NLL 0.91 and RMSE 0.63, as quoted in
+      Wasserstein Gradient Boosting (2024).
+  - kind: erratum
+    rows: [ngboost]
+    datasets: [energy]
+    tables: [4a]
+    evidence: >
+      The cell repeats the RMSE of Table 4b. Duan et al. report an NLL of 0.60 ± 0.45, as quoted in
+      Wasserstein Gradient Boosting (2024).
+  - kind: erratum
+    rows: [anchor-moe]
+    datasets: [kin8nm]
+    evidence: >
+      In the authors' notebook these figures come from another model, which has no anchor: 20 ridge
+      experts on 4,096 random Fourier features, gated by k-means. The paper's runs without the
+      router or the calibration suggest an RMSE near 0.15 for Anchor-MoE itself.
+  - kind: erratum
+    rows: [anchor-moe/no-router, anchor-moe/no-calibration]
+    datasets: [energy]
+    evidence: >
+      The authors' notebooks predict the cooling load in these two runs, and the heating load in
+      the others. That is the gain which Table 7's caption credits to calibration.
+  - kind: erratum
+    rows: [anchor-moe/no-router, anchor-moe/no-calibration]
+    datasets: [naval]
+    evidence: >
+      The authors' notebooks predict the turbine's decay in these two runs, and use the usual
+      target, the compressor's decay, as a feature.
+  - kind: erratum
+    rows: [anchor-moe/no-anchor]
+    datasets: [naval]
+    tables: [5]
+    evidence: >
+      The cell holds the output of the run without the router. The authors' notebook for the run
+      without the anchor gives -0.61 ± 0.05.
+  - kind: erratum
+    rows: [gp]
+    datasets: [kin8nm, naval, power]
+    evidence: >
+      Each figure is far above what a Gaussian process gives. One conditioned on only 2,000 rows of
+      the first split scores -1.11 on Kin8nm and 2.92 on Power, and on Naval even a constant Normal
+      scores -2.78.
+  - kind: erratum
+    rows: [concrete-dropout]
+    datasets: [wine-red]
+    evidence: >
+      The quoted figure is worse than the 1.20 of a constant Normal, although the RMSE published
+      with it, 0.62, is as good as any other model's.
+
+claims:
+  - statement: Anchor-MoE's NLL is at or below NGBoost's
+    table: 4a
+    row: anchor-moe
+    beats: [ngboost]
+  - statement: Anchor-MoE's RMSE is at or below NGBoost's
+    table: 4b
+    row: anchor-moe
+    beats: [ngboost]
+  - statement: Anchor-MoE has the lowest NLL of the seven
+    table: 6
+    row: anchor-moe
+    beats: [mc-dropout, deep-ensemble, concrete-dropout, gp, gamlss, distforest]
+  - statement: Calibration lowers the RMSE on Energy
+    table: 7
+    row: anchor-moe
+    beats: [anchor-moe/no-calibration]
+    datasets: [energy]

@@ -1,0 +1,271 @@
+# docs/your-paper.md describes this format.
+name: CG-CLR
+title: Covariate-Guided Clusterwise Linear Regression for Generalization to Unseen Data
+citation: Bu, Kim and Lee, ICLR 2026
+protocol: nested-cv
+ddof: 0
+
+datasets:
+  conduct: {label: CONDUCT}
+  housing: {label: HOUSING}
+  bike: {label: BIKE}
+  electrical: {label: ELECTRICAL}
+  plant: {label: PLANT}
+  wine: {label: WINE}
+  concrete: {label: CONCRETE}
+
+rows:
+  rf: {label: RF}
+  xgboost: {label: XGBoost}
+  catboost: {label: CatBoost}
+  lightgbm: {label: LightGBM, added: true}
+  dnn: {label: DNN}
+  dc: {label: DC}
+  cart: {label: CART}
+  pilot: {label: PILOT}
+  ldt: {label: LDT}
+  mlr: {label: MLR*}
+  mlr/small: {label: MLR*, settings: {k: small}}
+  mlr/medium: {label: MLR*, settings: {k: medium}}
+  em-mlr: {label: EM-MLR*}
+  em-clr: {label: EM-CLR*}
+  dense-moe: {label: Dense MoE}
+  sime: {label: S-IME}
+  sime/small: {label: S-IME, settings: {k: small}}
+  sime/medium: {label: S-IME, settings: {k: medium}}
+  node-ga2m: {label: Node-GA²M}
+  cgclr: {label: CG-CLR}
+  cgclr/proxy: {label: CG-CLR (proxy), output: proxy}
+  cgclr/small: {label: CG-CLR, settings: {k: small}}
+  cgclr/medium: {label: CG-CLR, settings: {k: medium}}
+  cgclr/xlarge: {label: CG-CLR (extra large), settings: {k: xlarge}}
+  cgclr/lambda-0: {label: λ = 0, settings: {alignment: 0.0}}
+  cgclr/lambda-2: {label: λ = 2, settings: {alignment: 2.0}}
+  cgclr/lambda-3: {label: λ = 3, settings: {alignment: 3.0}}
+  cgclr/tie:
+    label: CG-CLR (tie)
+    without: [conduct, bike]
+    per_dataset:
+      housing: {settings: {k: 8}}
+      electrical: {settings: {k: 4}}
+      plant: {settings: {k: 2}}
+      wine: {settings: {k: 24}}
+      concrete: {settings: {k: 15}}
+  cgclr/win:
+    label: CG-CLR (win)
+    without: [housing, concrete]
+    per_dataset:
+      conduct: {settings: {k: 3}}
+      bike: {settings: {k: 5}}
+      electrical: {settings: {k: 5}}
+      plant: {settings: {k: 3}}
+      wine: {settings: {k: 24}}
+
+tables:
+  2:
+    title: Black-box and clusterwise models
+    spread: interval
+    emphasis: overlap
+    groups:
+      Small coverage: [rf, xgboost, catboost, dnn, dc, cgclr/proxy, lightgbm]
+      Large coverage: [mlr, em-mlr, cart, pilot, ldt, sime, cgclr]
+    labels: {cgclr: CG-CLR (codebook)}
+    published:
+      rf:
+        ["[9.74, 9.89]", "[0.507, 0.515]", "[55.89, 57.01]", "[0.012, 0.012]",
+         "[3.420, 3.512]", "[0.615, 0.639]", "[5.185, 5.577]"]
+      xgboost:
+        ["[9.73, 9.85]", "[0.453, 0.461]", "[45.51, 46.27]", "[0.008, 0.008]",
+         "[3.156, 3.244]", "[0.622, 0.646]", "[4.348, 4.666]"]
+      catboost:
+        ["[9.62, 9.76]", "[0.440, 0.446]", "[44.69, 45.29]", "[0.007, 0.007]",
+         "[3.108, 3.216]", "[0.621, 0.643]", "[4.057, 4.393]"]
+      dnn:
+        ["[10.35, 10.53]", "[0.502, 0.508]", "[41.76, 42.70]", "[0.007, 0.007]",
+         "[3.738, 3.832]", "[0.659, 0.681]", "[4.760, 5.108]"]
+      dc:
+        ["[11.38, 11.94]", "[0.586, 0.608]", "[55.02, 55.70]", "[0.012, 0.012]",
+         "[3.696, 3.796]", "[0.638, 0.664]", "[5.454, 5.854]"]
+      cgclr/proxy:
+        ["[10.36, 10.50]", "[0.487, 0.498]", "[39.96, 40.86]", "[0.006, 0.006]",
+         "[3.583, 3.680]", "[0.654, 0.679]", "[4.663, 5.096]"]
+      mlr:
+        ["[33.77, 33.95]", "[1.159, 1.169]", "[177.57, 178.91]", "[0.035, 0.035]",
+         "[13.717, 13.877]", "[0.827, 0.843]", "[15.037, 15.449]"]
+      em-mlr:
+        ["[18.75, 19.11]", "[0.748, 0.768]", "[102.28, 103.62]", "[0.022, 0.022]",
+         "[5.208, 5.406]", "[0.726, 0.747]", "[10.404, 10.938]"]
+      cart:
+        ["[16.56, 16.86]", "[0.645, 0.659]", "[120.34, 122.30]", "[0.021, 0.021]",
+         "[4.217, 4.305]", "[0.734, 0.756]", "[9.316, 9.822]"]
+      pilot:
+        ["[15.31, 15.74]", "[0.816, 0.826]", "[165.26, 166.48]", "[0.033, 0.033]",
+         "[4.711, 4.837]", "[0.746, 0.766]", "[14.236, 14.824]"]
+      ldt:
+        ["[13.36, 15.62]", "[0.603, 0.743]", "[59.44, 60.02]", "[0.015, 0.015]",
+         "[4.076, 4.162]", "[0.698, 0.718]", "[6.110, 6.418]"]
+      sime:
+        ["[12.68, 13.04]", "[0.560, 0.570]", "[56.13, 58.01]", "[0.010, 0.010]",
+         "[4.183, 4.259]", "[0.693, 0.715]", "[8.853, 9.511]"]
+      cgclr:
+        ["[10.50, 10.62]", "[0.485, 0.497]", "[40.77, 41.71]", "[0.006, 0.006]",
+         "[3.573, 3.675]", "[0.652, 0.676]", "[5.193, 5.537]"]
+
+  7:
+    title: Each budget for the number of rules
+    spread: sd
+    groups:
+      Black box: [rf, xgboost, catboost, dnn]
+      Small coverage: [dc, mlr/small, sime/small, cgclr/small]
+      Medium coverage: [mlr/medium, sime/medium, cgclr/medium]
+      Large coverage: [mlr, cart, pilot, ldt, sime, cgclr, cgclr/xlarge]
+    published:
+      rf:
+        ["9.81 ± 0.16", "0.511 ± 0.008", "56.45 ± 1.19", "0.0121 ± 0.0002",
+         "3.466 ± 0.099", "0.627 ± 0.025", "5.381 ± 0.418"]
+      xgboost:
+        ["9.79 ± 0.13", "0.457 ± 0.008", "45.89 ± 0.81", "0.0080 ± 0.0001",
+         "3.200 ± 0.093", "0.634 ± 0.025", "4.507 ± 0.340"]
+      catboost:
+        ["9.69 ± 0.14", "0.443 ± 0.007", "44.99 ± 0.64", "0.0068 ± 0.0001",
+         "3.162 ± 0.116", "0.632 ± 0.024", "4.225 ± 0.360"]
+      dnn:
+        ["10.44 ± 0.20", "0.505 ± 0.007", "42.23 ± 1.01", "0.0070 ± 0.0002",
+         "3.785 ± 0.100", "0.670 ± 0.024", "4.934 ± 0.372"]
+      dc:
+        ["11.66 ± 0.59", "0.597 ± 0.024", "55.36 ± 0.73", "0.0119 ± 0.0005",
+         "3.746 ± 0.106", "0.651 ± 0.028", "5.654 ± 0.427"]
+      mlr/small:
+        ["34.08 ± 0.19", "1.184 ± 0.010", "178.26 ± 1.44", "0.0348 ± 0.0005",
+         "13.800 ± 0.170", "0.835 ± 0.018", "15.263 ± 0.445"]
+      sime/small:
+        ["12.44 ± 0.26", "0.591 ± 0.034", "54.27 ± 1.68", "0.0094 ± 0.0007",
+         "4.276 ± 0.091", "0.705 ± 0.023", "7.021 ± 0.436"]
+      cgclr/small:
+        ["10.49 ± 0.11", "0.494 ± 0.009", "40.66 ± 1.04", "0.0061 ± 0.0002",
+         "3.631 ± 0.111", "0.669 ± 0.028", "4.919 ± 0.382"]
+      mlr/medium:
+        ["34.06 ± 0.20", "1.171 ± 0.009", "180.46 ± 1.47", "0.0363 ± 0.0005",
+         "16.393 ± 0.200", "0.868 ± 0.016", "15.248 ± 0.450"]
+      sime/medium:
+        ["12.65 ± 0.26", "0.578 ± 0.068", "55.82 ± 2.33", "0.0095 ± 0.0005",
+         "4.172 ± 0.069", "0.703 ± 0.023", "8.553 ± 0.378"]
+      cgclr/medium:
+        ["10.50 ± 0.15", "0.494 ± 0.011", "40.85 ± 1.04", "0.0062 ± 0.0002",
+         "3.627 ± 0.113", "0.669 ± 0.032", "5.066 ± 0.435"]
+      mlr:
+        ["33.86 ± 0.19", "1.164 ± 0.011", "178.24 ± 1.43", "0.0348 ± 0.0005",
+         "13.797 ± 0.170", "0.835 ± 0.018", "15.243 ± 0.441"]
+      cart:
+        ["16.71 ± 0.33", "0.652 ± 0.014", "121.32 ± 2.09", "0.0212 ± 0.0002",
+         "4.261 ± 0.093", "0.745 ± 0.024", "9.569 ± 0.541"]
+      pilot:
+        ["15.52 ± 0.46", "0.821 ± 0.011", "165.87 ± 1.30", "0.0332 ± 0.0005",
+         "4.774 ± 0.134", "0.756 ± 0.022", "14.530 ± 0.629"]
+      ldt:
+        ["14.49 ± 2.41", "0.673 ± 0.149", "59.73 ± 0.62", "0.0151 ± 0.0004",
+         "4.119 ± 0.091", "0.708 ± 0.021", "6.264 ± 0.329"]
+      sime:
+        ["12.86 ± 0.38", "0.565 ± 0.011", "57.07 ± 2.00", "0.0095 ± 0.0006",
+         "4.221 ± 0.082", "0.704 ± 0.023", "9.182 ± 0.704"]
+      cgclr:
+        ["10.56 ± 0.13", "0.491 ± 0.012", "41.24 ± 1.00", "0.0063 ± 0.0002",
+         "3.624 ± 0.109", "0.664 ± 0.025", "5.365 ± 0.367"]
+      cgclr/xlarge:
+        ["10.71 ± 0.13", "0.495 ± 0.009", "42.75 ± 1.04", "0.0066 ± 0.0002",
+         "3.632 ± 0.114", "0.671 ± 0.028", "6.311 ± 0.443"]
+
+  8:
+    title: Node-GA²M, and CG-CLR with the fewest rules that the paper finds to tie or win
+    spread: interval
+    emphasis: none
+    models_in: columns
+    show: k
+    rows: [node-ga2m, cgclr/tie, cgclr/win]
+    published:
+      node-ga2m:
+        ["[12.558, 12.782]", "[0.495, 0.503]", "[53.70, 55.16]", "[0.009, 0.009]",
+         "[3.989, 4.073]", "[0.677, 0.695]", "[4.634, 5.014]"]
+      cgclr/tie:
+        [null, "[0.502, 0.512]", null, "[0.009, 0.010]",
+         "[3.982, 4.059]", "[0.688, 0.709]", "[5.010, 5.449]"]
+      cgclr/win:
+        ["[11.738, 11.911]", null, "[51.05, 52.97]", "[0.008, 0.008]",
+         "[3.808, 3.908]", "[0.652, 0.676]", null]
+
+  12:
+    title: Classical mixtures with the same number of experts
+    spread: interval
+    emphasis: none
+    rows: [dense-moe, em-clr, cgclr]
+    published:
+      dense-moe:
+        ["[12.56, 13.00]", "[0.548, 0.561]", "[58.91, 67.03]", "[0.010, 0.010]",
+         "[4.388, 4.535]", "[0.694, 0.717]", "[7.454, 8.313]"]
+      em-clr:
+        ["[33.85, 34.04]", "[1.074, 1.082]", "[178.32, 179.69]", "[0.035, 0.035]",
+         "[13.848, 14.002]", "[0.844, 0.861]", "[15.356, 15.860]"]
+      cgclr:
+        ["[10.50, 10.62]", "[0.485, 0.497]", "[40.77, 41.71]", "[0.006, 0.006]",
+         "[3.573, 3.675]", "[0.652, 0.676]", "[5.193, 5.537]"]
+
+  15:
+    title: Sensitivity to the alignment weight λ
+    spread: interval
+    emphasis: none
+    models_in: columns
+    rows: [cgclr/lambda-0, cgclr, cgclr/lambda-2, cgclr/lambda-3]
+    labels: {cgclr: λ = 1}
+    published:
+      cgclr/lambda-0:
+        ["[10.45, 10.60]", "[0.492, 0.500]", "[41.07, 41.93]", "[0.006, 0.006]",
+         "[3.583, 3.683]", "[0.652, 0.676]", "[5.301, 5.731]"]
+      cgclr:
+        ["[10.50, 10.62]", "[0.485, 0.497]", "[40.77, 41.71]", "[0.006, 0.006]",
+         "[3.573, 3.675]", "[0.652, 0.676]", "[5.193, 5.537]"]
+      cgclr/lambda-2:
+        ["[10.50, 10.63]", "[0.491, 0.501]", "[41.23, 42.27]", "[0.006, 0.006]",
+         "[3.588, 3.682]", "[0.654, 0.678]", "[5.501, 5.851]"]
+      cgclr/lambda-3:
+        ["[10.59, 10.73]", "[0.490, 0.500]", "[41.11, 41.79]", "[0.006, 0.006]",
+         "[3.568, 3.674]", "[0.657, 0.687]", "[5.546, 5.908]"]
+
+notes:
+  - kind: erratum
+    rows: [pilot]
+    evidence: >
+      The row is not what PILOT gives. Its mean and spread on CONCRETE are those of one straight
+      line in cement, and on BIKE of one straight line in temperature. The code of PILOT's
+      authors, at the paper's depth, about halves the error on CONCRETE.
+  - kind: erratum
+    rows: [mlr, mlr/small, mlr/medium, em-clr]
+    evidence: >
+      Not comparable. The figures are near the error of predicting the mean (181 on BIKE, 16.7 on
+      CONCRETE), and the paper gives no start, step size or stopping rule that would lead to them.
+      MLR* run to convergence does far better on CONCRETE.
+  - kind: erratum
+    rows: [cgclr/tie]
+    datasets: [wine]
+    evidence: >
+      K = 24 is printed for both the tie and the win, with intervals that do not overlap. The win's
+      interval is also Table 2's, so the K behind the tie is unknown.
+
+claims:
+  - statement: CG-CLR beats every other large-coverage model
+    table: 2
+    row: cgclr
+    beats: [mlr, em-mlr, cart, pilot, ldt, sime]
+  - statement: CG-CLR also beats the small-coverage baselines on two datasets
+    table: 2
+    row: cgclr
+    beats: [rf, xgboost, catboost, dnn, dc]
+    datasets: [bike, electrical]
+  - statement: CG-CLR beats Node-GA²M with few rules on five datasets
+    table: 8
+    row: cgclr/win
+    beats: [node-ga2m]
+    datasets: [conduct, bike, electrical, plant, wine]
+  - statement: CG-CLR beats Dense MoE and EM-CLR*
+    table: 12
+    row: cgclr
+    beats: [dense-moe, em-clr]

@@ -1,0 +1,85 @@
+"""Mistakes that span the parts of a paper's file, each with its place."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from pydantic import ValidationError
+from pydantic_core import InitErrorDetails
+
+from regbench.core.errors import unknown
+from regbench.papers.paper import Paper
+
+Keys = tuple[str | int, ...]
+Mistakes = Iterator[tuple[Keys, str]]
+
+
+def consistent(paper: Paper) -> Paper:
+    """A pydantic validator, so that the YAML reader can name the line."""
+    for check in (_rows, _tables, _notes, _claims):
+        for keys, problem in check(paper):
+            context = {"error": ValueError(problem)}
+            details = InitErrorDetails(type="value_error", loc=keys, input=None, ctx=context)
+            raise ValidationError.from_exception_data("Paper", [details])
+    return paper
+
+
+def _unknown(keys: Keys, kind: str, names: Iterable[str], known: Collection[str]) -> Mistakes:
+    return ((keys, str(unknown(kind, name, known))) for name in names if name not in known)
+
+
+def _repeated(keys: Keys, names: list[str]) -> Mistakes:
+    return ((keys, f"{name!r} is listed twice") for name in names if names.count(name) > 1)
+
+
+def _rows(paper: Paper) -> Mistakes:
+    for name, row in paper.rows.items():
+        for key in ("per_dataset", "without"):
+            yield from _unknown(("rows", name, key), "dataset", getattr(row, key), paper.datasets)
+
+
+def _tables(paper: Paper) -> Mistakes:
+    for name, table in paper.tables.items():
+        place, datasets = ("tables", name), paper.datasets_of(name)
+        yield from _unknown((*place, "datasets"), "dataset", datasets, paper.datasets)
+        yield from _repeated((*place, "datasets"), datasets)
+        for group, rows in table.groups.items():
+            keys = (*place, "groups", group) if group else (*place, "rows")
+            yield from _unknown(keys, "row", rows, paper.rows)
+        yield from _repeated(place, table.rows)
+        yield from _unknown((*place, "labels"), "row of this table", table.labels, table.rows)
+        for row, figures in table.published.items():
+            keys = (*place, "published", row)
+            yield from _unknown(keys, "row of this table", [row], table.rows)
+            if len(figures) != len(datasets):
+                counts = f"{len(figures)} figures for {len(datasets)} datasets"
+                yield keys, f"{counts}; write null where nothing is printed"
+
+
+def _notes(paper: Paper) -> Mistakes:
+    for number, note in enumerate(paper.notes):
+        place = ("notes", number)
+        yield from _unknown((*place, "rows"), "row", note.rows, paper.rows)
+        yield from _unknown((*place, "datasets"), "dataset", note.datasets, paper.datasets)
+        yield from _unknown((*place, "tables"), "table", note.tables, paper.tables)
+        covered = [cell for cell in paper.places() if note.covers(*cell) and paper.printed(*cell)]
+        if not covered:
+            yield place, "the note selects no published figure"
+        if note.figure and len({(row, dataset) for _, row, dataset in covered}) > 1:
+            yield place, "a corrected `figure` must be for one row and one dataset"
+        if note.figure and len({paper.tables[table].metric[:3] for table, *_ in covered}) > 1:
+            yield place, "a corrected `figure` must be for one metric; narrow it with `tables`"
+        for table, _, dataset in covered if note.unit else []:
+            if paper.tables[table].metric not in ("nll", "nll_z"):
+                yield place, f"table {table} is not of NLL; narrow the note with `tables`"
+            if paper.datasets[dataset].log_scale is None:
+                yield place, f"converting units needs the `log_scale` of {dataset}"
+
+
+def _claims(paper: Paper) -> Mistakes:
+    for number, claim in enumerate(paper.claims):
+        place = ("claims", number)
+        yield from _unknown((*place, "table"), "table", [claim.table], paper.tables)
+        rows, datasets = paper.tables[claim.table].rows, paper.datasets_of(claim.table)
+        yield from _unknown((*place, "row"), "row of that table", [claim.row], rows)
+        yield from _unknown((*place, "beats"), "row of that table", claim.beats, rows)
+        yield from _repeated((*place, "beats"), [claim.row, *claim.beats])
+        yield from _unknown((*place, "datasets"), "dataset of that table", claim.datasets, datasets)

@@ -1,0 +1,55 @@
+"""The shipped papers by name, and a user's by path."""
+
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator
+
+from regbench.core.cell import Cell
+from regbench.core.errors import UsageError, unknown
+from regbench.core.places import shipped
+from regbench.core.yamlfile import load_yaml
+from regbench.papers.consistency import consistent
+from regbench.papers.paper import Paper
+
+_SCHEMA: Any = Annotated[Paper, AfterValidator(consistent)]
+
+
+def paper_names() -> list[str]:
+    return sorted(path.stem for path in shipped("baselines").glob("*.yaml"))
+
+
+def load_paper(name_or_path: str | Path) -> Paper:
+    if name_or_path in paper_names():
+        return _shipped_paper(name_or_path)
+    path = Path(name_or_path).expanduser()
+    if path.suffix.lower() not in (".yaml", ".yml") and not path.is_file():
+        error = unknown("paper", str(name_or_path), paper_names())
+        raise UsageError(f"{error} A paper of your own is a .yaml file.")
+    return _read(path)
+
+
+def row_cell(row: str, dataset: str) -> Cell:
+    """The cell that a shipped paper's row, such as `anchor-moe/no-router`, means on a dataset."""
+    paper = paper_of_row(row)
+    if dataset in paper.rows[row].without:
+        raise UsageError(f"{paper.name} gives no settings for {row} on {dataset}.")
+    return paper.cell(row, dataset)
+
+
+def paper_of_row(row: str) -> Paper:
+    papers = {name: paper for paper in map(_shipped_paper, paper_names()) for name in paper.rows}
+    if row not in papers:
+        raise unknown("row", row, papers)
+    return papers[row]
+
+
+@cache
+def _shipped_paper(name: str) -> Paper:
+    return _read(shipped("baselines") / f"{name}.yaml")
+
+
+def _read(path: Path) -> Paper:
+    paper: Paper = load_yaml(path, _SCHEMA)
+    return paper

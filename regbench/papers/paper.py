@@ -1,0 +1,106 @@
+"""A paper: its datasets, rows, tables, notes and claims, and the cells that they need."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from regbench.core.cell import Cell
+from regbench.core.choices import Protocol
+from regbench.core.errors import UsageError, unknown
+from regbench.papers.schema import (
+    Claim,
+    DatasetEntry,
+    Layout,
+    Name,
+    Note,
+    Part,
+    Prose,
+    Recipe,
+    Row,
+)
+
+
+class Paper(Part):
+    name: Prose
+    """Short, for captions."""
+    title: Prose
+    citation: str = ""
+    protocol: Protocol
+    ddof: Literal[0, 1] = 1
+    """Subtracted from the number of folds in the paper's standard deviations."""
+    datasets: Annotated[dict[str, DatasetEntry], Field(min_length=1)]
+    rows: dict[str, Row]
+    tables: Annotated[dict[Name, Layout], Field(min_length=1)]
+    """The main table first."""
+    notes: list[Note] = []
+    claims: list[Claim] = []
+
+    def model_of(self, row: str) -> str:
+        return self.rows[row].model or row.partition("/")[0]
+
+    def row_label(self, row: str, table: str) -> str:
+        return self.tables[table].labels.get(row) or self.rows[row].label or row
+
+    def dataset_label(self, dataset: str) -> str:
+        return self.datasets[dataset].label or dataset
+
+    def datasets_of(self, table: str) -> list[str]:
+        return self.tables[table].datasets or list(self.datasets)
+
+    def printed(self, table: str, row: str, dataset: str) -> str | None:
+        """A published figure exactly as the table has it."""
+        figures = self.tables[table].published.get(row, [])
+        return dict(zip(self.datasets_of(table), figures, strict=False)).get(dataset)
+
+    def cell(self, row: str, dataset: str) -> Cell:
+        shared = self.rows[row]
+        own = shared.per_dataset.get(dataset, Recipe())
+        settings = {name: pin for name, pin in shared.settings.items() if name not in own.grid}
+        grid = {name: values for name, values in shared.grid.items() if name not in own.settings}
+        model = self.model_of(row)
+        return Cell(dataset, self.protocol, model, settings | own.settings, grid | own.grid)
+
+    def table_ids(self, asked: Sequence[str] = ()) -> list[str]:
+        """The tables meant by these names: `4` is 4a and 4b; `all`, or no name, is every one."""
+        if not asked or "all" in asked:
+            return list(self.tables)
+        found: list[str] = []
+        for name in asked:
+            parts = [key for key in self.tables if re.fullmatch(re.escape(name) + "[a-z]", key)]
+            if name not in self.tables and not parts:
+                choices = ", ".join([*self.tables, "all"])
+                raise UsageError(f"{self.name} has no table {name!r}. Choose from: {choices}.")
+            found += [name] if name in self.tables else parts
+        return list(dict.fromkeys(found))
+
+    def places(
+        self, tables: Sequence[str] = (), datasets: Sequence[str] = (), models: Sequence[str] = ()
+    ) -> Iterator[tuple[str, str, str]]:
+        """Each (table, row, dataset), narrowed. `models` holds models' names or rows' ids."""
+        _require("dataset of this paper", datasets, self.datasets)
+        _require("model of this paper", models, [*self.rows, *map(self.model_of, self.rows)])
+        for table in self.table_ids(tables):
+            for row in self.tables[table].rows:
+                if not models or row in models or self.model_of(row) in models:
+                    for dataset in self.datasets_of(table):
+                        wanted = not datasets or dataset in datasets
+                        if wanted and dataset not in self.rows[row].without:
+                            yield table, row, dataset
+
+    def cells(
+        self, tables: Sequence[str] = (), datasets: Sequence[str] = (), models: Sequence[str] = ()
+    ) -> list[Cell]:
+        """The distinct cells that the tables need, narrowed as in `places`."""
+        cells: list[Cell] = []
+        for _, row, dataset in self.places(tables, datasets, models):
+            if (cell := self.cell(row, dataset)) not in cells:
+                cells.append(cell)
+        return cells
+
+
+def _require(kind: str, names: Sequence[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise unknown(kind, name, known)

@@ -1,0 +1,136 @@
+"""The parts of a paper's YAML file. docs/your-paper.md describes each key."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    JsonValue,
+    model_validator,
+)
+
+from regbench.core.choices import Metric
+from regbench.papers.figure import Figure
+from regbench.scoring.intervals import Spread
+
+NoteKind = Literal["correction", "erratum", "known gap"]
+Emphasis = Literal["overlap", "best", "none"]
+
+
+def _number_as_text(value: Any) -> Any:
+    return str(value) if type(value) in (int, float) else value
+
+
+def _quoted(value: Any) -> Any:
+    if not isinstance(value, str):
+        raise ValueError("put the figure in quotes, so that its trailing zeros are kept")
+    return value
+
+
+def _readable(text: str) -> str:
+    Figure.parse(text)
+    return text
+
+
+Name = Annotated[str, BeforeValidator(_number_as_text)]
+Prose = Annotated[str, Field(min_length=1), AfterValidator(lambda text: " ".join(text.split()))]
+FigureText = Annotated[str, BeforeValidator(_quoted), AfterValidator(_readable)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class DatasetEntry(Part):
+    label: Name = ""
+    log_scale: FiniteFloat | None = None
+    """The mean over folds of ln(the target's standard deviation): `nll` minus `nll_z`."""
+
+
+class Recipe(Part):
+    settings: dict[str, JsonValue] = {}
+    grid: dict[str, Annotated[list[JsonValue], Field(min_length=1)]] = {}
+
+
+class Row(Recipe):
+    """A model with its settings. Unless `model` is given, the row's id starts with its name."""
+
+    label: Name = ""
+    model: str = ""
+    output: str | None = None
+    per_dataset: dict[str, Recipe] = {}
+    without: list[str] = []
+    """Datasets on which the row is not defined."""
+    spread: Spread | None = None
+    """What this row's published ± means, where that differs from its table's."""
+    added: bool = False
+    """The row is not the paper's."""
+
+
+class Layout(Part):
+    """One table: which rows and datasets, how it is printed, and its figures."""
+
+    title: Prose
+    metric: Metric = "rmse"
+    spread: Spread = "sd"
+    models_in: Literal["rows", "columns"] = "rows"
+    emphasis: Emphasis = "best"
+    datasets: list[str] = []
+    """All the paper's, if empty."""
+    groups: Annotated[dict[Name, Annotated[list[str], Field(min_length=1)]], Field(min_length=1)]
+    labels: dict[str, Name] = {}
+    show: str | None = None
+    """A setting whose value is printed in each cell."""
+    published: dict[str, list[FigureText | None]] = {}
+    """By row, in the order of the datasets."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _rows_are_one_unnamed_group(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or "rows" not in data or "groups" in data:
+            return data
+        others = {key: value for key, value in data.items() if key != "rows"}
+        return {**others, "groups": {"": data["rows"]}}
+
+    @property
+    def rows(self) -> list[str]:
+        return [row for group in self.groups.values() for row in group]
+
+
+class Note(Part):
+    """What is known about some published cells. An empty list selects all."""
+
+    kind: NoteKind
+    rows: Annotated[list[str], Field(min_length=1)]
+    datasets: list[str] = []
+    tables: list[Name] = []
+    evidence: Prose
+    figure: FigureText | None = None
+    """For a correction: what should have been printed."""
+    unit: Literal["nll", "nll_z"] | None = None
+    """For a correction: the unit that the figure is really in."""
+
+    @model_validator(mode="after")
+    def _only_a_correction_corrects(self) -> Self:
+        if (self.kind == "correction") != bool(self.figure or self.unit):
+            raise ValueError("a correction needs a `figure` or a `unit`, and no other note has one")
+        return self
+
+    def covers(self, table: str, row: str, dataset: str) -> bool:
+        selectors = ((table, self.tables), (row, self.rows), (dataset, self.datasets))
+        return all(name in names for name, names in selectors if names)
+
+
+class Claim(Part):
+    """That one row of a table scores lower than each of some others."""
+
+    statement: Prose
+    table: Name
+    row: str
+    beats: Annotated[list[str], Field(min_length=1)]
+    datasets: list[str] = []
+    """All the table's, if empty."""

@@ -1,0 +1,59 @@
+"""A mean over folds, with its spread in one of the forms that papers print."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from math import sqrt
+from typing import Literal
+
+import numpy as np
+from scipy.special import stdtrit
+
+Spread = Literal["sd", "se", "interval"]
+"""The standard deviation over folds, the standard error, or a 95% t interval of the mean."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean and its standard error. The error is zero where there is only one fold."""
+
+    mean: float
+    error: float
+    folds: int
+
+    @classmethod
+    def of(cls, values: Collection[float], ddof: int = 1, overlap: float = 0.0) -> "Estimate":
+        """`overlap` is test rows per training row: Nadeau and Bengio's (2003) correction."""
+        scores = np.fromiter(values, float)
+        variance = scores.var(ddof=ddof) if len(scores) > 1 else 0.0
+        return cls(float(scores.mean()), sqrt(variance * (1 / len(scores) + overlap)), len(scores))
+
+    @classmethod
+    def from_width(cls, mean: float, width: float, spread: Spread, folds: int) -> "Estimate":
+        return cls(mean, width / _errors_per_width(spread, folds), folds)
+
+    def width(self, spread: Spread) -> float:
+        """What follows the ±, or half the interval."""
+        return self.error * _errors_per_width(spread, self.folds)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        half = self.width("interval")
+        return self.mean - half, self.mean + half
+
+    def shifted(self, shift: float) -> "Estimate":
+        return replace(self, mean=self.mean + shift)
+
+    def text(self, spread: Spread | None, decimals: int) -> str:
+        """`5.365 ± 0.367` or `[5.193, 5.537]`; the mean alone without a spread."""
+        if spread is None or self.folds < 2:
+            return f"{self.mean:z.{decimals}f}"
+        if spread == "interval":
+            low, high = self.interval
+            return f"[{low:z.{decimals}f}, {high:z.{decimals}f}]"
+        return f"{self.mean:z.{decimals}f} ± {self.width(spread):.{decimals}f}"
+
+
+def _errors_per_width(spread: Spread, folds: int) -> float:
+    if spread == "interval":
+        return float(stdtrit(max(folds - 1, 1), 0.975))
+    return sqrt(folds) if spread == "sd" else 1.0
