@@ -1,0 +1,18 @@
+from regbench.core.cell import Grid, Shape
+from regbench.models.spec import ModelSpec
+
+
+def lean(shape: Shape) -> Grid:
+    large = shape.rows > 25_000 or shape.rows * shape.columns > 800_000
+    return {"n_estimators": [50]} if large else {}
+
+
+SPEC = ModelSpec(
+    name="rf",
+    path="regbench.models.trees.forest:RandomForest",
+    summary="Random forest with scikit-learn's defaults",
+    cost=lambda shape, settings: 6e-7 * shape.rows * shape.columns * settings["n_estimators"],
+    lean=lean,
+    reduction="50 trees instead of 100 above 25,000 rows, or above 800,000 rows × columns.",
+    smoke={"n_estimators": [5], "max_depth": [8]},
+)

@@ -1,0 +1,54 @@
+"""What the three boosting libraries share: scaling, and the choice of the tree count."""
+
+from abc import abstractmethod
+from typing import Any
+
+import numpy as np
+
+from regbench.core.arrays import Floats
+from regbench.core.cell import Settings
+from regbench.models.base import Regressor, Rows, hold_out, integer_seed
+from regbench.models.scaling import Scaler, is_constant
+from regbench.models.settings import Seed
+
+
+class BoostedTrees(Regressor):
+    """Grows `n_estimators` trees once, and keeps as many as give the lowest validation RMSE.
+
+    The libraries work in float32 and drop gains below fixed thresholds, so they are given
+    standardised rows.
+    """
+
+    n_estimators: int
+    validation_fraction: float
+    random_state: Seed
+
+    def refit_settings(self) -> Settings:
+        return {"n_estimators": self.n_estimators_, "validation_fraction": 0.0}
+
+    def _fit(self, train: Rows, validation: Rows | None) -> None:
+        rng = np.random.default_rng(integer_seed(self.random_state))
+        seed = int(rng.integers(2**31 - 1))
+        train, validation = hold_out(train, validation, self.validation_fraction, rng)
+        self.scaler_ = Scaler.of(*train)
+        if is_constant(train.y) or is_constant(train.X).all():  # CatBoost refuses such rows.
+            self.booster_, self.n_estimators_ = None, 1
+            return
+        if validation is not None:
+            validation = validation.scaled(self.scaler_)
+        self.booster_, self.n_estimators_ = self._boost(
+            train.scaled(self.scaler_), validation, seed
+        )
+
+    def _predict(self, X: Floats) -> Floats:
+        if self.booster_ is None:
+            return np.full(len(X), self.scaler_.y_mean)
+        total = self._sum_trees(self.booster_, self.scaler_.features(X))
+        return self.scaler_.original(np.asarray(total, dtype=np.float64))
+
+    @abstractmethod
+    def _boost(self, train: Rows, validation: Rows | None, seed: int) -> tuple[Any, int]:
+        """The library's model, cut back to its best tree count, and that count."""
+
+    @abstractmethod
+    def _sum_trees(self, booster: Any, X: Floats) -> Any: ...

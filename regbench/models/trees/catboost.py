@@ -1,0 +1,70 @@
+"""Gradient-boosted symmetric trees from CatBoost."""
+
+from typing import Annotated, Any
+
+import catboost
+from pydantic import Field
+
+from regbench.core.arrays import Floats
+from regbench.models.base import Rows, estimator
+from regbench.models.settings import Count, Fraction, Seed, Share
+from regbench.models.trees.boosting import BoostedTrees
+
+
+@estimator
+class CatBoost(BoostedTrees):
+    """CatBoost (Prokhorenkova et al. 2018) on squared error, otherwise with its CPU defaults.
+
+    Parameters
+    ----------
+    n_estimators : The most trees to grow.
+    max_depth : Of each tree; the library allows 16.
+    learning_rate : The factor on each tree.
+    subsample : The share of the rows that each tree sees, by minimal variance sampling.
+    validation_fraction : Held out to choose the tree count if no validation rows are given.
+        With 0, every tree is kept.
+    device : Where to fit. The fitted model predicts on the CPU.
+    """
+
+    n_estimators: Count = 1000
+    max_depth: Annotated[Count, Field(le=16)] = 6
+    learning_rate: Share = 0.1
+    subsample: Share = 0.75
+    validation_fraction: Fraction = 0.2
+    device: str = "cpu"
+    n_jobs: Count = 1
+    random_state: Seed = None
+
+    def _boost(self, train: Rows, validation: Rows | None, seed: int) -> tuple[Any, int]:
+        booster = catboost.CatBoostRegressor(
+            iterations=self.n_estimators,
+            depth=self.max_depth,
+            learning_rate=self.learning_rate,
+            subsample=self.subsample,
+            # The CPU's defaults, spelled out because the GPU's differ.
+            bootstrap_type="MVS",
+            boosting_type="Plain",
+            border_count=254,
+            random_seed=seed,
+            thread_count=self.n_jobs,
+            logging_level="Silent",
+            allow_writing_files=False,
+            **_placement(self.device),
+        )
+        rows = catboost.Pool(*train, thread_count=self.n_jobs)
+        if validation is None:
+            booster.fit(rows)
+        else:
+            watched = catboost.Pool(*validation, thread_count=self.n_jobs)
+            booster.fit(rows, eval_set=watched, use_best_model=True)
+        return booster, int(booster.tree_count_)
+
+    def _sum_trees(self, booster: Any, X: Floats) -> Any:
+        return booster.predict(X, thread_count=self.n_jobs)
+
+
+def _placement(device: str) -> dict[str, str]:
+    """CatBoost's words for `cpu`, `cuda` or `cuda:N`. Unless told, it takes every GPU."""
+    if device == "cpu":
+        return {"task_type": "CPU"}
+    return {"task_type": "GPU", "devices": device.partition(":")[2] or "0"}

@@ -1,0 +1,45 @@
+"""A random forest from scikit-learn."""
+
+from sklearn.ensemble import RandomForestRegressor
+
+from regbench.core.arrays import Floats
+from regbench.models.base import Regressor, Rows, estimator, integer_seed
+from regbench.models.scaling import Scaler
+from regbench.models.settings import Count, Seed, Share
+
+
+@estimator
+class RandomForest(Regressor):
+    """The mean of trees grown on bootstrap samples (Breiman 2001), on standardised rows.
+
+    The defaults are scikit-learn's.
+
+    Parameters
+    ----------
+    n_estimators : The number of trees.
+    max_depth : None grows each tree until its leaves are pure.
+    min_samples_leaf : The fewest rows in a leaf.
+    max_features : The share of the features that a node tries.
+    """
+
+    n_estimators: Count = 100
+    max_depth: Count | None = None
+    min_samples_leaf: Count = 1
+    max_features: Share = 1.0
+    n_jobs: Count = 1
+    random_state: Seed = None
+
+    def _fit(self, train: Rows, validation: Rows | None) -> None:
+        self.scaler_ = Scaler.of(*train)
+        self.forest_ = RandomForestRegressor(
+            n_estimators=self.n_estimators,
+            max_depth=self.max_depth,
+            min_samples_leaf=self.min_samples_leaf,
+            max_features=float(self.max_features),  # The integer 1 would mean one feature.
+            n_jobs=self.n_jobs,
+            random_state=integer_seed(self.random_state),
+        ).fit(*train.scaled(self.scaler_))
+        self.forest_.n_jobs = 1  # Threads would add up the trees in a varying order.
+
+    def _predict(self, X: Floats) -> Floats:
+        return self.scaler_.original(self.forest_.predict(self.scaler_.features(X)))

@@ -1,0 +1,67 @@
+"""Gradient-boosted trees from XGBoost."""
+
+from typing import Any
+
+import numpy as np
+import xgboost
+
+from regbench.core.arrays import Floats
+from regbench.models.base import Rows, estimator
+from regbench.models.settings import Count, Fraction, Positive, Seed, Share
+from regbench.models.trees.boosting import BoostedTrees
+
+
+@estimator
+class XGBoost(BoostedTrees):
+    """XGBoost (Chen and Guestrin 2016) on squared error, otherwise with the library's defaults.
+
+    Parameters
+    ----------
+    n_estimators : The most trees to grow.
+    max_depth : Of each tree.
+    learning_rate : The factor on each tree.
+    subsample : The share of the rows that each tree sees.
+    validation_fraction : Held out to choose the tree count if no validation rows are given.
+        With 0, every tree is kept.
+    device : Where to fit. The fitted model predicts on the CPU.
+    """
+
+    n_estimators: Count = 1000
+    max_depth: Count = 6
+    learning_rate: Positive = 0.1
+    subsample: Share = 0.75
+    validation_fraction: Fraction = 0.2
+    device: str = "cpu"
+    n_jobs: Count = 1
+    random_state: Seed = None
+
+    def _boost(self, train: Rows, validation: Rows | None, seed: int) -> tuple[Any, int]:
+        options = {
+            "objective": "reg:squarederror",
+            "max_depth": self.max_depth,
+            "learning_rate": self.learning_rate,
+            "subsample": self.subsample,
+            "seed": seed,
+            "device": self.device,
+            "nthread": self.n_jobs,
+        }
+        rows = xgboost.DMatrix(*train, nthread=self.n_jobs)
+        watched = []
+        if validation is not None:
+            watched = [(xgboost.DMatrix(*validation, nthread=self.n_jobs), "validation")]
+        history: dict[str, Any] = {}
+        booster = xgboost.train(
+            options,
+            rows,
+            self.n_estimators,
+            evals=watched,
+            evals_result=history,
+            verbose_eval=False,
+        )
+        best = int(np.argmin(history["validation"]["rmse"])) + 1 if watched else self.n_estimators
+        booster = booster[:best]
+        booster.set_param({"device": "cpu"})
+        return booster, best
+
+    def _sum_trees(self, booster: Any, X: Floats) -> Any:
+        return booster.inplace_predict(X)

@@ -1,0 +1,94 @@
+"""The models that wrap a library's trees."""
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.datasets import make_friedman1
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.metrics import root_mean_squared_error as rmse
+from sklearn.tree import DecisionTreeRegressor
+
+from regbench.core.cell import Shape
+from regbench.models.specs import cart, xgboost
+from regbench.models.trees.cart import CART
+from regbench.models.trees.catboost import CatBoost, _placement
+from regbench.models.trees.forest import RandomForest
+from regbench.models.trees.lightgbm import LightGBM
+from regbench.models.trees.xgboost import XGBoost
+
+BOOSTERS = [LightGBM, XGBoost, CatBoost]
+X, Y = make_friedman1(400, n_features=5, noise=3.0, random_state=0)
+TRAIN, NEW = (X[:250], Y[:250]), (X[250:], Y[250:])
+
+
+def quick(model):
+    settings = {"max_depth": 3} if model is CART else {"max_depth": 3, "n_estimators": 20}
+    return model(random_state=0, **settings)
+
+
+@pytest.mark.parametrize(
+    ("ours", "library"), [(CART, DecisionTreeRegressor), (RandomForest, RandomForestRegressor)]
+)
+def test_scaling_leaves_scikit_learns_predictions_as_they_are(ours, library):
+    settings = {"min_samples_leaf": 10, "random_state": 0}
+    expected = library(**settings).fit(*TRAIN).predict(NEW[0])
+    np.testing.assert_allclose(ours(**settings).fit(*TRAIN).predict(NEW[0]), expected)
+
+
+@pytest.mark.parametrize("booster", BOOSTERS)
+def test_one_fit_finds_the_tree_count_that_a_fit_per_count_finds(booster):
+    model = booster(n_estimators=25, max_depth=4, learning_rate=0.6, random_state=0)
+    errors = [
+        rmse(NEW[1], each.fit(*TRAIN).predict(NEW[0]))
+        for count in range(1, 26)
+        for each in [clone(model).set_params(n_estimators=count, validation_fraction=0.0)]
+    ]
+    model.fit(*TRAIN, *NEW)
+    assert 1 < model.n_estimators_ < 25
+    assert model.refit_settings() == {
+        "n_estimators": np.argmin(errors) + 1,
+        "validation_fraction": 0.0,
+    }
+    assert rmse(NEW[1], model.predict(NEW[0])) == pytest.approx(min(errors))
+
+
+@pytest.mark.parametrize("booster", BOOSTERS)
+def test_the_seed_decides_the_subsample(booster):
+    first, again, other = (
+        booster(n_estimators=10, random_state=seed).fit(*TRAIN, *NEW).predict(NEW[0])
+        for seed in (0, 0, 1)
+    )
+    np.testing.assert_array_equal(first, again)
+    assert not np.allclose(first, other)
+
+
+@pytest.mark.parametrize("model", [CART, RandomForest, *BOOSTERS])
+@pytest.mark.parametrize("unit", [2.0**-30, 2.0**30])  # Exact, so ties break the same way.
+def test_units_do_not_matter(model, unit):
+    expected = quick(model).fit(*TRAIN).predict(TRAIN[0])
+    rescaled = quick(model).fit(TRAIN[0] * unit, TRAIN[1] * unit).predict(TRAIN[0] * unit)
+    np.testing.assert_array_equal(rescaled / unit, expected)
+
+
+@pytest.mark.parametrize("booster", BOOSTERS)
+@pytest.mark.parametrize("rows", [(X, np.full(400, 7.0)), (np.ones_like(X), Y)], ids=["y", "X"])
+def test_constant_rows_give_the_mean(booster, rows):
+    model = booster(validation_fraction=0.0).fit(*rows)
+    np.testing.assert_allclose(model.predict(X), rows[1].mean())
+
+
+def test_catboost_takes_only_the_gpu_named():
+    assert _placement("cuda") == {"task_type": "GPU", "devices": "0"}
+    assert _placement("cuda:2") == {"task_type": "GPU", "devices": "2"}
+
+
+def test_cart_tries_one_depth_beyond_the_printed_cap():
+    concrete = Shape(618, 8)  # The cap is 3.
+    assert cart.SPEC.grid("paper", concrete) == {"max_depth": [1, 2, 3, 4]}
+
+
+@pytest.mark.parametrize("shape", [Shape(618, 8), Shape(6_000, 12), Shape(12_757, 81)])
+def test_lean_boosting_only_drops_points_of_the_papers_grid(shape):
+    paper, lean = (xgboost.SPEC.grid(budget, shape) for budget in ("paper", "lean"))
+    assert lean.keys() == paper.keys()
+    assert all(set(lean[name]) <= set(paper[name]) for name in paper)
