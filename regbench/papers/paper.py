@@ -34,8 +34,8 @@ class Paper(Part):
     rows: dict[str, Row]
     tables: Annotated[dict[Name, Layout], Field(min_length=1)]
     """The main table first."""
-    notes: list[Note] = []
-    claims: list[Claim] = []
+    notes: tuple[Note, ...] = ()
+    claims: tuple[Claim, ...] = ()
 
     def model_of(self, row: str) -> str:
         return self.rows[row].model or row.partition("/")[0]

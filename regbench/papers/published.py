@@ -1,0 +1,81 @@
+"""What a paper says of one experiment, over all the tables that print it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from regbench.core.choices import Metric
+from regbench.papers.figure import Figure
+from regbench.papers.paper import Paper
+from regbench.papers.schema import Note
+from regbench.scoring.margins import is_nll, published_tolerance, scale
+
+COARSE = 0.1
+"""Rounding above this share of a figure (or this many nats) leaves too little to agree with."""
+
+
+@dataclass(frozen=True)
+class Published:
+    """Its figures are corrected, and in the unit that was asked for."""
+
+    shown: Figure
+    """As the table at hand prints it."""
+    best: Figure
+    """The most precise printing, which decides the verdict in every table."""
+    notes: tuple[Note, ...]
+
+    @property
+    def tolerance(self) -> float:
+        return published_tolerance(self.best.metric, self.best.estimate, self.best.rounding)
+
+    @property
+    def coarse(self) -> bool:
+        return self.best.rounding > COARSE * scale(self.best.metric, self.best.estimate.mean)
+
+    @property
+    def excuse(self) -> Literal["erratum", "known gap"] | None:
+        """Why the figure is no target for a rerun, if it is not."""
+        kinds = {note.kind for note in self.notes}
+        if "erratum" in kinds:
+            return "erratum"
+        return "known gap" if "known gap" in kinds else None
+
+
+def quantity(metric: Metric) -> Metric:
+    """NLL is one result, in either unit."""
+    return "nll" if is_nll(metric) else metric
+
+
+def published(paper: Paper, table: str, row: str, dataset: str, metric: Metric) -> Published | None:
+    """None where no table prints this metric for the row and dataset."""
+    printings = {
+        name: figure
+        for name in paper.tables
+        if (figure := _corrected(paper, name, row, dataset, metric))
+    }
+    if not printings:
+        return None
+    # An interval's midpoint carries the rounding of both its ends, so a printed mean wins a tie.
+    best = max(printings, key=lambda t: (printings[t].decimals, printings[t].spread != "interval"))
+    shown = table if table in printings else best
+    notes = tuple(
+        note
+        for note in paper.notes
+        for tables in [[shown] if note.kind == "correction" else list(printings)]
+        if any(note.covers(name, row, dataset) for name in tables)
+    )
+    return Published(printings[shown], printings[best], notes)
+
+
+def _corrected(paper: Paper, table: str, row: str, dataset: str, metric: Metric) -> Figure | None:
+    layout = paper.tables[table]
+    text, unit = paper.printed(table, row, dataset), layout.metric
+    if text is None or quantity(unit) != quantity(metric):
+        return None
+    for note in paper.notes:
+        if note.covers(table, row, dataset):
+            text, unit = note.figure or text, note.unit or unit
+    figure = Figure.parse(text, unit, paper.rows[row].spread or layout.spread)
+    if unit == metric:
+        return figure
+    log_scale = paper.datasets[dataset].log_scale
+    return None if log_scale is None else figure.converted(metric, log_scale)

@@ -1,0 +1,38 @@
+"""Tables as text, in the format that the user asks for."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from regbench.report.latex import document, to_latex
+from regbench.report.markdown import to_markdown
+from regbench.report.records import Record, to_csv, to_json
+from regbench.report.table import Table
+from regbench.report.terminal import to_terminal
+
+Format = Literal["terminal", "markdown", "latex", "csv", "json"]
+
+
+def render(
+    tables: Sequence[Table],
+    format: Format = "terminal",
+    *,
+    records: Sequence[Record] | None = None,
+    standalone: bool = False,
+    colour: bool = False,
+) -> str:
+    """CSV and JSON hold the `records` behind the tables, or else the text of their cells."""
+    match format:
+        case "terminal":
+            return "\n".join(to_terminal(table, colour) for table in tables)
+        case "markdown":
+            return "\n".join(map(to_markdown, tables))
+        case "latex":
+            floats = [to_latex(table) for table in tables]
+            return document(floats) if standalone else "\n".join(floats)
+    if records is None:
+        records = [
+            {name.text: entry.text for name, entry in zip(table.header, row, strict=True)}
+            for table in tables
+            for row in table.rows
+        ]
+    return to_csv(records) if format == "csv" else to_json(records)

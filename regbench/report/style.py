@@ -1,0 +1,95 @@
+"""One look for every figure. Drawn without pyplot, so no display or global state is needed."""
+
+import io
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from regbench.core.errors import UsageError
+from regbench.report.table import Tone
+
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333")
+"""Okabe and Ito's colours, which colour-blind readers can tell apart."""
+
+TONES: dict[Tone, str] = {
+    "plain": "#333333",
+    "good": "#00795a",
+    "bad": "#c2410c",
+    "caution": "#946200",
+    "muted": "#6b7280",
+}
+
+_MARKERS = "os^Dv"
+_STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.titlesize": 9,
+    "axes.titleweight": "bold",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#6b7280",
+    "figure.labelsize": 9,
+    "legend.frameon": False,
+    "figure.constrained_layout.use": True,
+    "savefig.dpi": 200,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "regbench",
+    "text.parse_math": False,  # A dollar sign in a user's name is text.
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw and save inside this. It also works as a decorator: `@styled()`."""
+    with rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+def series(number: int) -> dict[str, Any]:
+    """A colour and a marker; 35 series pass before a pair repeats."""
+    return {"color": PALETTE[number % len(PALETTE)], "marker": _MARKERS[number % len(_MARKERS)]}
+
+
+def panels(titles: Sequence[str], across: int = 4) -> tuple[Figure, list[Axes]]:
+    """A grid with one titled panel for each name."""
+    across = min(len(titles), across)
+    down = ceil(len(titles) / across)
+    figure = Figure(figsize=(2.3 * across + 1.8, 2.2 * down + 0.6))
+    axes = [figure.add_subplot(down, across, n, title=title) for n, title in enumerate(titles, 1)]
+    return figure, axes
+
+
+def shared_legend(figure: Figure) -> None:
+    """One entry for each label in any panel, to the right of them all."""
+    lines = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
+    named = {label: line for label, line in lines.items() if not label.startswith("_child")}
+    figure.legend(named.values(), named.keys(), loc="outside right upper")
+
+
+@styled()
+def save(figure: Figure, path: Path) -> None:
+    """In the format of the path's suffix."""
+    if path.suffix.lower() not in (".pdf", ".png", ".svg"):
+        raise UsageError(f"Cannot draw {path}: end its name in .pdf, .png or .svg.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        figure.savefig(path)
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+@styled()
+def to_svg(figure: Figure) -> str:
+    """An <svg> element to put inside a page."""
+    text = io.StringIO()
+    figure.savefig(
+        text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"])
+    )
+    return text.getvalue()[text.getvalue().index("<svg") :]

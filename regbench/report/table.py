@@ -1,0 +1,102 @@
+"""A table, apart from the format that it is written in."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+Tone = Literal["plain", "good", "bad", "caution", "muted"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One cell. Every string is plain text, which each renderer escapes."""
+
+    text: str = ""
+    marks: str = ""
+    """Symbols that the table's notes explain."""
+    bold: bool = False
+    underline: bool = False
+    tone: Tone = "plain"
+    below: tuple["Entry", ...] = ()
+    """Further lines, one for each of the table's `layers` after the first."""
+
+
+@dataclass(frozen=True)
+class Section:
+    """Rows under one heading. A row's first entry names it."""
+
+    title: str
+    rows: Sequence[Sequence[Entry]]
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    header: Sequence[Entry]
+    sections: Sequence[Section]
+    notes: Sequence[str] = ()
+    name: str = ""
+    """For cross-references: a LaTeX label, an HTML id."""
+    layers: Sequence[str] = ()
+    """What each line of a cell is, where cells have several."""
+    emphasis: Mapping[Literal["bold", "underline"], str] = field(default_factory=dict)
+    """What bold and underlined cells mean."""
+    flipped: bool = False
+    """It is printed with its rows as columns."""
+
+    @classmethod
+    def plain(
+        cls,
+        caption: str,
+        header: Iterable[str],
+        rows: Iterable[Iterable[str | Entry]],
+        notes: Iterable[str] = (),
+    ) -> "Table":
+        """A table of text with no groups."""
+        entries = [[Entry(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+        return cls(caption, [Entry(text) for text in header], [Section("", entries)], list(notes))
+
+    @property
+    def rows(self) -> Iterator[Sequence[Entry]]:
+        return (row for section in self.sections for row in section.rows)
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds figures and so is aligned to the right."""
+        columns = list(zip(self.header, *self.rows, strict=True))
+        figures = [
+            any(_FIGURE.match(line.text) for entry in entries for line in (entry, *entry.below))
+            for _, *entries in columns[1:]
+        ]
+        return [False, *figures]
+
+    @property
+    def footer(self) -> list[str]:
+        """The key to layers and emphasis, then the notes."""
+        key = [f"Each cell gives: {', '.join(self.layers)}."] if self.layers else []
+        words = {"bold": "Bold", "underline": "Underlined"}
+        key += [f"{words[style]}: {meaning}." for style, meaning in self.emphasis.items()]
+        return [" ".join(key), *self.notes] if key else list(self.notes)
+
+    def as_printed(self) -> "Table":
+        """With rows and columns exchanged if it is `flipped`; groups move into the headings."""
+        if not self.flipped:
+            return self
+        named = [
+            [replace(name, text=f"{name.text} ({section.title})") if section.title else name, *rest]
+            for section in self.sections
+            for name, *rest in section.rows
+        ]
+        header, *rows = zip(self.header, *named, strict=True)
+        header = (Entry("Dataset"), *header[1:])
+        return replace(self, header=header, sections=[Section("", rows)], flipped=False)
+
+
+_FIGURE = re.compile(r"(\w+=\S+ )?[\[<]? ?[-+−]?\d[\d.,e+-]*(?:[\]%×]|\s|/|$)")
+
+
+def printable(text: str) -> str:
+    """On one line, and free of the characters that steer a terminal or break XML."""
+    spaced = re.sub(r"\s", " ", text)
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "?", spaced)

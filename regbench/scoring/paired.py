@@ -1,0 +1,37 @@
+"""Tests of the difference between two sets of scores on the same folds."""
+
+from collections.abc import Mapping, Sequence
+from math import isfinite
+
+from scipy.special import stdtr
+
+from regbench.scoring.intervals import Estimate
+
+ALPHA = 0.05
+
+
+def difference(
+    first: Mapping[int, float], second: Mapping[int, float], overlap: float = 0.0
+) -> Estimate:
+    """First minus second, on the folds that both have."""
+    gaps = [score - second[fold] for fold, score in first.items() if fold in second]
+    return Estimate.of(gaps, overlap=overlap)
+
+
+def p_value(gap: Estimate) -> float:
+    """Of the two-sided t test that the true difference is zero."""
+    if gap.folds < 2 or gap.mean == 0 or not isfinite(gap.error):
+        return 1.0
+    if gap.error == 0:
+        return 0.0
+    return float(2 * stdtr(gap.folds - 1, -abs(gap.mean) / gap.error))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's (1979) adjustment for a family of tests, in the order given."""
+    adjusted = [0.0] * len(p_values)
+    largest = 0.0
+    for rank, test in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        largest = max(largest, min(1.0, (len(p_values) - rank) * p_values[test]))
+        adjusted[test] = largest
+    return adjusted
