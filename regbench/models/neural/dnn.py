@@ -1,0 +1,47 @@
+"""A plain ReLU network."""
+
+import numpy as np
+
+from regbench.core.arrays import Floats
+from regbench.models.base import Rows, estimator
+from regbench.models.engine.initialisers import fan_in_uniform
+from regbench.models.engine.network import Network
+from regbench.models.engine.regressor import NetworkRegressor
+from regbench.models.neural.squared_error import SquaredErrorHead
+from regbench.models.settings import Count, EngineName, Fraction, Positive, Seed, Whole
+
+
+@estimator
+class DNN(NetworkRegressor):
+    """The DNN baseline of Bu, Kim and Lee (ICLR 2026): ReLU layers with dropout, on squared error.
+
+    The paper gives only the grid and the stopping rule. The optimiser (Adam), its rate and the
+    batch size are CG-CLR's, and the weights start as PyTorch's do.
+
+    Parameters
+    ----------
+    width, layers, dropout : The hidden layers.
+    epochs, patience : At most `epochs` passes, ending after `patience` without progress.
+    validation_fraction : Rows held out when `fit` is given none; 0 trains for all the epochs.
+    engine : `torch` trains the same model by autograd, as a `device` other than the CPU does.
+    """
+
+    width: Count = 128
+    layers: Count = 3
+    dropout: Fraction = 0.1
+    learning_rate: Positive = 0.001
+    batch_size: Count = 256
+    epochs: Count = 10_000
+    patience: Whole = 1_000
+    validation_fraction: Fraction = 0.2
+    engine: EngineName = "compiled"
+    device: str = "cpu"
+    random_state: Seed = None
+
+    def _learn(self, train: Rows, validation: Rows | None, rng: np.random.Generator) -> None:
+        widths = self._widths(train, outputs=1)
+        start = Network(widths, fan_in_uniform(widths, rng), dropout=self.dropout)
+        self._keep(self._train(start, SquaredErrorHead(), train, validation, rng))
+
+    def _predict(self, X: Floats) -> Floats:
+        return self.scaler_.original(self.network_(self.scaler_.features(X))[:, 0])
