@@ -1,0 +1,259 @@
+# The datasets that regbench knows by name. docs/datasets.md explains each key.
+# A checksum is that of the data file itself, never of the archive around it.
+
+conduct:
+  summary: Critical temperature of superconductors
+  licence: CC BY 4.0
+  citation: Hamidieh (2018), doi:10.24432/C53P47
+  files:
+    - path: conduct/train.csv
+      sha256:
+        - 4dfb6e3a1f6ffd969e5a5e42f093c4800d1e2a6c8b1e309f8fcd9f23d86952f3
+        # UCI's features recomputed from the chemical formulas: equal up to the 15th digit.
+        - 7335212cd4ce225f719de75fd05e89450d49497911562e397685dde6510fc24d
+      urls:
+        - https://archive.ics.uci.edu/static/public/464/superconductivty+data.zip  # sic
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/00464/superconduct.zip
+  target: critical_temp
+  rows: 21263
+  columns: 81
+
+housing:
+  summary: California house values in $100,000, with scikit-learn's features
+  licence: None stated (StatLib; 1990 US census)
+  citation: Pace and Barry (1997), Statistics & Probability Letters 33:291-297
+  files:
+    - path: housing/cal_housing.data
+      sha256: a2b44dcc7e1c9091b43c4f458b25cbd1f7e8068d08edd26bc4703108d3fa6214
+      member: CaliforniaHousing/cal_housing.data
+      urls:
+        - https://ndownloader.figshare.com/files/5976036
+        - https://www.dcc.fc.up.pt/~ltorgo/Regression/cal_housing.tgz
+  header_row: 0
+  names: [Longitude, Latitude, HouseAge, Rooms, Bedrooms, Population, Households, MedInc, MedHouseVal]
+  ratios:
+    AveRooms: [Rooms, Households]
+    AveBedrms: [Bedrooms, Households]
+    AveOccup: [Population, Households]
+  features: [MedInc, HouseAge, AveRooms, AveBedrms, Population, AveOccup, Latitude, Longitude]
+  target: MedHouseVal
+  divide_target_by: 100000
+  rows: 20640
+  columns: 8
+
+bike:
+  summary: Hourly bike rentals in Washington, D.C.
+  licence: CC BY 4.0
+  citation: Fanaee-T and Gama (2013), doi:10.1007/s13748-013-0040-3
+  files:
+    - path: bike/hour.csv
+      sha256: e03de4ee4ef4dc376ac6e04bf829673c6269e8eba5c60fa121640fa2f829504f
+      urls:
+        - https://archive.ics.uci.edu/static/public/275/bike+sharing+dataset.zip
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/00275/Bike-Sharing-Dataset.zip
+  # As in the CG-CLR authors' code. Left out: a row number, the date, and `casual` and
+  # `registered`, which add up to the target.
+  features: [season, yr, mnth, hr, holiday, weekday, workingday, atemp, hum, temp, weathersit, windspeed]
+  categorical: [season, yr, mnth, hr, holiday, weekday, workingday]
+  target: cnt
+  rows: 17379
+  columns: 51
+
+electrical:
+  summary: Stability of a simulated electrical grid
+  licence: CC BY 4.0
+  citation: Arzamasov (2018), doi:10.24432/C5PG66
+  files:
+    - path: electrical/Data_for_UCI_named.csv
+      sha256: 7afc3154fed9cd65258b3403b60381fe6b0d832bf817a1ea4866395d05a84a83
+      urls:
+        - https://archive.ics.uci.edu/static/public/471/electrical+grid+stability+simulated+data.zip
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/00471/Data_for_UCI_named.csv
+  drop: [stabf]  # The sign of the target.
+  target: stab
+  rows: 10000
+  columns: 12
+
+plant: &plant
+  summary: Output of a combined-cycle power plant
+  licence: CC BY 4.0
+  citation: Tüfekci and Kaya (2014), doi:10.24432/C5002N
+  files:
+    - path: power/Folds5x2_pp.xlsx
+      sha256: ccd490981db2a2f079963b3d9f0aea30d9d338900a0285428dfc6385396f4651
+      member: CCPP/Folds5x2_pp.xlsx
+      urls:
+        - https://archive.ics.uci.edu/static/public/294/combined+cycle+power+plant.zip
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/00294/CCPP.zip
+  sheet: Sheet1
+  target: PE
+  rows: 9568
+  columns: 4
+
+power:
+  <<: *plant
+  summary: The rows of plant, in the order of the literature's splits
+  sheet: Sheet5
+
+wine: &wine
+  summary: Quality of red and white Vinho Verde
+  licence: CC BY 4.0
+  citation: Cortez, Cerdeira, Almeida, Matos and Reis (2009), doi:10.24432/C56S3T
+  files:
+    - &red
+      path: wine/winequality-red.csv
+      sha256: 4a402cf041b025d4566d954c3b9ba8635a3a8a01e039005d97d6a710278cf05e
+      urls:
+        - https://archive.ics.uci.edu/static/public/186/wine+quality.zip
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/wine-quality/winequality-red.csv
+    - &white
+      path: wine/winequality-white.csv
+      sha256: 76c3f809815c17c07212622f776311faeb31e87610d52c26d87d6e361b169836
+      urls:
+        - https://archive.ics.uci.edu/static/public/186/wine+quality.zip
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/wine-quality/winequality-white.csv
+  target: quality
+  rows: 6497
+  columns: 11
+
+wine-red:
+  <<: *wine
+  summary: Quality of red Vinho Verde
+  files: [*red]
+  rows: 1599
+
+wine-white:
+  <<: *wine
+  summary: Quality of white Vinho Verde
+  files: [*white]
+  rows: 4898
+
+concrete:
+  summary: Compressive strength of concrete
+  licence: CC BY 4.0; copyright I-Cheng Yeh
+  citation: Yeh (1998), doi:10.24432/C5PK67
+  files:
+    - path: concrete/Concrete_Data.xls
+      sha256: 710076c66b9ca3f8050e7942f3dcbdbe04013534daeb0077ffd3079a52d8e0c4
+      urls:
+        - https://archive.ics.uci.edu/static/public/165/concrete+compressive+strength.zip
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/concrete/compressive/Concrete_Data.xls
+  names: [cement, slag, fly_ash, water, superplasticizer, coarse_aggregate, fine_aggregate, age, strength]
+  target: strength
+  rows: 1030
+  columns: 8
+
+boston:
+  summary: Boston house values in $1,000 (the feature B is race-based)
+  licence: None stated (StatLib)
+  citation: Harrison and Rubinfeld (1978), J. Environmental Economics and Management 5:81-102
+  files:
+    - path: boston/housing.data
+      sha256: baadf72995725d76efe787b664e1f083388c79ba21ef9a7990d87f774184735a
+      urls:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/housing/housing.data
+  header_row: 0
+  names: [CRIM, ZN, INDUS, CHAS, NOX, RM, AGE, DIS, RAD, TAX, PTRATIO, B, LSTAT, MEDV]
+  target: MEDV
+  rows: 506
+  columns: 13
+
+energy:
+  summary: Heating load of simulated buildings
+  licence: CC BY 4.0
+  citation: Tsanas and Xifara (2012), doi:10.24432/C51307
+  files:
+    - path: energy/ENB2012_data.xlsx
+      sha256: 0089fcffc1415e41e2ff63730cca5280efe54fc43d722dfde1b0aaa808e35dc4
+      urls:
+        - https://archive.ics.uci.edu/static/public/242/energy+efficiency.zip
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/00242/ENB2012_data.xlsx
+  drop: [Y2]  # A second target, the cooling load.
+  target: Y1
+  rows: 768
+  columns: 8
+
+kin8nm:
+  summary: Forward kinematics of a simulated eight-link arm
+  licence: Public at OpenML; DELVE, its source, is reported to allow non-commercial use only
+  citation: Ghahramani, the kin family, DELVE (University of Toronto)
+  files:
+    - path: kin8nm/dataset_2175_kin8nm.csv
+      sha256: 7b9bf0301ac936d88122557a151e1ba8f1ebc278fcf46d9f3c6d462debdbc8ad
+      urls:
+        - https://www.openml.org/data/get_csv/3626/dataset_2175_kin8nm.arff
+  target: y
+  rows: 8192
+  columns: 8
+
+naval:
+  summary: Compressor decay in a simulated frigate's gas turbine
+  licence: CC BY 4.0 at UCI, but its README prohibits commercial use
+  citation: Coraddu, Oneto, Ghio, Savio, Anguita and Figari (2014), doi:10.24432/C5K31K
+  files:
+    - path: naval/data.txt
+      sha256: de0ea69da1efaab8b9655ffed828547d10dd68c1fb8c6e0163e6a988def393a6
+      member: UCI CBM Dataset/data.txt
+      urls:
+        - https://archive.ics.uci.edu/static/public/316/condition+based+maintenance+of+naval+propulsion+plants.zip
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/00316/UCI%20CBM%20Dataset.zip
+  header_row: 0
+  names: [lp, v, GTT, GTn, GGn, Ts, Tp, T48, T1, T2, P48, P1, P2, Pexh, TIC, mf, compressor_decay, turbine_decay]
+  drop: [turbine_decay]  # A second target. The constant T1 and P1 stay, as in the literature.
+  target: compressor_decay
+  rows: 11934
+  columns: 16
+
+protein-full: &protein
+  summary: Deviation of predicted protein structures from the native ones
+  licence: CC BY 4.0
+  citation: Rana (2013), doi:10.24432/C5QW3H
+  files:
+    - path: protein/CASP.csv
+      sha256: 4277cfcb4e91a181746cbc654f001b57951c9e6a80f4f795fdb5c807e0848f40
+      urls:
+        - https://archive.ics.uci.edu/static/public/265/physicochemical+properties+of+protein+tertiary+structure.zip
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/00265/CASP.csv
+  target: RMSD
+  rows: 45730
+  columns: 9
+
+protein:
+  <<: *protein
+  summary: The Anchor-MoE authors' sample of protein-full
+  sample: {rows: 10000, seed: 1}
+  rows: 10000
+
+yacht:
+  summary: Residuary resistance of sailing yachts
+  licence: CC BY 4.0
+  citation: Gerritsma, Onnink and Versluis (1981), doi:10.24432/C5XG7R
+  files:
+    - path: yacht/yacht_hydrodynamics.data
+      sha256: 00dfecc0fc01ddd4c90b558a3ac11b246df8ebcfea130724223475a9a67f0ea1
+      urls:
+        - https://archive.ics.uci.edu/static/public/243/yacht+hydrodynamics.zip
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/00243/yacht_hydrodynamics.data
+  header_row: 0
+  names: [buoyancy_position, prismatic, length_displacement, beam_draught, length_beam, froude, resistance]
+  target: resistance
+  rows: 308
+  columns: 6
+
+diabetes:
+  summary: Progression of diabetes after a year (no download)
+  licence: Ships with scikit-learn
+  citation: Efron, Hastie, Johnstone and Tibshirani (2004), Annals of Statistics 32:407-499
+  builtin: diabetes
+  target: progression
+  rows: 442
+  columns: 10
+
+synthetic:
+  summary: The CG-CLR paper's surface of three linear rules (no download)
+  licence: MIT
+  citation: Bu, Kim and Lee (2026), ICLR, Section 4.1
+  builtin: synthetic
+  target: y
+  rows: 200
+  columns: 2

@@ -1,0 +1,31 @@
+"""How large a table may be. docs/your-data.md states the same figures."""
+
+from regbench.core.errors import UsageError
+
+MAX_BYTES = 10**9
+"""Of a file, of a download, and of what an archive or a workbook unpacks to."""
+MAX_LINE = 10**6
+"""Characters in one line of a text file."""
+MAX_ROWS = 5 * 10**6
+MAX_COLUMNS = 5_000
+MAX_CELLS = 10**8
+"""Rows times columns. Like the columns, counted both before and after encoding."""
+MAX_SHEET_CELLS = 2 * 10**7
+"""A worksheet is held in memory as a full rectangle, at 32 bytes a cell."""
+
+MIN_ROWS = 20
+"""Fewer would leave a holdout fold a single test row, or none."""
+
+
+def check_bytes(what: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise UsageError(f"{what} is larger than the limit of {MAX_BYTES / 10**6:,.0f} MB.")
+
+
+def check_shape(what: str, rows: int, columns: int) -> None:
+    sizes = [("columns", columns, MAX_COLUMNS), ("rows", rows, MAX_ROWS)]
+    for unit, size, limit in [*sizes, ("cells", rows * columns, MAX_CELLS)]:
+        if size > limit:
+            raise UsageError(
+                f"{what} has {size:,} {unit}, more than the limit of {limit:,}. Use a part of it."
+            )

@@ -1,0 +1,118 @@
+"""Numbers as they are written around the world, and which of 1.234 and 1,234 is which."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from regbench.core.arrays import Floats
+from regbench.data.tables.table import Cells, Mask, matching
+
+MISSING = ("", "na", "n/a", "nan", "null", "#n/a", "<na>", "nat", "\\n")
+MISSING_NUMBER = ("none", "?", ".", "-", "--", "–", "—")
+"""Among text these may be categories."""
+
+_OTHER_MARK = {".": ",", ",": "."}
+_SPACE = "[ '\u2019\u00a0\u2009\u202f]"
+_UNIT = "[$€£¥₹%]"
+_EITHER_WAY = r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,eE]*"
+
+
+def _number(decimal: str) -> str:
+    point, group = re.escape(decimal), f"(?:{re.escape(_OTHER_MARK[decimal])}|{_SPACE})"
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}})"
+    digits = rf"(?:{whole}(?:{point}\d*)?|{point}\d+)(?:e[-+]?\d+)?"
+    amount = rf"(?:{_UNIT}{_SPACE}?)?{digits}(?:{_SPACE}?{_UNIT})?"
+    return (
+        rf"'?[-+−]?{amount}|{_UNIT}{_SPACE}?[-−]{digits}|\({amount}\)|{amount}-"
+        r"|[-+−]?(?:inf|infinity|∞)"
+    )
+
+
+NUMBER = {mark: _number(mark) for mark in _OTHER_MARK}
+"""The pattern of a number, for each decimal mark."""
+
+
+@dataclass(frozen=True, eq=False)
+class Numerals:
+    """A column's cells, examined for numbers."""
+
+    cells: Cells
+    """Null where missing."""
+    numeric: Mask
+    """Cells that are missing, or a number with one decimal mark or the other."""
+    shows: str | None
+    """The decimal mark that the column's own cells give away."""
+    doubtful: int | None
+    """The first cell such as 1,234, where no other cell shows what its mark means."""
+    values: Floats | None = None
+    """Already read, if every cell is plain."""
+
+
+def without_missing(cells: Cells, markers: Iterable[str]) -> Cells:
+    markers = pa.array([marker.strip().lower() for marker in markers], pa.string())
+    missing = pc.is_in(pc.utf8_lower(cells), markers)
+    return pc.if_else(missing, None, cells) if pc.any(missing).as_py() else cells
+
+
+def examine(cells: Cells, markers: Sequence[str]) -> Numerals:
+    cells = without_missing(cells, [*MISSING, *MISSING_NUMBER, *markers])
+    values = None
+    with suppress(pa.ArrowInvalid):
+        values = np.asarray(cells.cast(pa.float64()))
+    if values is not None:
+        everywhere = np.ones(len(cells), dtype=bool)
+        if not (values % 1 > 0).any() and not _contains(cells, ".").any():
+            return Numerals(cells, everywhere, None, None, values)
+        start = cells[:100]
+        if (_contains(start, ".") & ~matching(start, _EITHER_WAY)).any():
+            return Numerals(cells, everywhere, ".", None, values)
+    fits = {mark: matching(cells, pattern) for mark, pattern in NUMBER.items()}
+    numeric = fits["."] | fits[","] | np.asarray(cells.is_null())
+    votes = {mark: int((fits[mark] & ~fits[other]).sum()) for mark, other in _OTHER_MARK.items()}
+    shows = max(votes, key=votes.__getitem__) if any(votes.values()) else None
+    doubtful = fits["."] & fits[","] & matching(cells, _EITHER_WAY)
+    for mark in _OTHER_MARK:
+        if ((has_mark := _contains(cells, mark)) & numeric & ~doubtful).any():
+            doubtful &= ~has_mark
+    if doubtful.any():
+        return Numerals(cells, numeric, None, int(doubtful.argmax()), values)
+    return Numerals(cells, numeric, shows, None, values)
+
+
+def unreadable(numerals: Numerals, decimal: str) -> Mask:
+    """The cells that are neither missing nor a number with this decimal mark."""
+    if numerals.values is not None and decimal == ".":
+        return ~numerals.numeric
+    return ~matching(numerals.cells, NUMBER[decimal]) & np.asarray(numerals.cells.is_valid())
+
+
+def units(numerals: Numerals) -> Cells:
+    """Each number's currency or per cent sign, or the empty text."""
+    return pc.replace_substring_regex(numerals.cells, f"[^{_UNIT[1:]}+", "")
+
+
+def parse(numerals: Numerals, decimal: str) -> Floats:
+    """The values of a column with no unreadable cell. As in a spreadsheet, 12% is 0.12."""
+    if numerals.values is not None and decimal == ".":
+        return numerals.values
+    cells = numerals.cells
+    for pattern, replacement in [
+        (f"{_SPACE}|{re.escape(_OTHER_MARK[decimal])}", ""),
+        (r"^([^eE]*)%$", r"\1e-2"),
+        (rf"{_UNIT}|^\+", ""),
+        ("−", "-"),
+        (r"^\((.*)\)$|^(.*)-$", r"-\1\2"),
+        ("∞", "inf"),
+        (",", "."),
+    ]:
+        cells = pc.replace_substring_regex(cells, pattern, replacement)
+    return np.asarray(cells.cast(pa.float64()))
+
+
+def _contains(cells: Cells, mark: str) -> Mask:
+    return np.asarray(pc.fill_null(pc.match_substring(cells, mark), False))
