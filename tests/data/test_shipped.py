@@ -1,0 +1,152 @@
+import subprocess
+import sys
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from regbench.data import synthetic
+from regbench.data.catalogue import shipped_catalogue
+from regbench.data.files import obtain
+from regbench.data.sources import DataOptions, catalogue_entries, find_source, identity_today
+
+# Shape, target mean, and the identity that every stored result carries.
+FACTS = {
+    "conduct": ((21263, 81), 34.4212, "47b2ea4bb170511d"),
+    "housing": ((20640, 8), 2.06856, "e8d8a9aabb2f4bc6"),
+    "bike": ((17379, 51), 189.463, "013360905fae6b35"),
+    "electrical": ((10000, 12), 0.0157309, "06170acb13bb004d"),
+    "plant": ((9568, 4), 454.365, "aaeb419535e8214b"),
+    "power": ((9568, 4), 454.365, "8b9cc4edb7224888"),
+    "wine": ((6497, 11), 5.81838, "8082d10a005aea1b"),
+    "wine-red": ((1599, 11), 5.63602, "6b9edc3d68ec97aa"),
+    "wine-white": ((4898, 11), 5.87791, "ba4390fe258ea2d8"),
+    "concrete": ((1030, 8), 35.8178, "e5017f8e25733b83"),
+    "boston": ((506, 13), 22.5328, "093455b3186f26c0"),
+    "energy": ((768, 8), 22.3072, "4d3c5e70b99ae8c4"),
+    "kin8nm": ((8192, 8), 0.714283, "ccbedfc8b3f8c669"),
+    "naval": ((11934, 16), 0.975, "32d617580df05d2c"),
+    "protein-full": ((45730, 9), 7.74853, "5d8c3e2cf489ff94"),
+    "protein": ((10000, 9), 7.79663, "d15c59af30f70508"),
+    "yacht": ((308, 6), 10.4954, "12acbfb7c4ea65f5"),
+    "diabetes": ((442, 10), 152.133, "72fecb8e14868325"),
+    "synthetic": ((200, 2), -4.91527, "aea97475be7a9eff"),
+}
+BUILTIN = ("diabetes", "synthetic")
+
+
+@cache
+def load(name):
+    return find_source(name).load()
+
+
+def raw(name, **arguments):
+    """The dataset's file as pandas reads it."""
+    path = obtain(shipped_catalogue()[name].files[0], DataOptions()).path
+    if path.suffix in (".xls", ".xlsx"):
+        return pd.read_excel(path, engine="calamine", **arguments)
+    return pd.read_csv(path, float_precision="round_trip", **arguments)
+
+
+def test_identities_never_change():
+    identities = {entry.name: identity_today(entry.name, {}) for entry in catalogue_entries()}
+    assert identities == {name: identity for name, (_, _, identity) in FACTS.items()}
+
+
+@pytest.mark.parametrize("name", FACTS)
+def test_shape_and_target_mean(name, request):
+    if name not in BUILTIN:
+        request.getfixturevalue("mirror")
+    shape, mean, _ = FACTS[name]
+    source, dataset = find_source(name), load(name)
+    assert dataset.X.shape == (source.rows, source.columns) == shape
+    assert dataset.y.mean() == pytest.approx(mean, rel=5e-6)
+    assert len(dataset.features) == shape[1]
+    assert dataset.X.dtype == dataset.y.dtype == np.float64
+    assert np.isfinite(dataset.X).all()
+    assert (source.seed_name, source.origin, source.notes) == (name, {}, ())
+
+
+SPACES = {"sep": r"\s+", "header": None}
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "features", "target"),
+    [
+        ("conduct", {}, slice(81), 81),
+        ("electrical", {}, slice(12), 12),
+        ("plant", {"sheet_name": 0}, slice(4), 4),
+        ("power", {"sheet_name": 4}, slice(4), 4),
+        ("wine-red", {"sep": ";"}, slice(11), 11),
+        ("wine-white", {"sep": ";"}, slice(11), 11),
+        ("concrete", {}, slice(8), 8),
+        ("boston", SPACES, slice(13), 13),
+        ("energy", {}, slice(8), 8),
+        ("kin8nm", {}, slice(8), 8),
+        ("naval", SPACES, slice(16), 16),
+        ("protein-full", {}, slice(1, 10), 0),
+        ("yacht", SPACES, slice(6), 6),
+    ],
+)
+def test_every_value_is_what_pandas_reads(mirror, name, arguments, features, target):
+    frame = raw(name, **arguments)
+    assert_array_equal(load(name).X, frame.iloc[:, features].to_numpy(float))
+    assert_array_equal(load(name).y, frame.iloc[:, target])
+
+
+def test_bike_is_encoded_as_by_the_authors_and_has_no_leak(mirror):
+    frame = raw("bike")
+    categories = ["season", "yr", "mnth", "hr", "holiday", "weekday", "workingday"]
+    dummies = pd.get_dummies(frame[categories], columns=categories, drop_first=True, prefix_sep="=")
+    expected = dummies.join(frame[["atemp", "hum", "temp", "weathersit", "windspeed"]])
+    assert load("bike").features == tuple(expected)
+    assert_array_equal(load("bike").X, expected.to_numpy(float))
+    assert_array_equal(load("bike").y, frame["cnt"])
+
+
+def test_housing_has_the_features_of_scikit_learn(mirror):
+    printed = [8.3252, 41, 6.984127, 1.023810, 322, 2.555556, 37.88, -122.23]
+    assert_allclose(load("housing").X[0], printed, atol=1e-6)
+    assert_array_equal(load("housing").y, raw("housing", header=None)[8] / 100000)
+
+
+def test_wine_is_red_then_white(mirror):
+    assert_array_equal(load("wine").X, np.vstack([load("wine-red").X, load("wine-white").X]))
+
+
+def test_protein_is_the_sample_of_the_authors(mirror):
+    rows = np.random.RandomState(1).permutation(45730)[:10000]
+    assert_array_equal(load("protein").X, load("protein-full").X[rows])
+    assert_array_equal(load("protein").y, load("protein-full").y[rows])
+
+
+def test_conduct_records_which_of_its_two_files_was_read(mirror):
+    (checksum,) = load("conduct").checksums
+    assert checksum in shipped_catalogue()["conduct"].files[0].sha256
+    assert load("yacht").checksums == ()
+
+
+def test_synthetic_follows_the_formula_of_the_paper():
+    points = synthetic.sample(seed=3)
+    x1, x2 = points.X.T
+    regions = [abs(x2) > abs(x1), x1 < -abs(x2), x1 > abs(x2)]
+    truth = np.select(regions, [x1 + x2 - 10, -x1 - x2 - 3, x1 + 2 * x2 + 2])
+    assert_allclose(synthetic.surface(points.X), truth)
+    assert_array_equal(points.rule, np.argmax(regions, axis=0))
+    assert np.bincount(points.rule).tolist() == [100, 50, 50]
+    assert (points.y - truth).std() == pytest.approx(0.1, abs=0.015)
+    assert not np.array_equal(points.X, load("synthetic").X)
+
+
+def test_naming_datasets_imports_nothing_heavy():
+    code = """if True:
+        import sys
+        from regbench.data.sources import catalogue_entries, find_source
+        for entry in catalogue_entries():
+            source = find_source(entry.name)
+            source.identity, source.rows, source.columns, source.notes
+        print(*{"pandas", "pyarrow", "sklearn", "pooch", "scipy"} & set(sys.modules), end="")
+    """
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == ""
