@@ -1,0 +1,12 @@
+from regbench.models.spec import ModelSpec
+
+SPEC = ModelSpec(
+    name="distforest",
+    path="regbench.models.probabilistic.distforest:DistForest",
+    summary="Distributional forest: trees that split on a Normal's scores",
+    cost=lambda shape, settings: (
+        2.5e-7 * settings["n_estimators"] * shape.rows * shape.columns**0.5
+    ),
+    probabilistic=True,
+    smoke={"n_estimators": [20]},
+)
