@@ -1,1 +1,41 @@
-"""The command line."""
+"""The command line. Each command imports what it needs when it runs, so `--help` is quick."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+
+import typer
+
+from regbench.core.errors import UsageError
+from regbench.core.notes import note
+
+COMMANDS = (
+    *("run", "table", "check", "compare", "export", "report"),
+    *("study", "explain", "list", "fetch", "status"),
+)
+
+app = typer.Typer(
+    help="Rerun the tables of regression papers, and see whether the numbers come back.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for _name in COMMANDS:
+    if not os.path.exists(f"{__path__[0]}/{_name}.py"):  # TEMPORARY
+        continue
+    _module = import_module(f"{__name__}.{_name}")
+    app.command(_name)(getattr(_module, _name.replace("list", "list_")))
+
+
+def main() -> None:
+    """Exit 0: all well. 1: a fold or the gate failed. 2: bad usage or input. 130: interrupted."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="regbench")
+    except UsageError as error:
+        note(f"Error: {error}")
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)

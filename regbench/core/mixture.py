@@ -39,6 +39,9 @@ class GaussianMixture:
         """One Normal per row."""
         return cls(1.0, np.reshape(mean, (-1, 1)), np.reshape(std, (-1, 1)))
 
+    def __len__(self) -> int:
+        return len(self.means)
+
     @property
     def mean(self) -> Floats:
         return np.asarray((self.weights * self.means).sum(axis=1))

@@ -7,6 +7,7 @@ from pkgutil import iter_modules
 
 from regbench.core.errors import unknown
 from regbench.models import specs
+from regbench.models.external import external_spec, is_external
 from regbench.models.spec import ModelSpec
 
 
@@ -18,6 +19,9 @@ def registered() -> Mapping[str, ModelSpec]:
 
 
 def find_spec(name: str) -> ModelSpec:
+    """A built-in model by name, or a user's by `file.py:Class` or `package.module:Class`."""
+    if is_external(name):
+        return external_spec(name)
     if name not in registered():
         raise unknown("model", name, registered())
     return registered()[name]

@@ -62,6 +62,11 @@ class ModelSpec:
         declared = _declared_defaults(*self.path.split(":"))
         return {name: value for name, value in declared.items() if name not in RUNTIME_SETTINGS}
 
+    @property
+    def setting_names(self) -> list[str]:
+        """Runtime settings included."""
+        return list(_declared_defaults(*self.path.split(":")))
+
     def load(self) -> Any:
         """Import the estimator's class."""
         module, name = self.path.split(":")

@@ -62,13 +62,13 @@ class Schedule:
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """What a compiled head sees. Rows run along the last axis, so that loops over them vectorise."""
+    """What a compiled head sees. Rows run along the last axis, where loops vectorise."""
 
     x: Floats
     """(features + 1, rows); the last feature is the constant 1."""
     y: Floats
     outputs: Floats
-    """(outputs, rows)."""
+    """(outputs, rows). The head may overwrite them."""
     output_gradient: Floats
 
 

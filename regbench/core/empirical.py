@@ -1,0 +1,91 @@
+"""Distributions given as samples or as quantiles. They have no density, and so no NLL."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regbench.core.arrays import Floats
+from regbench.core.errors import ModelError
+
+
+class Samples:
+    """Independent draws from each row's distribution, in the shape (rows, draws)."""
+
+    def __init__(self, draws: ArrayLike) -> None:
+        self.draws = _sorted_rows(draws, "samples")
+
+    def __len__(self) -> int:
+        return len(self.draws)
+
+    def crps(self, y: Floats) -> Floats:
+        """The unbiased estimate, which never pairs a draw with itself."""
+        m = self.draws.shape[1]
+        half_mean_gap = self.draws @ (2 * np.arange(m) - m + 1) / (m * (m - 1))
+        return np.asarray(np.abs(self.draws - y[:, None]).mean(axis=1) - half_mean_gap)
+
+    def cdf(self, y: Floats) -> Floats:
+        return np.asarray((self.draws <= y[:, None]).mean(axis=1))
+
+    def quantile(self, level: float) -> Floats:
+        return np.asarray(np.quantile(self.draws, level, axis=1))
+
+    def logpdf(self, y: Floats) -> None:
+        return None
+
+
+class Quantiles:
+    """Each row's quantiles at rising `levels`, in the shape (rows, levels).
+
+    They stand for the distribution that is linear between them and has no mass beyond them. Its
+    exact CRPS is scored: a mean pinball loss over a few levels could come out too low.
+    """
+
+    def __init__(self, levels: ArrayLike, values: ArrayLike) -> None:
+        self.levels = np.asarray(levels, dtype=np.float64)
+        self.values = _sorted_rows(values, "quantiles")
+        if self.levels.shape != self.values.shape[1:]:
+            raise ModelError(f"{self.values.shape[1]} quantiles for {self.levels.size} levels")
+        if not (self.levels[0] >= 0 and self.levels[-1] <= 1 and (np.diff(self.levels) > 0).all()):
+            raise ModelError("quantile levels must rise and lie between 0 and 1")
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def crps(self, y: Floats) -> Floats:
+        """The integral of (F - [x >= y])^2, on each straight piece's parts left and right of y."""
+        low, high = self.levels[:-1], self.levels[1:]
+        share = self._passed(y)
+        cut = low + share * (high - low)
+        pieces = share * _mean_square(low, cut) + (1 - share) * _mean_square(1 - cut, 1 - high)
+        outside = np.abs(y - np.clip(y, self.values[:, 0], self.values[:, -1]))
+        return np.asarray((pieces * np.diff(self.values)).sum(axis=1) + outside)
+
+    def cdf(self, y: Floats) -> Floats:
+        inside = self.levels[0] + self._passed(y) @ np.diff(self.levels)
+        return np.select([y < self.values[:, 0], y >= self.values[:, -1]], [0.0, 1.0], inside)
+
+    def quantile(self, level: float) -> Floats:
+        weights = [np.interp(level, self.levels, unit) for unit in np.eye(len(self.levels))]
+        return np.asarray(self.values @ weights)
+
+    def logpdf(self, y: Floats) -> None:
+        return None
+
+    def _passed(self, y: Floats) -> Floats:
+        """How much of each piece lies left of y."""
+        lengths, reach = np.diff(self.values), y[:, None] - self.values[:, :-1]
+        share = np.divide(reach, lengths, out=1.0 * (reach >= 0), where=lengths > 0)
+        return np.asarray(share.clip(0, 1))
+
+
+def _mean_square(start: Floats, end: Floats) -> Floats:
+    """Of a straight line between two values."""
+    return (start**2 + start * end + end**2) / 3
+
+
+def _sorted_rows(values: ArrayLike, kind: str) -> Floats:
+    array = np.asarray(values, dtype=np.float64)
+    if array.ndim != 2 or array.shape[1] < 2:
+        raise ModelError(f"{kind} need the shape (rows, two or more), not {array.shape}")
+    if not np.isfinite(array).all():
+        raise ModelError(f"one of the predicted {kind} is NaN or infinite")
+    return np.sort(array, axis=1)

@@ -1,0 +1,23 @@
+"""Checks `--device` before any work starts."""
+
+import re
+
+from regbench.core.errors import UsageError
+
+
+def check_device(device: str, local: bool = True) -> None:
+    """A cluster's GPUs are its workers' affair, so only a local one is looked for."""
+    named = re.fullmatch(r"cpu|cuda(?::(\d+))?", device)
+    if not named:
+        raise UsageError(f"Unknown device {device!r}. Choose cpu, cuda or cuda:N.")
+    if device == "cpu" or not local:
+        return
+
+    import torch
+
+    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    if int(named[1] or 0) >= count:
+        raise UsageError(
+            f"--device {device} needs a GPU, and PyTorch {torch.__version__} finds {count}. "
+            "Install a CUDA build of PyTorch and its driver, or use --device cpu."
+        )
