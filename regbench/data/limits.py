@@ -26,6 +26,4 @@ def check_shape(what: str, rows: int, columns: int) -> None:
     sizes = [("columns", columns, MAX_COLUMNS), ("rows", rows, MAX_ROWS)]
     for unit, size, limit in [*sizes, ("cells", rows * columns, MAX_CELLS)]:
         if size > limit:
-            raise UsageError(
-                f"{what} has {size:,} {unit}, more than the limit of {limit:,}. Use a part of it."
-            )
+            raise UsageError(f"{what} has more than the limit of {limit:,} {unit}. Use fewer.")

@@ -44,8 +44,10 @@ class Unusable:
 class Columns:
     """Reads some of a table's columns together, as one may show the decimal mark of another."""
 
-    def __init__(self, table: Table, wanted: Iterable[int], recipe: Recipe) -> None:
-        self.table, self.recipe = table, recipe
+    def __init__(
+        self, table: Table, wanted: Iterable[int], recipe: Recipe, notes: list[str]
+    ) -> None:
+        self.table, self.recipe, self.notes = table, recipe, notes
         self.numerals = {i: numbers.examine(table.columns[i], recipe.missing) for i in wanted}
         self.marks = {n.shows for n in self.numerals.values() if n.shows and n.numeric.all()}
 
@@ -56,8 +58,8 @@ class Columns:
             return Unusable("it is empty")
         if _UNNAMED.fullmatch(name):
             return Unusable("it has no name, like a saved index")
-        if _IDENTIFIER.fullmatch(name) and _distinct(numerals.cells) == len(present):
-            return Unusable("it identifies rows")
+        if _IDENTIFIER.fullmatch(name) and _identifies_rows(numerals):
+            return Unusable("it identifies rows; rename it to keep it")
         if numerals.numeric.all():
             return self.numbers(column)
         if matching(numerals.cells, _DATE).sum() > present.sum() / 2:
@@ -68,10 +70,11 @@ class Columns:
             return self.numbers(column)  # Refuses, naming the first stray cell.
         if set(pc.utf8_lower(numerals.cells.drop_null().unique()).to_pylist()) <= {"true", "false"}:
             return np.where(present, matching(numerals.cells, "true"), np.nan)
-        levels = _distinct(numerals.cells)
-        if levels > min(MAX_LEVELS, len(present) / 2):
+        if (levels := _distinct(numerals.cells)) > min(MAX_LEVELS, len(present) / 2):
+            example = numerals.cells[int(words.argmax())].as_py()[:40]
             return Unusable(
-                f"its {levels:,} different texts look like identifiers (--categorical keeps it)"
+                f"it holds {levels:,} different texts, such as {example!r}; "
+                "to keep it, make them plain numbers or name it in --categorical"
             )
         return self.categories(column)
 
@@ -114,7 +117,13 @@ class Columns:
             return self.recipe.decimal or numerals.shows or "."
         # The numbers that a workbook or Parquet stores say nothing about those it holds as text.
         if separator and len(self.marks) == 1:
-            return next(iter(self.marks))
+            (mark,) = self.marks
+            if mark not in (cell := numerals.cells[numerals.doubtful].as_py()):
+                self.notes.append(
+                    f"Took {cell!r} in {self.table.names[column]!r} for thousands, as other "
+                    f"columns have {mark!r} as their decimal mark. If not, give --decimal."
+                )
+            return mark
         if separator != ";" and "," not in self.marks and numerals.values is not None:
             return "."
         problem = "may have a decimal mark or a thousands mark. Give --decimal . or --decimal ,"
@@ -136,3 +145,9 @@ class Columns:
 
 def _distinct(cells: Cells) -> int:
     return int(pc.count_distinct(cells).as_py())
+
+
+def _identifies_rows(numerals: numbers.Numerals) -> bool:
+    """No two rows share a value, and the values are not measurements."""
+    fractions = matching(numerals.cells, r"-?\d*[.,]\d*[1-9]\d*")
+    return _distinct(numerals.cells) == len(numerals.cells) and not fractions.any()

@@ -12,8 +12,8 @@ from regbench.data.archives import DAMAGED
 from regbench.data.limits import MIN_ROWS, check_shape
 from regbench.data.recipe import Recipe
 from regbench.data.tables.columns import Categories, Columns, Unusable
-from regbench.data.tables.leaks import leak_warnings
 from regbench.data.tables.parquet import read_parquet
+from regbench.data.tables.pitfalls import pitfalls
 from regbench.data.tables.rows import observations
 from regbench.data.tables.table import Table, stack
 from regbench.data.tables.text import read_text
@@ -33,7 +33,8 @@ def read_dataset(
     target = table.find(recipe.target)
     chosen = _chosen_features(table, target, recipe, notes)
     parts = [table.find(part) for ratio in recipe.ratios.values() for part in ratio]
-    columns = Columns(table, {target, *parts, *(i for i in chosen if isinstance(i, int))}, recipe)
+    wanted = {target, *parts, *(column for column in chosen if isinstance(column, int))}
+    columns = Columns(table, wanted, recipe, notes)
     y = columns.numbers(target, is_target=True) / recipe.divide_target_by
     _check_target(name, y, table.names[target])
     X, features = _encode(name, _read_features(columns, chosen, notes), len(y))
@@ -48,7 +49,7 @@ def read_dataset(
         f"Read {len(y):,} rows from {' and '.join(path.name for path in paths)}: "
         f"the target {dataset.target!r} and {len(features):,} columns after encoding."
     )
-    return dataset, (summary, *notes, *leak_warnings(dataset))
+    return dataset, (summary, *notes, *pitfalls(dataset))
 
 
 def _read_table(path: Path, recipe: Recipe, notes: list[str]) -> Table:

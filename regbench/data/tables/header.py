@@ -1,11 +1,13 @@
 """Finding the row that names the columns, below any title."""
 
+import re
 from collections.abc import Iterable, Sequence
 from statistics import median_low
 
 from regbench.core.errors import UsageError
 from regbench.data.limits import MAX_COLUMNS
 from regbench.data.recipe import Recipe
+from regbench.data.tables.numbers import ANY_NUMBER
 from regbench.data.tables.table import Row, filled, key, usual_length
 
 HEAD = 100
@@ -68,6 +70,5 @@ def _likely_header(file: str, head: Sequence[Row], recipe: Recipe) -> Row:
 
 
 def _only_numbers(row: Row) -> bool:
-    return not any(cell.strip(" \t0123456789.,+-eE") for cell in row.cells) and any(
-        character.isdigit() for cell in row.cells for character in cell
-    )
+    cells = filter(None, map(str.strip, row.cells))
+    return all(re.fullmatch(ANY_NUMBER, cell, re.IGNORECASE) for cell in cells)

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from regbench.core.arrays import Floats
 from regbench.data.tables.table import Cells, Mask, matching
 
-MISSING = ("", "na", "n/a", "nan", "null", "#n/a", "<na>", "nat", "\\n")
+MISSING = ("", "na", "n/a", "nan", "-nan", "null", "#n/a", "<na>", "nat", "\\n")
 MISSING_NUMBER = ("none", "?", ".", "-", "--", "–", "—")
 """Among text these may be categories."""
 
@@ -35,6 +35,7 @@ def _number(decimal: str) -> str:
 
 NUMBER = {mark: _number(mark) for mark in _OTHER_MARK}
 """The pattern of a number, for each decimal mark."""
+ANY_NUMBER = "|".join(NUMBER.values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +55,8 @@ class Numerals:
 
 
 def without_missing(cells: Cells, markers: Iterable[str]) -> Cells:
-    markers = pa.array([marker.strip().lower() for marker in markers], pa.string())
-    missing = pc.is_in(pc.utf8_lower(cells), markers)
+    spellings = [spelling for marker in markers for spelling in _spellings(marker.strip().lower())]
+    missing = pc.is_in(pc.utf8_lower(cells), pa.array(spellings, pa.string()))
     return pc.if_else(missing, None, cells) if pc.any(missing).as_py() else cells
 
 
@@ -64,13 +65,14 @@ def examine(cells: Cells, markers: Sequence[str]) -> Numerals:
     values = None
     with suppress(pa.ArrowInvalid):
         values = np.asarray(cells.cast(pa.float64()))
-    if values is not None:
-        everywhere = np.ones(len(cells), dtype=bool)
-        if not (values % 1 > 0).any() and not _contains(cells, ".").any():
-            return Numerals(cells, everywhere, None, None, values)
-        start = cells[:100]
+    if values is not None and np.isnan(values).sum() > cells.null_count:
+        values = None
+    if values is not None:  # The usual case, settled without matching every cell to a pattern.
+        everywhere, start = np.ones(len(cells), dtype=bool), cells[:100]
         if (_contains(start, ".") & ~matching(start, _EITHER_WAY)).any():
             return Numerals(cells, everywhere, ".", None, values)
+        if not _contains(cells, ".").any():
+            return Numerals(cells, everywhere, None, None, values)
     fits = {mark: matching(cells, pattern) for mark, pattern in NUMBER.items()}
     numeric = fits["."] | fits[","] | np.asarray(cells.is_null())
     votes = {mark: int((fits[mark] & ~fits[other]).sum()) for mark, other in _OTHER_MARK.items()}
@@ -88,7 +90,7 @@ def unreadable(numerals: Numerals, decimal: str) -> Mask:
     """The cells that are neither missing nor a number with this decimal mark."""
     if numerals.values is not None and decimal == ".":
         return ~numerals.numeric
-    return ~matching(numerals.cells, NUMBER[decimal]) & np.asarray(numerals.cells.is_valid())
+    return np.asarray(numerals.cells.is_valid(), bool) & ~matching(numerals.cells, NUMBER[decimal])
 
 
 def units(numerals: Numerals) -> Cells:
@@ -103,7 +105,6 @@ def parse(numerals: Numerals, decimal: str) -> Floats:
     cells = numerals.cells
     for pattern, replacement in [
         (f"{_SPACE}|{re.escape(_OTHER_MARK[decimal])}", ""),
-        (r"^([^eE]*)%$", r"\1e-2"),
         (rf"{_UNIT}|^\+", ""),
         ("−", "-"),
         (r"^\((.*)\)$|^(.*)-$", r"-\1\2"),
@@ -111,7 +112,17 @@ def parse(numerals: Numerals, decimal: str) -> Floats:
         (",", "."),
     ]:
         cells = pc.replace_substring_regex(cells, pattern, replacement)
-    return np.asarray(cells.cast(pa.float64()))
+    divisors = np.where(_contains(numerals.cells, "%"), 100, 1)
+    return np.asarray(np.asarray(cells.cast(pa.float64())) / divisors)
+
+
+def _spellings(marker: str) -> list[str]:
+    """A marker such as -999 is written -999.0 or -999,00 in a column with decimals."""
+    if not (number := re.fullmatch(r"(-?\d+)(?:[.,](\d*?)0*)?", marker)):
+        return [marker]
+    whole, fraction = number[1], number[2] or ""
+    padded = [f"{whole}{mark}{fraction}{'0' * zeros}" for mark in ".," for zeros in range(9)]
+    return padded if fraction else [whole, *padded]
 
 
 def _contains(cells: Cells, mark: str) -> Mask:

@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 
 from regbench.core.errors import UsageError
 from regbench.data.recipe import Recipe
-from regbench.data.tables.numbers import MISSING, MISSING_NUMBER, NUMBER, without_missing
+from regbench.data.tables.numbers import ANY_NUMBER, MISSING, MISSING_NUMBER, without_missing
 from regbench.data.tables.table import Mask, Table, matching
 
 _TOTAL = r"(?:grand |sub)?(?:totals?|sum|average|mean|summe|gesamt|totale|totaal):?"
@@ -27,7 +27,9 @@ def observations(table: Table, recipe: Recipe, notes: list[str]) -> Table:
     known = np.asarray(without_missing(table.columns[target], markers).is_valid())
     if (unknown := (filled > 0) & ~footer & ~known).any():
         first = table.rows[unknown.argmax()]
-        notes.append(f"Dropped rows without a target: {unknown.sum():,}, first row {first}.")
+        notes.append(
+            f"Dropped rows without a target: {unknown.sum():,}, the first being row {first}."
+        )
     if not (known & ~footer).any():
         raise UsageError(f"{table.files[0]} has no value in the column {table.names[target]!r}.")
     return table.keep(known & ~footer)
@@ -38,7 +40,7 @@ def _footer(table: Table, used: Mask, lone: Mask) -> Mask:
     for row in np.flatnonzero(used)[: -_FOOTER - 1 : -1]:
         first = next(cells for cells in table.columns if cells[row].as_py())
         cell = first[row : row + 1]
-        is_note = lone[row] and not matching(cell, "|".join(NUMBER.values()))[0]
+        is_note = lone[row] and not matching(cell, ANY_NUMBER)[0]
         is_total = matching(cell, _TOTAL)[0] and pc.sum(pc.equal(first, cell[0])).as_py() == 1
         if not (is_note or is_total):
             break

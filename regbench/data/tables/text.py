@@ -11,7 +11,7 @@ from pathlib import Path
 
 from regbench.core.errors import UsageError
 from regbench.data.archives import blocks, open_unpacked
-from regbench.data.limits import MAX_LINE, check_shape
+from regbench.data.limits import MAX_COLUMNS, MAX_LINE, check_shape
 from regbench.data.recipe import Recipe
 from regbench.data.tables.header import find_header, head_of, naming_target
 from regbench.data.tables.table import Row, Table, collect, filled, usual_length
@@ -29,14 +29,14 @@ _BYTE_ORDER_MARKS = {
 def read_text(path: Path, recipe: Recipe, notes: list[str]) -> Table:
     file = path.name
     encoding, lines = _survey(path, recipe, notes)
-    check_shape(file, lines - 1, 1)
     separators = recipe.separator or _SEPARATORS
     heads = {
         mark: head_of(_rows(file, _lines(path, encoding), mark), recipe) for mark in separators
     }
     separator = max(heads, key=lambda mark: _plausibility(mark, heads[mark], recipe))
     header = find_header(file, heads[separator], recipe, notes)
-    names = header.cells
+    # Excel may save every one of its 16,384 columns.
+    names = header.cells[: _named(header.cells) if len(header.cells) > MAX_COLUMNS else None]
     if _has_row_names(header, heads[separator]):
         names = ["", *names]
     check_shape(file, lines - header.number, len(names))
@@ -72,13 +72,14 @@ def _count_lines(path: Path, encoding: str) -> int:
     feeds = returns = 0
     with open_unpacked(path) as stream:
         for text in codecs.iterdecode(blocks(stream, f"The unpacked {path.name}"), encoding):
-            if "\0" in text:
+            if text.count("\0") > len(text) / 500 + 1:
                 raise UsageError(
                     f"{path.name} is not text, an Excel workbook or Parquet. Save it as one of "
                     "those or, if it is text, give its --encoding."
                 )
             feeds += text.count("\n")
             returns += text.count("\r")
+            check_shape(path.name, (feeds or returns) - 1, 1)
     return feeds or returns
 
 
@@ -89,7 +90,8 @@ def _lines(path: Path, encoding: str) -> Iterator[str]:
                 raise UsageError(
                     f"{path.name} has a line longer than the limit of {MAX_LINE:,} characters."
                 )
-            yield line.lstrip("\ufeff").rstrip("\x1a")  # The old end-of-file mark of DOS.
+            # A byte-order mark, the end-of-file mark of DOS, and the padding of some databases.
+            yield line.lstrip("\ufeff").rstrip("\x1a").replace("\0", " ")
 
 
 def _rows(
@@ -118,7 +120,10 @@ def _rows(
 def _plausibility(separator: str, head: list[Row], recipe: Recipe) -> tuple[bool, ...]:
     length, rows = usual_length(head)
     splits, regular = length > 1, rows > 0.9 * len(head)
-    return bool(naming_target(head, recipe)), splits and separator != " ", splits, regular
+    headers = ["".join(row.cells) for row in naming_target(head, recipe)]
+    if separator == " ":  # "area,sale price" does not name a column "price".
+        headers = [header for header in headers if set(_SEPARATORS[:-1]).isdisjoint(header)]
+    return splits and bool(headers), splits and separator != " ", splits, regular
 
 
 def _has_row_names(header: Row, head: list[Row]) -> bool:
@@ -129,12 +134,16 @@ def _has_row_names(header: Row, head: list[Row]) -> bool:
     return header.number > 0 and longer and distinct and any(cells[-1].strip() for cells in body)
 
 
+def _named(names: list[str]) -> int:
+    """The number of columns up to the last that has a name."""
+    return max((i + 1 for i, name in enumerate(names) if name.strip()), default=0)
+
+
 def _squared(
     file: str, rows: Iterable[Row], names: list[str], separator: str, notes: list[str]
 ) -> Iterator[Row]:
     """The rows at the header's length. Only blank cells may be cut."""
-    width = len(names)
-    named = max((i + 1 for i, name in enumerate(names) if name.strip()), default=0)
+    width, named = len(names), _named(names)
     short = []
     for row in rows:
         if len(row.cells) == width:

@@ -1,4 +1,4 @@
-"""Warnings about features that give the target away."""
+"""Warnings about a table that can be read but would give misleading scores."""
 
 import numpy as np
 
@@ -13,24 +13,39 @@ _COLUMNS = 200
 """Beyond this, looking for an exact linear relation would slow the reading."""
 
 
-def leak_warnings(dataset: Dataset) -> list[str]:
+def pitfalls(dataset: Dataset) -> list[str]:
     step = max(1, len(dataset.y) // _ROWS)
     X, y = dataset.X[::step], dataset.y[::step]
     warnings = [
+        f"Warning: {name!r} counts the rows. Unless their order is a feature, --drop it."
+        for name, x in zip(dataset.features, X.T, strict=True)
+        if x[0] in (0, 1) and (np.diff(x) == step).all()
+    ]
+    others, last = dataset.y[:-1], dataset.y[-1]
+    if abs(last) > abs(others).max() and np.isclose(last, others.sum(), rtol=1e-4, atol=0):
+        warnings.append("Warning: the last row's target is the sum of the rest. Delete any totals.")
+    return warnings + (_near_copies(dataset.features, X, y) or _exact_sum(dataset.features, X, y))
+
+
+def _near_copies(features: tuple[str, ...], X: Floats, y: Floats) -> list[str]:
+    return [
         f"Warning: {name!r} all but equals the target (correlation {r:.4f}). "
         "If it would not be known when predicting, --drop it."
-        for name, x in zip(dataset.features, X.T, strict=True)
+        for name, x in zip(features, X.T, strict=True)
         if abs(r := _correlation(x, y)) > _CORRELATION
     ]
-    if warnings or X.shape[1] > min(_COLUMNS, len(y) / 2) or not y.std():
-        return warnings
+
+
+def _exact_sum(features: tuple[str, ...], X: Floats, y: Floats) -> list[str]:
+    if X.shape[1] > min(_COLUMNS, len(y) / 2) or not y.std():
+        return []
     X = impute(X, np.arange(len(y)))
     X = (X - X.mean(axis=0)) / np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
     z = (y - y.mean()) / y.std()
     weights = np.linalg.lstsq(X, z, rcond=1e-10)[0]
     if (z - X @ weights).std() > 1e-6:
         return []
-    parts = [name for name, w in zip(dataset.features, weights, strict=True) if abs(w) > 1e-4]
+    parts = [name for name, w in zip(features, weights, strict=True) if abs(w) > 1e-4]
     return [f"Warning: the target is an exact linear function of {', '.join(parts)}."]
 
 
