@@ -1,0 +1,100 @@
+"""The DC regression estimator: its stopping rule and its limits."""
+
+from math import inf, isqrt
+
+import numpy as np
+import psutil
+import torch
+from torch import Tensor
+
+from regbench.core.arrays import Floats
+from regbench.core.cell import Settings
+from regbench.core.errors import ModelError
+from regbench.models.base import Regressor, Rows, estimator, hold_out, integer_seed
+from regbench.models.clusterwise.dc.admm import Planes, iterate
+from regbench.models.scaling import Scaler
+from regbench.models.settings import Count, Fraction, Positive, Seed, Whole
+
+_BYTES_PER_PAIR = 8
+"""Of rows: a float32 for each of the two parts."""
+_USABLE_MEMORY = 0.8
+
+
+@estimator
+class DCRegressor(Regressor):
+    """The difference of two convex functions, each a maximum of one plane per training row.
+
+    Siahkamari, Gangrade, Kulis and Saligrama, "Piecewise Linear Regression via a Difference of
+    Convex Functions", ICML 2020, solved by the two-block ADMM of Siahkamari et al., ICML 2022.
+    It minimises the sum of squared errors plus `penalty` times the sum, over parts and features,
+    of the steepest slope. Time and memory grow as the square of the rows. The iterates are those
+    of the authors' code, with the pairwise state held in float32.
+
+    Parameters
+    ----------
+    penalty : the papers' lambda.
+    rho : the ADMM's weight on broken constraints.
+    iterations : the limit on them.
+    patience : iterations without a better validation error that end the fit.
+    score_every : iterations between looks at the validation rows.
+    max_rows : fit on a random sample of so many rows, where there are more.
+    """
+
+    penalty: Positive = 1.0
+    rho: Positive = 0.01
+    iterations: Count = 10_000
+    patience: Whole = 1000
+    score_every: Count = 10
+    max_rows: Count | None = None
+    validation_fraction: Fraction = 0.2
+    random_state: Seed = None
+    device: str = "cpu"
+
+    def refit_settings(self) -> Settings:
+        return {"iterations": self.best_iteration_, "validation_fraction": 0.0}
+
+    @torch.inference_mode()
+    def _fit(self, train: Rows, validation: Rows | None) -> None:
+        rng = np.random.default_rng(integer_seed(self.random_state))
+        train, validation = hold_out(train, validation, self.validation_fraction, rng)
+        if self.max_rows is not None and len(train.y) > self.max_rows:
+            train = train.take(rng.permutation(len(train.y))[: self.max_rows])
+        _check_memory(len(train.y), torch.device(self.device))
+        self.scaler_ = Scaler.of(*train)
+        held = None if validation is None else self._tensors(validation)
+        least_error, self.best_iteration_ = inf, 0
+        x, y = self._tensors(train)
+        iterates = iterate(x, y, self.penalty, self.rho, compiled=x.is_cpu)
+        for iteration, planes in zip(range(1, self.iterations + 1), iterates, strict=False):
+            if iteration % self.score_every and iteration < self.iterations:
+                continue
+            error = inf if held is None else float(planes.difference(held[0]).dist(held[1]))
+            if error < least_error or least_error == inf:
+                best, least_error, self.best_iteration_ = planes, error, iteration
+            elif iteration > self.best_iteration_ + self.patience:
+                break
+        self.offsets_, self.slopes_ = (each.cpu().numpy() for each in best)
+
+    def _predict(self, X: Floats) -> Floats:
+        planes = Planes(torch.tensor(self.offsets_), torch.tensor(self.slopes_))
+        x = torch.from_numpy(self.scaler_.features(X).T)
+        return self.scaler_.original(planes.difference(x).numpy())
+
+    def _tensors(self, rows: Rows) -> tuple[Tensor, Tensor]:
+        X, y = rows.scaled(self.scaler_)
+        x = torch.tensor(X.T, device=self.device).contiguous()
+        return x, x.new_tensor(y)
+
+
+def _check_memory(rows: int, device: torch.device) -> None:
+    on_gpu = device.type == "cuda"
+    if on_gpu:
+        torch.cuda.empty_cache()  # An earlier fit's memory would count as taken.
+    free = torch.cuda.mem_get_info(device)[0] if on_gpu else psutil.virtual_memory().available
+    most = isqrt(int(_USABLE_MEMORY * free) // _BYTES_PER_PAIR)
+    if rows > most:
+        raise ModelError(
+            f"DC regression on {rows:,} rows needs {_BYTES_PER_PAIR * rows**2 / 1e9:.1f} GB, and "
+            f"the {device} has {free / 1e9:.1f} GB free. Fit a sample with --param max_rows={most} "
+            "or fewer."
+        )

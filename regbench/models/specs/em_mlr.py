@@ -1,0 +1,17 @@
+from regbench.core.cell import Settings, Shape
+from regbench.models.clusterwise.coverage import rule_count
+from regbench.models.spec import ModelSpec
+
+
+def _cost(shape: Shape, settings: Settings) -> float:
+    k = rule_count(settings["k"], shape.rows, shape.columns)
+    return float(settings["rounds"] * shape.rows * k * (1.2e-8 + 2e-10 * shape.columns))
+
+
+SPEC = ModelSpec(
+    name="em-mlr",
+    path="regbench.models.clusterwise.em_mlr:EMMLR",
+    summary="EM-MLR*: lines by gradient EM, routed by the nearest training row",
+    cost=_cost,
+    smoke={"k": [8], "rounds": [10]},
+)
