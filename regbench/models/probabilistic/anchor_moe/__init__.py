@@ -1,0 +1,1 @@
+"""Anchor-MoE: a point model's forecast, turned into a density by a sparse mixture of experts."""
