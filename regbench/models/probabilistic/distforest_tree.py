@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import sqrt
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def grow(
     most = 2 * (len(y) // min_leaf) + 1
     child, feature = np.zeros((2, most), np.int32)
     threshold, mean, variance = np.zeros((3, most))
-    nodes = child, feature, threshold, mean, variance
+    nodes: tuple[Any, ...] = child, feature, threshold, mean, variance
     draws = rng.random((most, tried))
     size = _grow(columns, y, draws, min_split, min_leaf, *nodes)
     return DistributionalTree(*(each[:size].copy() for each in nodes))

@@ -49,12 +49,13 @@ class GAMLSS(ProbabilisticRegressor):
         ridge = _RIDGE * np.eye(len(roughness))
         mean_penalty = self.mean_smoothing * roughness + ridge
         spread = _SpreadScoring(design, self.spread_smoothing * roughness + ridge)
-        spread_coef, deviance, fall = np.zeros(len(roughness)), inf, inf
+        spread_coef: Floats = np.zeros(len(roughness))
+        deviance = fall = inf
         self.n_iter_ = 0
         while fall >= self.tol and self.n_iter_ < self.max_iter:
             mean_coef = _fit_mean(design, y, np.exp(_log_std(design, spread_coef)), mean_penalty)
             spread_coef, lowered = spread.step(spread_coef, y - design @ mean_coef)
-            lowered += mean_coef @ mean_penalty @ mean_coef
+            lowered += float(mean_coef @ mean_penalty @ mean_coef)
             deviance, fall = lowered, deviance - lowered
             self.n_iter_ += 1
         self.mean_coef_, self.spread_coef_ = mean_coef, spread_coef

@@ -13,7 +13,7 @@ from torch import Tensor
 from regbench.core.arrays import Floats
 from regbench.core.mixture import GaussianMixture
 from regbench.models.base import ProbabilisticRegressor, Rows, estimator, integer_seed
-from regbench.models.probabilistic.gp_inference import BLOCK_ROWS, Exact, Kernel, Sparse
+from regbench.models.probabilistic.gp_inference import Exact, Kernel, Sparse, blocks
 from regbench.models.scaling import Scaler
 from regbench.models.settings import Count, Seed
 
@@ -51,22 +51,23 @@ class GaussianProcess(ProbabilisticRegressor):
 
     def _fit(self, train: Rows, validation: Rows | None) -> None:
         self.scaler_ = Scaler.of(*train)
-        train = train.scaled(self.scaler_)
-        rows, columns = train.X.shape
+        features, targets = train.scaled(self.scaler_)
+        rows, columns = features.shape
+        X, y = self._tensor(features), self._tensor(targets)
         logs = np.log([columns**0.5] * columns + [1.0, 0.1])
         infer: Callable[[Kernel], Exact | Sparse]
         if rows <= self.max_exact_rows:
-            infer = partial(Exact, *map(self._tensor, train))
+            infer = partial(Exact, X, y)
         else:
             rng = np.random.default_rng(integer_seed(self.random_state))
-            pilot = train.take(rng.permutation(rows)[:_PILOT_ROWS])
-            logs = self._maximise(partial(Exact, *map(self._tensor, pilot)), logs, len(pilot.y))
+            pilot = rng.permutation(rows)[:_PILOT_ROWS].tolist()
+            logs = self._maximise(partial(Exact, X[pilot], y[pilot]), logs, len(pilot))
             _, chosen = kmeans_plusplus(
-                train.X / np.exp(logs[:-2]),
+                features / np.exp(logs[:-2]),
                 min(self.inducing_points, rows),
                 random_state=int(rng.integers(2**31 - 1)),
             )
-            infer = partial(Sparse, *map(self._tensor, (*train, train.X[chosen])))
+            infer = partial(Sparse, X, y, self._tensor(features[chosen]))
         self.log_kernel_ = self._maximise(infer, logs, rows)
         posterior = infer(Kernel.from_logs(self._tensor(self.log_kernel_))).posterior()
         self.points_, self.weights_, self.root_ = (each.cpu().numpy() for each in posterior)
@@ -93,7 +94,7 @@ class GaussianProcess(ProbabilisticRegressor):
         kernel = Kernel.from_logs(torch.tensor(self.log_kernel_, device="cpu"))
         points = torch.tensor(self.points_, device="cpu")
         means, explained = [], []
-        for block in torch.from_numpy(self.scaler_.features(X)).split(BLOCK_ROWS):
+        for block in blocks(torch.from_numpy(self.scaler_.features(X))):
             covariances = kernel(block, points).numpy()
             means.append(covariances @ self.weights_)
             explained.append(np.sum((covariances @ self.root_.T) ** 2, axis=1))

@@ -5,7 +5,7 @@ Autograd would keep several matrices of rows by points, where these work a block
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor
@@ -120,19 +120,23 @@ class Sparse:
 
     def _blocks(self) -> Iterator[tuple[Tensor, Tensor, Tensor, Tensor]]:
         """A block's features, targets, K(X, Z) and V."""
-        for X, y in zip(self.X.split(BLOCK_ROWS), self.y.split(BLOCK_ROWS), strict=True):
+        for X, y in zip(blocks(self.X), blocks(self.y), strict=True):
             K = self.kernel(X, self.Z)
             yield X, y, K, solve_triangular(self.L, K.T, upper=False)
+
+
+def blocks(rows: Tensor) -> tuple[Tensor, ...]:
+    return torch.split(rows, BLOCK_ROWS)
 
 
 def _cholesky(K: Tensor, diagonal: Tensor | float) -> Tensor:
     K = K.clone()
     K.diagonal().add_(diagonal)
-    return cholesky(K)
+    return cast(Tensor, cholesky(K))
 
 
 def _inverse(L: Tensor) -> Tensor:
-    return solve_triangular(L, _identity(L), upper=False)
+    return cast(Tensor, solve_triangular(L, _identity(L), upper=False))
 
 
 def _identity(like: Tensor) -> Tensor:
