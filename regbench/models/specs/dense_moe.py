@@ -1,0 +1,20 @@
+from regbench.core.cell import Settings, Shape
+from regbench.models.clusterwise.coverage import rule_count
+from regbench.models.engine.cost import epoch_seconds, expected_epochs, gate_seconds
+from regbench.models.spec import TRAINER, ModelSpec
+
+
+def _cost(shape: Shape, settings: Settings) -> float:
+    k = rule_count(settings["k"], shape.rows, shape.columns)
+    return expected_epochs(settings) * (epoch_seconds(shape, settings, k) + gate_seconds(shape, k))
+
+
+SPEC = ModelSpec(
+    name="dense-moe",
+    path="regbench.models.clusterwise.dense_moe:DenseMoE",
+    summary="Linear experts, averaged by a softmax gate",
+    cost=_cost,
+    stands_on=TRAINER,
+    gpu=True,
+    smoke={"epochs": [20]},
+)
