@@ -11,7 +11,7 @@ datasets:
   kin8nm: {label: Kin8nm, log_scale: -1.334}
   naval: {label: Naval, log_scale: -4.219}
   power: {label: Power, log_scale: 2.837}
-  protein: {label: Protein, log_scale: 1.811}
+  protein: {label: Protein, log_scale: 1.814}
   wine-red: {label: Wine, log_scale: -0.216}
   yacht: {label: Yacht, log_scale: 2.720}
 

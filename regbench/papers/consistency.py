@@ -6,6 +6,8 @@ from pydantic import ValidationError
 from pydantic_core import InitErrorDetails
 
 from regbench.core.errors import unknown
+from regbench.models.external import is_external
+from regbench.models.registry import registered
 from regbench.papers.paper import Paper
 
 Keys = tuple[str | int, ...]
@@ -15,11 +17,21 @@ Mistakes = Iterator[tuple[Keys, str]]
 def consistent(paper: Paper) -> Paper:
     """A pydantic validator, so that the YAML reader can name the line."""
     for check in (_rows, _tables, _notes, _claims):
-        for keys, problem in check(paper):
-            context = {"error": ValueError(problem)}
-            details = InitErrorDetails(type="value_error", loc=keys, input=None, ctx=context)
-            raise ValidationError.from_exception_data("Paper", [details])
+        _raise_first(check(paper))
     return paper
+
+
+def runnable(paper: Paper) -> Paper:
+    """A second validator, for users' files: the shipped ones are spared reading every spec."""
+    _raise_first(_models(paper))
+    return paper
+
+
+def _raise_first(mistakes: Mistakes) -> None:
+    for keys, problem in mistakes:
+        context = {"error": ValueError(problem)}
+        details = InitErrorDetails(type="value_error", loc=keys, input=None, ctx=context)
+        raise ValidationError.from_exception_data("Paper", [details])
 
 
 def _unknown(keys: Keys, kind: str, names: Iterable[str], known: Collection[str]) -> Mistakes:
@@ -34,6 +46,19 @@ def _rows(paper: Paper) -> Mistakes:
     for name, row in paper.rows.items():
         for key in ("per_dataset", "without"):
             yield from _unknown(("rows", name, key), "dataset", getattr(row, key), paper.datasets)
+
+
+def _models(paper: Paper) -> Mistakes:
+    for name, row in paper.rows.items():
+        if is_external(model := paper.model_of(name)):
+            continue
+        yield from _unknown(("rows", name), "model", [model], registered())
+        spec = registered()[model]
+        outputs = [row.output] if row.output else []
+        yield from _unknown(("rows", name, "output"), "output", outputs, spec.outputs)
+        for recipe in (row, *row.per_dataset.values()):
+            settings = [*recipe.settings, *recipe.grid]
+            yield from _unknown(("rows", name), f"setting of {model}", settings, spec.defaults)
 
 
 def _tables(paper: Paper) -> Mistakes:

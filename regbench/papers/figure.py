@@ -37,6 +37,10 @@ class Figure:
         return cls(estimate, metric, meaning, decimals=len(found[1].partition(".")[2]))
 
     @property
+    def mean(self) -> float:
+        return self.estimate.mean
+
+    @property
     def rounding(self) -> float:
         """Half the last printed digit."""
         return 0.5 * 10.0**-self.decimals

@@ -10,10 +10,11 @@ from regbench.core.cell import Cell
 from regbench.core.errors import UsageError, unknown
 from regbench.core.places import shipped
 from regbench.core.yamlfile import load_yaml
-from regbench.papers.consistency import consistent
+from regbench.papers.consistency import consistent, runnable
 from regbench.papers.paper import Paper
 
-_SCHEMA: Any = Annotated[Paper, AfterValidator(consistent)]
+_SHIPPED: Any = Annotated[Paper, AfterValidator(consistent)]
+_OWN: Any = Annotated[_SHIPPED, AfterValidator(runnable)]
 
 
 def paper_names() -> list[str]:
@@ -27,7 +28,7 @@ def load_paper(name_or_path: str | Path) -> Paper:
     if path.suffix.lower() not in (".yaml", ".yml") and not path.is_file():
         error = unknown("paper", str(name_or_path), paper_names())
         raise UsageError(f"{error} A paper of your own is a .yaml file.")
-    return _read(path)
+    return _with_models_beside(load_yaml(path, _OWN), path.parent)
 
 
 def row_cell(row: str, dataset: str) -> Cell:
@@ -47,9 +48,15 @@ def paper_of_row(row: str) -> Paper:
 
 @cache
 def _shipped_paper(name: str) -> Paper:
-    return _read(shipped("baselines") / f"{name}.yaml")
-
-
-def _read(path: Path) -> Paper:
-    paper: Paper = load_yaml(path, _SCHEMA)
+    paper: Paper = load_yaml(shipped("baselines") / f"{name}.yaml", _SHIPPED)
     return paper
+
+
+def _with_models_beside(paper: Paper, folder: Path) -> Paper:
+    """A model's file is looked for beside the paper's, and else from the current folder."""
+    rows = dict(paper.rows)
+    for name, row in paper.rows.items():
+        file, _, model = paper.model_of(name).rpartition(":")
+        if file.endswith(".py") and (folder / file).is_file():
+            rows[name] = row.model_copy(update={"model": f"{folder / file}:{model}"})
+    return paper.model_copy(update={"rows": rows})

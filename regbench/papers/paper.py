@@ -62,6 +62,11 @@ class Paper(Part):
         model = self.model_of(row)
         return Cell(dataset, self.protocol, model, settings | own.settings, grid | own.grid)
 
+    @property
+    def main_table(self) -> str:
+        """The first, with its other parts: `4` if that is 4a."""
+        return re.sub(r"(?<=\d)[a-z]$", "", next(iter(self.tables)))
+
     def table_ids(self, asked: Sequence[str] = ()) -> list[str]:
         """The tables meant by these names: `4` is 4a and 4b; `all`, or no name, is every one."""
         if not asked or "all" in asked:

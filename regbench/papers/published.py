@@ -15,12 +15,12 @@ COARSE = 0.1
 
 @dataclass(frozen=True)
 class Published:
-    """Its figures are corrected, and in the unit that was asked for."""
-
+    printed: Figure
+    """As the table at hand has it."""
     shown: Figure
-    """As the table at hand prints it."""
+    """The same figure, corrected and in the unit that was asked for."""
     best: Figure
-    """The most precise printing, which decides the verdict in every table."""
+    """Likewise for the most precise printing, which decides the verdict in every table."""
     notes: tuple[Note, ...]
 
     @property
@@ -29,7 +29,7 @@ class Published:
 
     @property
     def coarse(self) -> bool:
-        return self.best.rounding > COARSE * scale(self.best.metric, self.best.estimate.mean)
+        return self.best.rounding > COARSE * scale(self.best.metric, self.best.mean)
 
     @property
     def excuse(self) -> Literal["erratum", "known gap"] | None:
@@ -63,7 +63,8 @@ def published(paper: Paper, table: str, row: str, dataset: str, metric: Metric) 
         for tables in [[shown] if note.kind == "correction" else list(printings)]
         if any(note.covers(name, row, dataset) for name in tables)
     )
-    return Published(printings[shown], printings[best], notes)
+    printed = Figure.parse(paper.printed(shown, row, dataset) or "", paper.tables[shown].metric)
+    return Published(printed, printings[shown], printings[best], notes)
 
 
 def _corrected(paper: Paper, table: str, row: str, dataset: str, metric: Metric) -> Figure | None:

@@ -18,7 +18,6 @@ from regbench.papers.figure import Figure
 from regbench.scoring.intervals import Spread
 
 NoteKind = Literal["correction", "erratum", "known gap"]
-Emphasis = Literal["overlap", "best", "none"]
 
 
 def _number_as_text(value: Any) -> Any:
@@ -71,20 +70,25 @@ class Row(Recipe):
     """The row is not the paper's."""
 
 
-class Layout(Part):
-    """One table: which rows and datasets, how it is printed, and its figures."""
+class Style(Part):
+    """How a table of scores is printed."""
+
+    spread: Spread = "sd"
+    models_in: Literal["rows", "columns"] = "rows"
+    emphasis: Literal["overlap", "best", "none"] = "best"
+    show: str | None = None
+    """A setting whose value is printed in each cell."""
+
+
+class Layout(Style):
+    """One of the paper's tables: its rows, datasets and figures."""
 
     title: Prose
     metric: Metric = "rmse"
-    spread: Spread = "sd"
-    models_in: Literal["rows", "columns"] = "rows"
-    emphasis: Emphasis = "best"
     datasets: list[str] = []
     """All the paper's, if empty."""
     groups: Annotated[dict[Name, Annotated[list[str], Field(min_length=1)]], Field(min_length=1)]
     labels: dict[str, Name] = {}
-    show: str | None = None
-    """A setting whose value is printed in each cell."""
     published: dict[str, list[FigureText | None]] = {}
     """By row, in the order of the datasets."""
 
@@ -105,9 +109,9 @@ class Note(Part):
     """What is known about some published cells. An empty list selects all."""
 
     kind: NoteKind
-    rows: Annotated[list[str], Field(min_length=1)]
-    datasets: list[str] = []
-    tables: list[Name] = []
+    rows: Annotated[tuple[str, ...], Field(min_length=1)]
+    datasets: tuple[str, ...] = ()
+    tables: tuple[Name, ...] = ()
     evidence: Prose
     figure: FigureText | None = None
     """For a correction: what should have been printed."""

@@ -21,7 +21,7 @@ def calibration_figure(scores: Mapping[str, Mapping[str, Sequence[Scores]]]) -> 
             counts = np.sum([fold.pit for fold in folds], axis=0)
             levels = np.linspace(0, 1, len(counts) + 1)
             observed = np.append(0, np.cumsum(counts)) / counts.sum()
-            look = series(models.index(model)) | {"markersize": 3, "markevery": 4, "linewidth": 1}
+            look = series(models.index(model), markersize=3, markevery=4, linewidth=1)
             panel.plot(levels, observed - levels, label=printable(model), **look)
     figure.supxlabel("Level of the predicted quantile")
     figure.supylabel("Share of targets below it, minus the level")

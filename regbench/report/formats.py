@@ -1,8 +1,9 @@
 """Tables as text, in the format that the user asks for."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
+from regbench.core.errors import unknown
 from regbench.report.latex import document, to_latex
 from regbench.report.markdown import to_markdown
 from regbench.report.records import Record, to_csv, to_json
@@ -21,6 +22,8 @@ def render(
     colour: bool = False,
 ) -> str:
     """CSV and JSON hold the `records` behind the tables, or else the text of their cells."""
+    if format not in get_args(Format):
+        raise unknown("format", format, get_args(Format))
     match format:
         case "terminal":
             return "\n".join(to_terminal(table, colour) for table in tables)

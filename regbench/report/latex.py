@@ -52,8 +52,8 @@ _SYMBOLS = {
     "×": r"$\times$",
     "≤": r"$\le$",
     "≥": r"$\ge$",
-    "†": r"\dag{}",
-    "‡": r"\ddag{}",
+    "†": r"$\dagger$",
+    "‡": r"$\ddagger$",
     "°": r"$\circ$",
     "²": r"\textsuperscript{2}",
     "³": r"\textsuperscript{3}",
@@ -95,9 +95,9 @@ def _character(char: str) -> str:
         return _SYMBOLS.get(char, char)
     if char in _GREEK:
         return f"$\\{_GREEK[char].lower() if char.islower() else _GREEK[char].title()}$"
-    letter, *accents = unicodedata.normalize("NFD", char)
-    if letter.isascii() and len(accents) == 1 and accents[0] in _ACCENTS:
-        return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
+    parts = unicodedata.normalize("NFD", char)
+    if parts[0].isascii() and parts[1:] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     # XeTeX and LuaTeX take any character. pdfTeX would stop, so it gets the code point.
     return rf"\ifdefined\Umathcode {char}\else[U+{ord(char):04X}]\fi{{}}"
 
@@ -113,7 +113,7 @@ def _body(table: Table) -> Iterator[str]:
             if table.layers and number:
                 yield r"\addlinespace[2pt]"
             yield _line(row)
-            for depth in range(len(table.layers) - 1):
+            for depth in range(max(len(entry.below) for entry in row)):
                 below = [entry.below[depth] if entry.below else Entry() for entry in row]
                 if any(entry.text for entry in below):
                     yield _line(below, style=r"\itshape ")

@@ -1,6 +1,7 @@
 """Tables as GitHub's Markdown."""
 
 import re
+from collections.abc import Iterable
 
 from regbench.report.table import Entry, Table, printable
 
@@ -24,6 +25,11 @@ def escape(text: str) -> str:
     text = re.sub(r"[\\`*_|~$#]|(?<=\])[(:\[]|^[-+]\B", r"\\\g<0>", printable(text).strip())
     text = re.sub(r"^(\d+)([.)] )", r"\1\\\2", text)
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def code(lines: Iterable[str]) -> str:
+    """An indented block, which nothing in the lines can close."""
+    return "\n".join(f"    {printable(line)}" for line in lines)
 
 
 def _row(cells: list[str]) -> str:

@@ -52,9 +52,10 @@ def styled() -> Iterator[None]:
         yield
 
 
-def series(number: int) -> dict[str, Any]:
+def series(number: int, **more: Any) -> dict[str, Any]:
     """A colour and a marker; 35 series pass before a pair repeats."""
-    return {"color": PALETTE[number % len(PALETTE)], "marker": _MARKERS[number % len(_MARKERS)]}
+    colour, marker = PALETTE[number % len(PALETTE)], _MARKERS[number % len(_MARKERS)]
+    return {"color": colour, "marker": marker, **more}
 
 
 def panels(titles: Sequence[str], across: int = 4) -> tuple[Figure, list[Axes]]:

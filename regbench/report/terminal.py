@@ -2,12 +2,11 @@
 
 import io
 import shutil
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from rich import box
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.table import Table as Grid
 from rich.text import Text
 
@@ -17,14 +16,25 @@ GAP = 2
 """Spaces between columns."""
 
 _COLOURS: dict[Tone, str] = {"good": "green", "bad": "red", "caution": "yellow", "muted": "dim"}
-_RULE = box.Box("    \n    \n ── \n    \n    \n    \n    \n    \n")
+
+
+@dataclass(frozen=True)
+class _Column:
+    number: int
+    width: int
+    figures: int
+    """The width that figures are aligned to, with their marks hanging beyond it; 0 for prose."""
+
+    @property
+    def least(self) -> int:
+        return self.width if self.figures else min(self.width, 12)
 
 
 def to_terminal(table: Table, colour: bool = False, width: int | None = None) -> str:
     """Without colour, asterisks stand for bold and underlining."""
     width = width or shutil.get_terminal_size().columns
     table = table if colour else _starred(table)
-    if table.layers and sum(_widths(table.as_printed())) > width:
+    if table.layers and _span(each.width for each in _columns(table.as_printed())) > width:
         table = _unfolded(table)
     table = table.as_printed()
     console = Console(
@@ -38,8 +48,10 @@ def to_terminal(table: Table, colour: bool = False, width: int | None = None) ->
     if table.caption:
         console.print(Text(printable(table.caption), "bold"))
         console.print()
-    for columns in _panels(table, width):
-        console.print(_grid(table, columns))
+    columns = _columns(table)
+    for panel in _panels(columns, width):
+        for part in _parts(table, _squeezed(panel, width)):
+            console.print(part)
         console.print()
     for note in table.footer:
         # Left to the terminal to wrap where it holds a command, so that it can be copied.
@@ -79,53 +91,68 @@ def _unfolded(table: Table) -> Table:
     return replace(table, header=header, sections=blocks, layers=(), flipped=False)
 
 
-def _widths(table: Table) -> list[int]:
-    """Of each column, with the gap after it."""
-    columns = zip(table.header, *table.rows, strict=True)
-    widths = [_room(column, "text") + _room(column, "marks") for column in columns]
-    widths[0] = max([widths[0], *(cell_len(section.title) for section in table.sections)])
-    return [width + GAP for width in widths[:-1]] + widths[-1:]
+def _columns(table: Table) -> list[_Column]:
+    columns = []
+    every = zip(table.numeric, zip(table.header, *table.rows, strict=True), strict=True)
+    for number, (numeric, entries) in enumerate(every):
+        lines = [line for entry in entries for line in (entry, *entry.below)]
+        figures = max(cell_len(line.text) for line in lines) if numeric else 0
+        width = max(max(cell_len(x.text), figures) + cell_len(_suffix(x)) for x in lines)
+        columns.append(_Column(number, max(width, 1), figures))
+    return columns
 
 
-def _room(column: Sequence[Entry], part: str) -> int:
-    lines = (line for entry in column for line in (entry, *entry.below))
-    return max(cell_len(_suffix(line) if part == "marks" else line.text) for line in lines)
+def _span(widths: Iterable[int]) -> int:
+    return sum(width + GAP for width in widths) - GAP
+
+
+def _panels(columns: Sequence[_Column], width: int) -> Iterator[list[_Column]]:
+    """Columns that do not fit continue in a further panel, each beside the rows' names."""
+    names, *others = columns
+    panel: list[_Column] = []
+    for column in others:
+        needs = [min(names.width, width // 3), *(each.least for each in (*panel, column))]
+        if panel and _span(needs) > width:
+            yield [names, *panel]
+            panel = []
+        panel.append(column)
+    yield [names, *panel]
+
+
+def _squeezed(panel: Sequence[_Column], width: int) -> list[_Column]:
+    """The widest prose gives way, and wraps."""
+    columns = list(panel)
+    for _ in range(_span(column.width for column in panel) - width):
+        if slack := [column for column in columns if column.width > column.least]:
+            widest = max(slack, key=lambda column: column.width)
+            columns[columns.index(widest)] = replace(widest, width=widest.width - 1)
+    return columns
+
+
+def _parts(table: Table, columns: Sequence[_Column]) -> Iterator[RenderableType]:
+    yield _grid([table.header], columns, "bold")
+    yield "─" * _span(column.width for column in columns)
+    for number, section in enumerate(table.sections):
+        if section.title:
+            yield Text("\n" * bool(number) + printable(section.title), "bold")
+        if section.rows:
+            yield _grid(section.rows, columns)
+
+
+def _grid(rows: Iterable[Sequence[Entry]], columns: Sequence[_Column], style: str = "") -> Grid:
+    grid = Grid.grid()
+    for column in columns:
+        if column.number:
+            grid.add_column(width=GAP)
+        grid.add_column(width=column.width, overflow="fold", style=style)
+    for row in rows:
+        cells = (_text(row[column.number], column.figures) for column in columns)
+        grid.add_row(*[part for cell in cells for part in ("", cell)][1:])
+    return grid
 
 
 def _suffix(entry: Entry) -> str:
     return f" ({entry.marks})" if entry.marks[:1].isalnum() else entry.marks
-
-
-def _panels(table: Table, width: int) -> Iterator[list[int]]:
-    """Columns of figures continue in a further panel; columns of prose wrap instead."""
-    widths, numeric = _widths(table), table.numeric
-    needs = [room if numeric[column] else min(room, 16) for column, room in enumerate(widths)]
-    panel, used = [0], min(widths[0], width // 3)
-    for column in range(1, len(widths)):
-        if len(panel) > 1 and used + needs[column] > width:
-            yield panel
-            panel, used = [0], min(widths[0], width // 3)
-        panel.append(column)
-        used += needs[column]
-    yield panel
-
-
-def _grid(table: Table, columns: list[int]) -> Grid:
-    grid = Grid(box=_RULE, show_edge=False, pad_edge=False, padding=(0, 0, 0, GAP - 1))
-    # Figures are padded by hand, so that they line up and their marks hang to the right.
-    everything = zip(table.numeric, zip(table.header, *table.rows, strict=True), strict=True)
-    rooms = [_room(entries, "text") if numeric else 0 for numeric, entries in everything]
-    for column in columns:
-        heading = _text(table.header[column], rooms[column])
-        grid.add_column(heading, no_wrap=bool(rooms[column]), overflow="fold")
-    for number, section in enumerate(table.sections):
-        if section.title:
-            if number:
-                grid.add_row()
-            grid.add_row(Text(printable(section.title), "bold"))
-        for row in section.rows:
-            grid.add_row(*(_text(row[column], rooms[column]) for column in columns))
-    return grid
 
 
 def _text(entry: Entry, room: int) -> Text:

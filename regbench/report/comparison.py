@@ -1,0 +1,183 @@
+"""Models compared: paired tests on each dataset, and mean ranks over them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from regbench.papers.comparison import PairedTest, paired_tests
+from regbench.papers.readings import Reading
+from regbench.papers.sheet import Line, Sheet
+from regbench.report import footnotes
+from regbench.report.commands import Commands
+from regbench.report.records import Record
+from regbench.report.table import Entry, Section, Table, Tone
+from regbench.report.wording import METRICS, PROTOCOLS, counted, decimals_for
+from regbench.scoring.margins import is_nll
+from regbench.scoring.ranks import Ranking
+
+_TONES: dict[str, Tone] = {"better": "good", "worse": "bad", "undecided": "muted"}
+
+
+@dataclass(frozen=True)
+class Duel:
+    """Two models on one dataset."""
+
+    dataset: str
+    first: Line
+    second: Line
+
+    @property
+    def readings(self) -> tuple[Reading, Reading]:
+        return self.first.readings[self.dataset], self.second.readings[self.dataset]
+
+    @property
+    def folds(self) -> list[int]:
+        first, second = self.readings
+        return sorted(first.values.keys() & second.values.keys())
+
+    @property
+    def means(self) -> list[float]:
+        """Over the shared folds."""
+        folds = self.folds
+        return [sum(side.values[fold] for fold in folds) / len(folds) for side in self.readings]
+
+    @property
+    def obstacle(self) -> str | None:
+        if all(reading.has_figure for reading in self.readings):
+            return None if len(self.folds) > 1 else "too few folds"
+        return next(reading.flaw for reading in self.readings if not reading.has_figure)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    sheet: Sheet
+    commands: Commands
+    all_pairs: bool = False
+    """Otherwise the first model meets each of the others."""
+
+    @cached_property
+    def tests(self) -> list[tuple[Duel, PairedTest | None]]:
+        lines = self.sheet.lines
+        pairs = combinations(lines, 2) if self.all_pairs else ((lines[0], x) for x in lines[1:])
+        duels = [
+            Duel(dataset, first, second)
+            for first, second in pairs
+            for dataset in self.sheet.datasets
+            if dataset in first.readings and dataset in second.readings
+        ]
+        tests = iter(paired_tests([duel.readings for duel in duels if not duel.obstacle]))
+        return [(duel, None if duel.obstacle else next(tests)) for duel in duels]
+
+    @cached_property
+    def ranking(self) -> Ranking | None:
+        """None unless every model has a full result on two datasets or more."""
+        datasets = self._ranked_datasets
+        scores = {
+            self._rank_label(line): [line.readings[dataset].mean for dataset in datasets]
+            for line in self.sheet.lines
+        }
+        return Ranking.of(scores) if len(datasets) > 1 else None
+
+    def tables(self) -> list[Table]:
+        return [self._tests_table(), *([self._ranks_table(self.ranking)] if self.ranking else [])]
+
+    def records(self) -> list[Record]:
+        """One for each paired test."""
+        ranks = self.ranking.mean_ranks if self.ranking else {}
+        return [
+            {
+                "dataset": duel.dataset,
+                "metric": self.sheet.metric,
+                "first": duel.first.label,
+                "second": duel.second.label,
+                "first_budget": duel.readings[0].budget,
+                "second_budget": duel.readings[1].budget,
+                "first_source": duel.readings[0].source,
+                "second_source": duel.readings[1].source,
+                "folds": len(duel.folds),
+                "first_mean": test and duel.means[0],
+                "second_mean": test and duel.means[1],
+                "difference": test and test.gap.mean,
+                "low": test and test.gap.interval[0],
+                "high": test and test.gap.interval[1],
+                "p": test and test.p_value,
+                "p_holm": test and test.adjusted,
+                "outcome": test.outcome if test else duel.obstacle,
+                "first_rank": ranks.get(self._rank_label(duel.first)),
+                "second_rank": ranks.get(self._rank_label(duel.second)),
+            }
+            for duel, test in self.tests
+        ]
+
+    @cached_property
+    def _ranked_datasets(self) -> list[str]:
+        lines = self.sheet.lines
+        return [
+            dataset
+            for dataset in self.sheet.datasets
+            if all(dataset in line.readings and not line.readings[dataset].flaw for line in lines)
+        ]
+
+    def _rank_label(self, line: Line) -> str:
+        readings = [line.readings[dataset] for dataset in self._ranked_datasets]
+        marks = "".join(footnotes.marks(reading, self.sheet) for reading in readings)
+        return line.label + "".join(dict.fromkeys(marks))
+
+    def _tests_table(self) -> Table:
+        sections: dict[str, list[list[Entry]]] = {}
+        for duel, test in self.tests:
+            title = f"A: {duel.first.label}; B: {duel.second.label}"
+            sections.setdefault(title, []).append(self._row(duel, test))
+        family = counted(sum(test is not None for _, test in self.tests), "test")
+        caption = (
+            f"Paired t tests of {METRICS[self.sheet.metric]}, fold by fold, over "
+            f"{PROTOCOLS[self.sheet.protocol]}. Lower is better."
+        )
+        method = (
+            "Intervals and p have Nadeau and Bengio's correction for overlapping folds. Only p is "
+            f"adjusted, by Holm's method over {family}; the last column takes it at 5%."
+        )
+        return Table(
+            caption,
+            header=[
+                Entry(x) for x in ("Dataset", "A", "B", "A − B, 95% interval", "Holm p", "A is")
+            ],
+            sections=[Section(title, rows) for title, rows in sections.items()],
+            notes=[method, *footnotes.on_marks(self.sheet, self.commands)],
+            name=f"tests {self.sheet.metric}",
+        )
+
+    def _row(self, duel: Duel, test: PairedTest | None) -> list[Entry]:
+        name = self.sheet.datasets[duel.dataset]
+        if test is None:
+            states = [Entry("" if r.has_figure else r.verdict, tone="muted") for r in duel.readings]
+            outcome = "too few folds" if duel.obstacle == "too few folds" else "not tested"
+            return [Entry(name), *states, Entry(), Entry(), Entry(outcome, tone="muted")]
+        caveats = footnotes.caveats(duel.readings, len(duel.folds))
+        decimals = 3 if is_nll(self.sheet.metric) else decimals_for(min(duel.means), 4)
+        means = [
+            Entry(f"{mean:.{decimals}f}", footnotes.marks(reading, self.sheet))
+            for mean, reading in zip(duel.means, duel.readings, strict=True)
+        ]
+        below = (Entry(caveats, tone="caution"),) if caveats else ()
+        gap, p = Entry(test.gap.text("interval", decimals), below=below), Entry(_p(test.adjusted))
+        return [Entry(name), *means, gap, p, Entry(test.outcome, tone=_TONES[test.outcome])]
+
+    def _ranks_table(self, ranking: Ranking) -> Table:
+        notes = [f"Nemenyi's critical difference at 5%: {ranking.critical_difference:.2f} ranks."]
+        if ranking.p_value is not None:
+            notes.insert(
+                0, f"Friedman's test that all models rank alike: p {_p(ranking.p_value, '= ')}."
+            )
+        ranked = self._ranked_datasets
+        if others := [label for name, label in self.sheet.datasets.items() if name not in ranked]:
+            notes.append(
+                f"Left out, for want of a full result of every model: {', '.join(others)}."
+            )
+        rows = [[model, f"{rank:.2f}"] for model, rank in ranking.mean_ranks.items()]
+        caption = f"Mean ranks over {ranking.datasets} datasets. Rank 1 is the best."
+        return Table.plain(caption, ["Model", "Mean rank"], rows, notes)
+
+
+def _p(value: float, equals: str = "") -> str:
+    return "< 0.001" if value < 0.001 else f"{equals}{value:.3f}"

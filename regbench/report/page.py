@@ -1,0 +1,117 @@
+"""One HTML page with everything in it: no script, and nothing to fetch."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from regbench.papers.published import quantity
+from regbench.papers.sheet import Line, Sheet
+from regbench.report.calibration import calibration_figure
+from regbench.report.plots import agreement_figure, time_figure
+from regbench.report.scores import ScoreTable
+from regbench.report.style import to_svg
+from regbench.report.table import Entry, Table, Tone, printable
+from regbench.report.wording import VERDICT_TONES, tally
+
+_RULINGS: dict[str, Tone] = {"holds": "good", "fails": "bad", "undecided": "muted"}
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """A paper, or the user's own selection. Its first table is the main one."""
+
+    title: str
+    citation: str
+    tables: Sequence[ScoreTable]
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return [table.sheet for table in self.tables]
+
+    @property
+    def verdicts(self) -> dict[str, int]:
+        """Of the published results. One that several tables print counts once."""
+        verdicts = {
+            (line.row, dataset, quantity(sheet.metric)): reading.verdict
+            for sheet in self.sheets
+            for line in sheet.lines
+            for dataset, reading in line.readings.items()
+            if reading.published
+        }
+        return tally(verdicts.values())
+
+    def claims(self) -> Iterator[Table]:
+        for sheet in self.sheets:
+            for statement, rulings in sheet.claims.items():
+                rows = [
+                    [
+                        Entry(sheet.datasets[name]),
+                        Entry(r.outcome, tone=_RULINGS[r.outcome]),
+                        Entry(r.reason),
+                    ]
+                    for name, r in rulings.items()
+                ]
+                caption = f"{statement} (Table {sheet.table})"
+                yield Table.plain(caption, ["Dataset", "Ruling", "Why"], rows)
+
+    @property
+    def overview(self) -> Sheet:
+        """The main table, with the models that the other tables of its metric add."""
+        main = self.sheets[0]
+        lines = list(main.lines)
+        for sheet in self.sheets[1:]:
+            for line in sheet.lines if sheet.metric == main.metric else []:
+                if _models(line).isdisjoint(model for other in lines for model in _models(other)):
+                    lines.append(line)
+        return replace(main, lines=lines)
+
+    def calibration(self) -> Figure | None:
+        """Of the overview's full results."""
+        sheet = self.overview
+        scores = {
+            label: {
+                line.label: list(line.readings[dataset].scores.values())
+                for line in sheet.lines
+                if dataset in line.readings and not line.readings[dataset].flaw
+            }
+            for dataset, label in sheet.datasets.items()
+        }
+        scores = {dataset: by_model for dataset, by_model in scores.items() if by_model}
+        return calibration_figure(scores) if scores else None
+
+
+def to_html(chapters: Sequence[Chapter]) -> str:
+    templates = Environment(
+        loader=PackageLoader("regbench.report", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"svg": lambda figure: Markup(to_svg(figure)), "text": printable}
+    return templates.get_template("page.html").render(
+        chapters=chapters,
+        tones=VERDICT_TONES,
+        agreement_figure=agreement_figure,
+        time_figure=time_figure,
+        environment=_environment(chapters),
+    )
+
+
+def _models(line: Line) -> set[str]:
+    return {reading.cell.model for reading in line.readings.values()}
+
+
+def _environment(chapters: Sequence[Chapter]) -> Table:
+    """What the folds on the page recorded, which need not be what wrote the page."""
+    seen: dict[str, set[str]] = {}
+    readings = (r for chapter in chapters for sheet in chapter.sheets for r in sheet.readings)
+    for reading in readings:
+        for result in reading.done if reading.has_figure else []:
+            for name, value in result.environment.items():
+                seen.setdefault(name, set()).add(value)
+    rows = [[name, "; ".join(sorted(values))] for name, values in sorted(seen.items())]
+    return Table.plain("As recorded by the folds on this page", ["Item", "Seen"], rows)

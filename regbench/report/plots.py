@@ -1,0 +1,105 @@
+"""The report's figures: agreement with the paper, and accuracy against time."""
+
+from statistics import fmean
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+
+from regbench.papers.published import Published
+from regbench.papers.readings import Reading
+from regbench.papers.sheet import Line, Sheet
+from regbench.report.footnotes import REDUCED
+from regbench.report.style import TONES, panels, series, shared_legend, styled
+from regbench.report.table import printable
+from regbench.report.wording import SHORT_METRICS, VERDICT_TONES
+from regbench.scoring.intervals import Estimate
+from regbench.scoring.margins import is_nll
+
+_REACH = {"nats": 0.6, "%": 24.0}
+"""How far the axis goes either side of the published mean."""
+
+
+@styled()
+def agreement_figure(sheet: Sheet) -> Figure | None:
+    """Each rerun's 95% interval over the published one, as distances from the published mean."""
+    lines = [line for line in sheet.lines if any(map(_comparable, line.readings.values()))]
+    if not lines or sheet.paper is None:
+        return None
+    unit = "nats" if is_nll(sheet.metric) else "%"
+    figure = Figure(figsize=(11, 0.9 + 0.24 * len(lines)))
+    axes = figure.subplots(1, len(sheet.datasets), sharey=True, squeeze=False)[0]
+    for panel, (dataset, label) in zip(axes, sheet.datasets.items(), strict=True):
+        reach = _REACH[unit]
+        panel.set(title=printable(label), xlim=(-1.08 * reach, 1.08 * reach))
+        panel.set_xticks([-reach * 5 / 6, 0, reach * 5 / 6])
+        panel.tick_params(left=False)
+        panel.spines["left"].set_visible(False)
+        panel.axvline(0, color="0.6", linewidth=0.6)
+        for height, line in enumerate(lines):
+            if (reading := line.readings.get(dataset)) and (published := _comparable(reading)):
+                _draw_agreement(panel, height, reading, published, sheet.paper.ddof, reach)
+    axes[0].set_yticks(range(len(lines)), [_label(sheet, line) for line in lines])
+    axes[0].set_ylim(len(lines) - 0.5, -0.5)
+    figure.supxlabel(f"Rerun minus published {SHORT_METRICS[sheet.metric]}, in {unit}")
+    return figure
+
+
+@styled()
+def time_figure(sheet: Sheet) -> Figure | None:
+    """Mean score against mean fitting time, for the full results."""
+    full = [
+        (number, line, dataset, reading)
+        for number, line in enumerate(sheet.lines)
+        for dataset, reading in line.readings.items()
+        if not reading.flaw and dataset in sheet.datasets
+    ]
+    if not (datasets := [name for name in sheet.datasets if any(name == x[2] for x in full)]):
+        return None
+    figure, axes = panels([printable(sheet.datasets[dataset]) for dataset in datasets])
+    for number, line, dataset, reading in full:
+        seconds = max(fmean(result.fit_seconds for result in reading.done), 1e-3)
+        look = series(number, linestyle="", fillstyle="none" if reading.reduced else "full")
+        axes[datasets.index(dataset)].plot(seconds, reading.mean, label=_label(sheet, line), **look)
+    for panel in axes:
+        panel.set_xscale("log")
+        low, high = np.log10(panel.get_xlim())
+        panel.set_xlim(10 ** np.floor(low), 10 ** np.ceil(high))
+        panel.xaxis.set(major_formatter=FuncFormatter(_plain), minor_formatter=NullFormatter())
+        panel.yaxis.set_major_locator(MaxNLocator(5))
+    figure.supxlabel("Seconds to fit one fold, tuning included")
+    figure.supylabel(SHORT_METRICS[sheet.metric])
+    shared_legend(figure)
+    return figure
+
+
+def _plain(value: float, _position: int) -> str:
+    return f"{value:g}"
+
+
+def _comparable(reading: Reading) -> Published | None:
+    usable = reading.margin and reading.published and not reading.published.coarse
+    return reading.published if usable else None
+
+
+def _label(sheet: Sheet, line: Line) -> str:
+    repeated = sum(other.label == line.label for other in sheet.lines) > 1
+    label = f"{line.label}, {line.group.lower()}" if repeated and line.group else line.label
+    return printable(label) + REDUCED * any(r.reduced for r in line.readings.values())
+
+
+def _draw_agreement(
+    panel: Axes, height: int, reading: Reading, published: Published, ddof: int, reach: float
+) -> None:
+    stretch = 1.0 if is_nll(reading.metric) else 100 / published.best.mean
+    bands = ((published.tolerance, "0.92"), (published.best.estimate.width("interval"), "0.72"))
+    for half, shade in bands:
+        panel.barh(height, 2 * half * stretch, 0.7, -half * stretch, color=shade)
+    ours = Estimate.of(reading.values.values(), ddof).shifted(-published.best.mean)
+    colour, offset = TONES[VERDICT_TONES[reading.verdict]], ours.mean * stretch
+    if abs(offset) > reach:
+        panel.plot(np.sign(offset) * reach, height, "<" if offset < 0 else ">", color=colour)
+    else:
+        panel.plot(np.multiply(ours.interval, stretch), [height] * 2, color=colour, linewidth=1.4)
+        panel.plot(offset, height, "o", color=colour, markersize=3.5)
