@@ -112,7 +112,7 @@ def test_a_leak_gets_a_warning(saved, houses, extra, warning):
 
 def test_a_total_without_a_label_gets_a_warning(saved, houses):
     source = saved(houses.to_csv(index=False) + f",,,{houses.price.sum():.0f}")
-    assert "the sum of the rest" in source.notes[-1]
+    assert any("the sum of the rest" in note for note in source.notes)
 
 
 @pytest.mark.parametrize(

@@ -148,6 +148,13 @@ def test_a_file_that_was_cut_off(saved, houses, kind):
         saved(content[:-40], f"houses.{kind}").load()
 
 
+@pytest.mark.parametrize("text", [b"rooms", b"Paulo"])
+def test_parquet_with_damaged_text(saved, houses, text):
+    content = houses.to_parquet(compression=None).replace(text, b"\xff" * len(text))
+    with pytest.raises(UsageError, match="as Parquet"):
+        saved(content, "houses.parquet").load()
+
+
 @pytest.mark.parametrize(
     ("text", "decimal", "value"),
     [

@@ -81,6 +81,7 @@ def test_the_identity_of_an_entry_follows_its_values_and_not_its_prose(saved, ho
         ({"names": ["a", "price"]}, "has 4 columns, but `names` lists 2"),
         ({"sample": {"rows": 31, "seed": 0}}, "must take 20 to 30 rows"),
         ({"features": ["area", "price"]}, "'price' is the target"),
+        ({"ratios": {"rate": ["price", "area"]}}, "would give it away"),
     ],
 )
 def test_mistakes_in_a_catalogue(saved, houses, catalogue, change, message):

@@ -33,6 +33,8 @@ def read_dataset(
     target = table.find(recipe.target)
     chosen = _chosen_features(table, target, recipe, notes)
     parts = [table.find(part) for ratio in recipe.ratios.values() for part in ratio]
+    if target in parts:
+        raise UsageError(f"{name}: a ratio that uses the target would give it away. Remove it.")
     wanted = {target, *parts, *(column for column in chosen if isinstance(column, int))}
     columns = Columns(table, wanted, recipe, notes)
     y = columns.numbers(target, is_target=True) / recipe.divide_target_by
@@ -92,9 +94,8 @@ def _read_features(columns: Columns, chosen: list[int | str], notes: list[str]) 
         if not isinstance(values, Unusable):
             features.append((name, values))
         elif name or columns.numerals[column].cells.null_count < len(table.rows):
-            notes.append(
-                f"Dropped {repr(name) if name else f'column {column + 1}'}: {values.reason}."
-            )
+            label = repr(name) if name else f"column {column + 1}"
+            notes.append(f"Dropped {label}: {values.reason}.")
     notes += _describe(features, table)
     return features
 

@@ -46,13 +46,13 @@ def find_header(file: str, head: Sequence[Row], recipe: Recipe, notes: list[str]
         header = _likely_header(file, head, recipe)
         if header is not head[0]:
             notes.append(f"The header is in row {header.number}; the rows above it were skipped.")
-    if not recipe.names:
-        return header
-    if len(recipe.names) != len(header.cells):
-        raise UsageError(
-            f"{file} has {len(header.cells)} columns, but `names` lists {len(recipe.names)}."
-        )
-    return Row(header.number, list(recipe.names))
+    return Row(header.number, renamed(file, header.cells, recipe))
+
+
+def renamed(file: str, names: list[str], recipe: Recipe) -> list[str]:
+    if recipe.names and len(recipe.names) != len(names):
+        raise UsageError(f"{file} has {len(names)} columns, but `names` lists {len(recipe.names)}.")
+    return list(recipe.names) or names
 
 
 def _likely_header(file: str, head: Sequence[Row], recipe: Recipe) -> Row:

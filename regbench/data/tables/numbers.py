@@ -90,7 +90,8 @@ def unreadable(numerals: Numerals, decimal: str) -> Mask:
     """The cells that are neither missing nor a number with this decimal mark."""
     if numerals.values is not None and decimal == ".":
         return ~numerals.numeric
-    return np.asarray(numerals.cells.is_valid(), bool) & ~matching(numerals.cells, NUMBER[decimal])
+    present: Mask = np.asarray(numerals.cells.is_valid())
+    return present & ~matching(numerals.cells, NUMBER[decimal])
 
 
 def units(numerals: Numerals) -> Cells:

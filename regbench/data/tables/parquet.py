@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 from regbench.core.errors import UsageError
 from regbench.data.limits import check_bytes, check_shape
 from regbench.data.recipe import Recipe
+from regbench.data.tables.header import renamed
 from regbench.data.tables.table import Cells, Table, make_table
 
 
@@ -23,8 +24,9 @@ def read_parquet(path: Path, recipe: Recipe, notes: list[str]) -> Table:
             # As dictionaries, repeated texts can be measured before they are written out.
             file = pq.ParquetFile(stream, read_dictionary=range(metadata.num_columns))
             stored = file.read(use_threads=False)
+        stored.validate(full=True)
         check_bytes(f"The unpacked {path.name}", sum(map(_text_bytes, stored.columns)))
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, UnicodeError) as error:
         raise UsageError(f"Cannot read {path.name} as Parquet: {error}") from None
     names, columns = [], []
     for name, values in zip(stored.column_names, stored.columns, strict=True):
@@ -33,12 +35,8 @@ def read_parquet(path: Path, recipe: Recipe, notes: list[str]) -> Table:
             names.append(name)
         except pa.ArrowException:
             notes.append(f"Dropped {name!r}: it holds neither numbers nor text.")
-    if recipe.names and len(recipe.names) != len(names):
-        raise UsageError(
-            f"{path.name} has {len(names)} columns, but `names` lists {len(recipe.names)}."
-        )
     rows = np.arange(1, stored.num_rows + 1)
-    return make_table(path.name, recipe.names or names, columns, rows, separator=None)
+    return make_table(path.name, renamed(path.name, names, recipe), columns, rows, separator=None)
 
 
 def _text_bytes(values: Cells) -> int:
