@@ -31,7 +31,8 @@ def plan_table(plan: Sequence[Job]) -> Table:
     ]
     fits = sum(len(job.folds) * job.fits_per_fold for job in todo)
     seconds = sum(len(job.folds) * job.seconds_per_fold for job in todo)
-    total = f"{len(todo)} of {len(plan)} cells to run: {fits:,} fits, roughly {duration(seconds)} of one core."
+    cost = f"{fits:,} fits, roughly {duration(seconds)} of one core"
+    total = f"{len(todo)} of {len(plan)} cells to run: {cost}."
     header = ("Dataset", "Model", "Budget", "Folds", "Fits", "CPU time")
     return Table.plain("Still to run", header, rows, [total])
 
@@ -40,7 +41,7 @@ def outcome_table(experiments: Sequence[Experiment], folds: int) -> Table:
     rows = [row for experiment in experiments for row in _outcome_rows(experiment, folds)]
     used = {mark for row in rows for entry in row for mark in entry.marks}
     return Table.plain(
-        f"Test scores in the target's units ({experiments[0].cell.protocol}): mean ± standard error",
+        f"Mean ± standard error over {experiments[0].cell.protocol} folds, in original units",
         ("Model", "Dataset", "Folds", "RMSE", "NLL", "CRPS"),
         rows,
         [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used],

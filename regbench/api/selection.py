@@ -90,7 +90,7 @@ def stored_cells(
 
 
 def stored_datasets(results: Results, names: Sequence[str]) -> list[str]:
-    """What results call these datasets. A user's file stands for each target that it was run with."""
+    """What results call these datasets. A user's file stands for each of its stored targets."""
     shipped = [entry.name for entry in catalogue_entries()]
     if all(name in shipped for name in names):
         return list(names)

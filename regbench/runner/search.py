@@ -30,7 +30,7 @@ class Tuned:
 
 
 def tune(task: FoldTask, X: Floats, y: Floats, training_rows: int) -> Tuned:
-    """Choose settings on the rows after the first `training_rows`, and refit if the protocol does."""
+    """Choose settings on the rows after the first `training_rows`; refit if the protocol does."""
     model_class = task.spec.load()
 
     def build(settings: Settings) -> Adapter:

@@ -1,0 +1,193 @@
+"""The commands around `run`, as a user types them."""
+
+import csv
+import io
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import regbench
+from regbench.api.run import Request
+from regbench.cli import main
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "my_model.py"
+FLAKY = """
+import os, numpy as np
+class Flaky:
+    def fit(self, X, y):
+        if os.path.exists("fail") and len(y) % 2 == 0:
+            raise MemoryError("no room")
+    def predict(self, X):
+        return np.random.normal(150, 1, len(X))
+"""
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "140")
+
+    def call(line, expect=0):
+        monkeypatch.setattr(sys, "argv", ["regbench", *line.split()])
+        with pytest.raises(SystemExit) as exit_:
+            main()
+        printed = capsys.readouterr()
+        assert exit_.value.code == expect, printed.err
+        return printed
+
+    return call
+
+
+def rows(printed):
+    return list(csv.DictReader(io.StringIO(printed.out)))
+
+
+def test_a_fold_scores_the_same_alone_resumed_and_in_parallel(cli):
+    run = "run --dataset diabetes --model cgclr --param epochs=20"
+    assert "1 of 1 folds to run" in cli(f"{run} --folds 1 --jobs 1").err
+    resumed = cli(f"{run} --folds 3 --jobs 1")
+    assert "2 of 3 folds to run" in resumed.err
+    assert "cgclr(epochs=20), proxy" in resumed.out
+    assert "0 of 3 folds to run" in cli(f"{run} --folds 3").err
+    assert "0 of 1 cells to run" in cli(f"{run} --folds 3 --dry-run").out
+
+    together = regbench.run(
+        "diabetes", ["mean", "cgclr"], params={"epochs": 20}, folds=3, jobs=2, results="b"
+    )
+    exported = rows(cli("export"))
+    assert [float(row["rmse"]) for row in exported] == list(together.query("model == 'cgclr'").rmse)
+    assert [row["output"] + row["fold"] for row in exported][:3] == [
+        "codebook0",
+        "proxy0",
+        "codebook1",
+    ]
+    assert json.loads(exported[0]["params"])["epochs"] <= 20
+    assert json.loads(cli("export --format json").out)[0]["budget"] == "paper"
+
+
+def test_a_failed_fold_is_recorded_and_retried_and_an_edit_makes_results_stale(cli):
+    Path("flaky.py").write_text(FLAKY)
+    Path("fail").touch()
+    run = "run --dataset diabetes --model flaky.py:Flaky --folds 2 --jobs 1"
+    failed = cli(run, expect=1)
+    assert "MemoryError: no room" in failed.err
+    assert "1/2" in failed.out
+    assert "no room" in cli("status").out
+    with pytest.raises(regbench.FoldsFailed, match="no room") as raised:
+        regbench.run("diabetes", "flaky.py:Flaky", folds=2, quiet=True)
+    assert list(raised.value.scores.fold) == [1]
+
+    Path("fail").unlink()
+    assert "1 of 2 folds to run" in cli(run).err
+    assert "2 of 2 folds to run" in cli(f"{run} --force").err
+
+    Path("flaky.py").write_text(FLAKY.replace("150", "0"))
+    assert "stale" in cli("status").out
+    assert rows(cli("export")) == []
+    assert "2 of 2 folds to run" in cli(run).err
+    assert all(float(row["rmse"]) > 140 for row in rows(cli("export")))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--dataset bik --model mean", "Did you mean 'bike'"),
+        ("--dataset diabetes --model cgcrl", "Did you mean 'cgclr'"),
+        ("--dataset diabetes --model anchor-moe/no-ruoter", "'anchor-moe/no-router'"),
+        ("--paper cgcl", "Did you mean 'cgclr'"),
+        ("--dataset diabetes --model mean,cgclr --param epoch=3", "Did you mean 'epochs'"),
+        ("--dataset diabetes --model mean,cgclr --param dropout=1", "dropout=1"),
+        ("--dataset diabetes --model cgclr --param k=true", "k=True"),
+        ("--dataset diabetes --model cgclr --param k", "name=value"),
+        ("--dataset diabetes --model cgclr --param random_state=1", "--seed"),
+        ("--dataset diabetes --model sklearn.linear_model:Ridge --param alpha=-1", "alpha"),
+        ("--dataset diabetes --model sklearn.linear_model:Ridge --param alfa=1", "'alpha'"),
+        ("--dataset diabetes", "--dataset and --model"),
+        ("--dataset diabetes --model mean --table 2", "--paper"),
+        ("--paper cgclr --protocol holdout", "nested-cv"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_work(cli, tmp_path, arguments, message):
+    printed = cli(f"run {arguments}", expect=2)
+    assert message in printed.err
+    assert len(printed.err.splitlines()) == 1
+    assert not list(tmp_path.iterdir())
+
+
+def test_without_data_the_message_says_what_needs_none(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("REGBENCH_CACHE", str(tmp_path / "cache"))
+    message = cli("run --dataset bike --model mean", expect=2).err
+    assert "diabetes" in message
+    assert "hour.csv" in message
+
+
+def test_a_dry_run_counts_fits_without_data_and_writes_nothing(cli, tmp_path):
+    printed = cli(
+        "run --paper cgclr --table 2 --dataset concrete --model dnn,cgclr --budget paper --dry-run"
+    )
+    assert "2 of 2 cells to run: 740 fits" in printed.out
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("models", "protocol"), [("gamlss,distforest", "holdout"), ("gamlss,mean", "nested-cv")]
+)
+def test_the_default_protocol_follows_the_models(models, protocol):
+    assert {cell.protocol for cell in Request(["yacht"], models.split(",")).cells()} == {protocol}
+
+
+def test_the_example_model_becomes_a_row_of_the_papers_table(cli, mirror):
+    assert len(EXAMPLE.read_text().splitlines()) < 40
+    shutil.copy(EXAMPLE, ".")
+    cli("run --paper cgclr --dataset concrete --with my_model.py:Neighbours")
+    exported = rows(cli("export"))
+    assert {(row["model"], row["protocol"]) for row in exported} == {
+        ("my_model.py:Neighbours", "nested-cv")
+    }
+    assert all(json.loads(row["params"])["count"] in (3, 5, 10, 20) for row in exported)
+    table = rows(cli("table --paper cgclr --with my_model.py:Neighbours --format csv"))
+    (mine,) = (
+        row for row in table if "Neighbours" in row["model"] and row["dataset"] == "concrete"
+    )
+    assert float(mine["mean"]) == pytest.approx(sum(float(row["rmse"]) for row in exported) / 20)
+
+
+def test_a_users_file_scores_as_the_same_rows_do_under_another_name(cli):
+    lines = [(i % 7, i * i % 11, i % 7 * 2 + i % 3) for i in range(60)]
+    Path("a.csv").write_text("x,z,price\n" + "".join(f"{x},{z},{y}.5\n" for x, z, y in lines))
+    Path("b.csv").write_text("x;z;Price\n" + "".join(f"{x};{z};{y},5\n" for x, z, y in lines))
+    printed = cli("run --dataset a.csv,b.csv --target price --model rf --folds 1 --jobs 1")
+    assert "60 rows" in printed.err
+    first, second = rows(cli("export"))
+    assert first["rmse"] == second["rmse"]
+    assert len(rows(cli("export --dataset a.csv"))) == 1
+
+
+def test_fetch_writes_a_mirror_that_run_accepts(cli, mirror, monkeypatch):
+    cli("fetch --dataset yacht,diabetes --to copy")
+    monkeypatch.delenv("REGBENCH_DATA_DIR")
+    assert "yacht" in cli("run --dataset yacht --model mean --folds 1 --data-dir copy").out
+
+
+@pytest.mark.parametrize(
+    ("command", "word"),
+    [
+        ("--help", "compare"),
+        ("list models", "epochs=10000"),
+        ("list datasets", "protein-full"),
+        ("list papers", "anchor-moe/no-router"),
+        ("list studies", "heteroscedasticity"),
+        ("table --paper cgclr --with sklearn.linear_model:Ridge", "Ridge"),
+    ],
+)
+def test_reading_commands_import_no_model_library(command, word):
+    line = [sys.executable, "-X", "importtime", "-m", "regbench", *command.split()]
+    printed = subprocess.run(line, capture_output=True, text=True, check=True)
+    imported = {entry.rpartition("|")[2].strip() for entry in printed.stderr.splitlines()}
+    assert word in printed.stdout
+    assert "typer" in imported
+    assert not imported & {"torch", "numba", "sklearn", "scipy.stats", "pandas"}

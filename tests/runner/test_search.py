@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
+
+from regbench.models.registry import find_spec
+from regbench.runner.search import tune
+from regbench.runner.task import FoldTask
+
+ALPHAS = [0.01, 10.0, 30.0, 1e4]
+rng = np.random.default_rng(0)
+X = rng.normal(size=(60, 25))
+y = X[:, 0] + rng.normal(size=60)
+
+
+def tuned(model, protocol, grid, **spec):
+    task = FoldTask("d", protocol, 0, 0, replace(find_spec(model), **spec), grid, {})
+    return tune(task, X, y, training_rows=40)
+
+
+@pytest.mark.parametrize("protocol", ["nested-cv", "holdout"])
+def test_search_and_refit_agree_with_scikit_learn(protocol):
+    split = PredefinedSplit([-1] * 40 + [0] * 20)
+    oracle = GridSearchCV(
+        Ridge(), {"alpha": ALPHAS}, cv=split, scoring="neg_root_mean_squared_error"
+    )
+    alpha = oracle.fit(X, y).best_params_["alpha"]
+    rows = slice(60 if protocol == "holdout" else 40)
+
+    ours = tuned("sklearn.linear_model:Ridge", protocol, {"alpha": ALPHAS, "tol": [0.1]})
+    prediction = ours.predict(X)["main"]
+
+    assert ours.chosen == {"alpha": alpha}
+    assert alpha not in (ALPHAS[0], ALPHAS[-1])
+    np.testing.assert_allclose(prediction.point, Ridge(alpha).fit(X[rows], y[rows]).predict(X))
+    np.testing.assert_allclose(prediction.distribution.std, -oracle.best_score_)
+
+
+def test_the_refit_stops_where_the_search_did():
+    ours = tuned("cgclr", "holdout", {"epochs": [40], "patience": [3]})
+    refitted = ours.model.model
+    assert (refitted.epochs, refitted.validation_errors_) == (ours.chosen["epochs"], [])
+    assert refitted.scaler_.y_mean == pytest.approx(y.mean())
+
+
+def test_a_model_with_its_own_split_gets_all_known_rows_under_either_protocol():
+    assert tuned("mean", "nested-cv", {}, own_split=True).model.model.mean_ == y.mean()
+    assert tuned("mean", "nested-cv", {}).model.model.mean_ == y[:40].mean()
+
+
+def test_a_distribution_is_chosen_by_nll_not_by_rmse(tmp_path):
+    (tmp_path / "spread.py").write_text(
+        "import numpy as np\n"
+        "class Model:\n"
+        "    def __init__(self, std): self.std = std\n"
+        "    def fit(self, X, y): pass\n"
+        "    def predict(self, X, return_std=False):\n"
+        "        return np.zeros(len(X)), np.full(len(X), self.std)\n"
+    )
+    ours = tuned(f"{tmp_path}/spread.py:Model", "holdout", {"std": [0.1, 2.0, 50.0]})
+    assert ours.chosen == {"std": 2.0}
