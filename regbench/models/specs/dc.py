@@ -1,13 +1,12 @@
 from regbench.core.cell import Grid, Settings, Shape
 from regbench.models.spec import ModelSpec
 
-_USUAL_ITERATIONS = 4000
-
 
 def _cost(shape: Shape, settings: Settings) -> float:
     n, p = min(shape.rows, settings["max_rows"] or shape.rows), shape.columns
     iteration = 3e-4 + n * n * (6e-10 + 1.1e-10 * p) + n * p * (2e-8 + 3e-10 * p)
-    return float(iteration * min(settings["iterations"], _USUAL_ITERATIONS))
+    usual = 2000 if settings["rho"] < 0.1 else 7500
+    return float(iteration * min(settings["iterations"], usual))
 
 
 def _lean(shape: Shape) -> Grid:

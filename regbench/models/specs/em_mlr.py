@@ -5,7 +5,7 @@ from regbench.models.spec import ModelSpec
 
 def _cost(shape: Shape, settings: Settings) -> float:
     k = rule_count(settings["k"], shape.rows, shape.columns)
-    return float(settings["rounds"] * shape.rows * k * (1.2e-8 + 2e-10 * shape.columns))
+    return float(settings["rounds"] * shape.rows * k * (2e-8 + 4e-10 * shape.columns))
 
 
 SPEC = ModelSpec(

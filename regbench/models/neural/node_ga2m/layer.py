@@ -74,5 +74,6 @@ class _CompiledLayer(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, *d_outputs: Tensor) -> tuple[Tensor | None, ...]:
         d_output, rewiring = d_outputs[0].contiguous().numpy(), ctx.needs_input_grad[2]
-        gradients = kernels.backward(*ctx.arrays, d_outputs=d_output, rewiring=rewiring)
+        arguments: list[Any] = [*ctx.arrays, d_output, rewiring]
+        gradients = kernels.backward(*arguments)
         return None, *map(torch.from_numpy, gradients), None
