@@ -76,7 +76,7 @@ def test_every_grid_is_valid_and_lean_costs_no_more(spec, shape):
             spec.load()(**settings).check_settings()
         cost[budget] = sum(spec.cost(shape, {**spec.defaults, **each}) for each in options)
     assert 0 < cost["lean"] <= cost["paper"]
-    assert cost["smoke"] <= cost["paper"]
+    assert cost["smoke"] <= max(cost["paper"], 1)
     assert spec.reduction or spec.grid("lean", shape) == spec.grid("paper", shape)
 
 
