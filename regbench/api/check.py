@@ -75,7 +75,7 @@ def _findings(view: View) -> list[Finding]:
     for fault in stored.damaged():
         raise fault
     return [
-        finding
+        stored.find(replace(finding.cell, budget="paper")) if view.budget == "paper" else finding
         for finding in stored.findings()
         if matches(finding.cell, view.datasets, ())
         and view.protocol in (None, finding.cell.protocol)

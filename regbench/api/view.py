@@ -65,6 +65,8 @@ class View:
                 raise unknown(kind, value, get_args(choices))
         if self.paper is None and (self.table or self.with_model):
             raise UsageError("--table and --with go with --paper.")
+        if self.params and not (self.paper or self.model):
+            raise UsageError("--param goes with --model.")
         rows, option = (self.with_model, "--with") if self.with_model else (self.model, "--model")
         if len(self.label) > len(rows) or len(self.group) not in (0, min(1, len(rows)), len(rows)):
             raise UsageError(

@@ -31,6 +31,9 @@ class Ruling:
 
     outcome: Literal["holds", "fails", "undecided"]
     reason: str = ""
+    """The main one."""
+    detail: str = ""
+    """Every reason, with the rivals that it concerns."""
 
 
 def paired_tests(pairs: Sequence[tuple[Reading, Reading]], family: int = 0) -> list[PairedTest]:
@@ -44,20 +47,20 @@ def paired_tests(pairs: Sequence[tuple[Reading, Reading]], family: int = 0) -> l
 def ruling(subject: Reading, rivals: Sequence[tuple[str, Reading]]) -> Ruling:
     """A claim holds if its subject beats every named rival, and fails if any rival beats it."""
     if obstacle := _obstacle(subject):
-        return Ruling("undecided", obstacle)
+        return Ruling("undecided", obstacle, obstacle)
     fit = [(subject, rival) for _, rival in rivals if not _obstacle(rival)]
     tests = iter(paired_tests(fit, family=len(rivals)))
     names: dict[str, list[str]] = {}
     for name, rival in rivals:
         names.setdefault(_obstacle(rival) or next(tests).outcome, []).append(name)
     if "worse" in names:
-        return Ruling("fails", f"beaten by {', '.join(names['worse'])}")
-    reasons = [
-        f"{', '.join(who)}: {'no clear difference' if outcome == 'undecided' else outcome}"
-        for outcome, who in names.items()
-        if outcome != "better"
-    ]
-    return Ruling("undecided", "; ".join(reasons)) if reasons else Ruling("holds")
+        beaten = f"beaten by {', '.join(names['worse'])}"
+        return Ruling("fails", beaten, beaten)
+    names.pop("better", None)
+    if "undecided" in names:
+        names = {"no clear difference": names.pop("undecided"), **names}
+    detail = "; ".join(f"{', '.join(who)}: {reason}" for reason, who in names.items())
+    return Ruling("undecided", next(iter(names)), detail) if names else Ruling("holds")
 
 
 def _obstacle(reading: Reading) -> str | None:

@@ -150,7 +150,7 @@ class Gate:
         ]
         if not (near and rerun):
             return near
-        rows = {row for _, row, _ in rerun.paper.places((), [cell.dataset], [cell.model])}
+        rows = {row for _, row, _ in rerun.paper.places(["all"], [cell.dataset], [cell.model])}
         found = (rerun.find(row, cell.dataset).experiment for row in rows)
         wanted = [experiment.cell for experiment in found if experiment]
         return [other for other in near if other not in wanted]

@@ -83,12 +83,16 @@ class Paper(Part):
     def places(
         self, tables: Sequence[str] = (), datasets: Sequence[str] = (), models: Sequence[str] = ()
     ) -> Iterator[tuple[str, str, str]]:
-        """Each (table, row, dataset), narrowed. `models` holds models' names or rows' ids."""
+        """Each (table, row, dataset), narrowed. `models` holds models' names or rows' ids.
+
+        A model's name takes in its variants only where tables are named too. Otherwise it means
+        what it does without a paper, so that `check` asks for no more than `run --model` gave.
+        """
         _require("dataset of this paper", datasets, self.datasets)
         _require("model of this paper", models, [*self.rows, *map(self.model_of, self.rows)])
         for table in self.table_ids(tables):
             for row in self.tables[table].rows:
-                if not models or row in models or self.model_of(row) in models:
+                if not models or any(self._means(name, row, bool(tables)) for name in models):
                     for dataset in self.datasets_of(table):
                         wanted = not datasets or dataset in datasets
                         if wanted and dataset not in self.rows[row].without:
@@ -103,6 +107,13 @@ class Paper(Part):
             if (cell := self.cell(row, dataset)) not in cells:
                 cells.append(cell)
         return cells
+
+    def _means(self, name: str, row: str, variants: bool) -> bool:
+        if name != self.model_of(row):
+            return name == row
+        if variants or name not in self.rows:
+            return True
+        return all(self.cell(name, dataset) == self.cell(row, dataset) for dataset in self.datasets)
 
 
 def _require(kind: str, names: Sequence[str], known: Collection[str]) -> None:

@@ -11,9 +11,14 @@ from regbench.report.table import printable
 
 
 @styled()
-def calibration_figure(scores: Mapping[str, Mapping[str, Sequence[Scores]]]) -> Figure:
-    """One panel a dataset and one curve a model, from their folds' scores, pooled."""
-    models = list(dict.fromkeys(model for by_model in scores.values() for model in by_model))
+def calibration_figure(
+    scores: Mapping[str, Mapping[str, Sequence[Scores]]], order: Sequence[str] = ()
+) -> Figure:
+    """One panel a dataset and one curve a model, from their folds' scores, pooled.
+
+    `order` lists the models, to give them the colours that they have in another figure.
+    """
+    models = [*order, *dict.fromkeys(model for by_model in scores.values() for model in by_model)]
     figure, axes = panels([printable(dataset) for dataset in scores])
     for panel, by_model in zip(axes, scores.values(), strict=True):
         panel.axhline(0, color="0.6", linewidth=0.8)

@@ -3,11 +3,12 @@
 import json
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from regbench.core.cell import Cell
 from regbench.core.choices import FOLDS
+from regbench.models.registry import registered
 from regbench.papers.readings import Reading
 from regbench.papers.sheet import Line, Sheet
 
@@ -45,6 +46,8 @@ class Commands:
         else:
             words += ["--protocol", cell.protocol, *_params(cell)]
         words += ["--folds", str(reading.folds)] * (reading.folds < FOLDS)
+        if _outranks_lean(reading):
+            cell = replace(cell, budget="paper")
         return self._run(words + ["--force"] * (reading.flaw is None), cell)
 
     def _run(self, words: list[str], cell: Cell) -> str:
@@ -65,6 +68,14 @@ class Commands:
 
 def _origin(reading: Reading) -> Mapping[str, str]:
     return reading.finding.experiment.origin if reading.finding.experiment else {}
+
+
+def _outranks_lean(reading: Reading) -> bool:
+    """It was run in full, where a plain rerun would give a reduced result beside it."""
+    stored, spec = reading.finding.experiment, registered().get(reading.cell.model)
+    if not (stored and spec and reading.budget == "paper"):
+        return False
+    return spec.grid("lean", stored.shape) != spec.grid("paper", stored.shape)
 
 
 def _params(cell: Cell) -> Iterator[str]:

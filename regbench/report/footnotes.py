@@ -89,17 +89,15 @@ def _other_spreads(sheet: Sheet) -> Iterator[str]:
 
 
 def _claim(sheet: Sheet, statement: str, rulings: Mapping[str, Ruling]) -> str:
-    datasets: dict[Ruling, list[str]] = {}
+    sentences = [f"Claim: {statement.rstrip('.')}."]
     for outcome in ("holds", "fails", "undecided"):
+        datasets: dict[str, list[str]] = {}
         for dataset, ruling in rulings.items():
             if ruling.outcome == outcome:
-                datasets.setdefault(ruling, []).append(sheet.datasets[dataset])
-    parts = [
-        f"{ruling.outcome.capitalize()} on {', '.join(names)}"
-        + (f" ({ruling.reason})." if ruling.reason else ".")
-        for ruling, names in datasets.items()
-    ]
-    return " ".join([f"Claim: {statement.rstrip('.')}.", *parts])
+                datasets.setdefault(ruling.reason, []).append(sheet.datasets[dataset])
+        parts = [", ".join(names) + f" ({why})" * bool(why) for why, names in datasets.items()]
+        sentences += [f"{outcome.capitalize()} on {'; '.join(parts)}."] if parts else []
+    return " ".join(sentences)
 
 
 def _ranking_in_like_units(sheet: Sheet) -> Iterator[str]:

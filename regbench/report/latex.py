@@ -14,7 +14,7 @@ _FLOAT = r"""%% Needs \usepackage{booktabs}, and \usepackage{graphicx} to scale 
 \smallskip
 \sbox2{\parbox{\linewidth}{\scriptsize\raggedright
 %(notes)s}}
-\sbox0{\ifdefined\resizebox\small\tabcolsep=4pt\else\tiny\tabcolsep=1pt\fi
+\sbox0{\ifdefined\resizebox\footnotesize\tabcolsep=4pt\else\tiny\let\scriptsize\tiny\tabcolsep=1pt\fi
 \begin{tabular}{@{}%(columns)s@{}}
 \toprule
 %(body)s
@@ -116,7 +116,9 @@ def _body(table: Table) -> Iterator[str]:
             for depth in range(max(len(entry.below) for entry in row)):
                 below = [entry.below[depth] if entry.below else Entry() for entry in row]
                 if any(entry.text for entry in below):
-                    yield _line(below, style=r"\itshape ")
+                    yield _line(
+                        below, style=r"\scriptsize " if depth == 0 else r"\scriptsize\itshape "
+                    )
 
 
 def _line(entries: Sequence[Entry], style: str = "") -> str:
@@ -129,5 +131,5 @@ def _line(entries: Sequence[Entry], style: str = "") -> str:
 def _entry(entry: Entry) -> str:
     text = escape(entry.text)
     text = rf"\textbf{{\boldmath {text}}}" if entry.bold else text
-    text = rf"\underline{{{text}}}" if entry.underline else text
+    text = rf"\underline{{\smash{{{text}}}\rule[-1pt]{{0pt}}{{1pt}}}}" if entry.underline else text
     return text + (rf"\textsuperscript{{{escape(entry.marks)}}}" if entry.marks else "")

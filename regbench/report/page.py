@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from regbench.papers.published import quantity
 from regbench.papers.sheet import Line, Sheet
 from regbench.report.calibration import calibration_figure
-from regbench.report.plots import agreement_figure, time_figure
+from regbench.report.plots import agreement_figure, line_label, time_figure
 from regbench.report.scores import ScoreTable
 from regbench.report.style import to_svg
 from regbench.report.table import Entry, Table, Tone, printable
@@ -50,7 +50,7 @@ class Chapter:
                     [
                         Entry(sheet.datasets[name]),
                         Entry(r.outcome, tone=_RULINGS[r.outcome]),
-                        Entry(r.reason),
+                        Entry(r.detail),
                     ]
                     for name, r in rulings.items()
                 ]
@@ -73,14 +73,15 @@ class Chapter:
         sheet = self.overview
         scores = {
             label: {
-                line.label: list(line.readings[dataset].scores.values())
+                line_label(sheet, line): list(line.readings[dataset].scores.values())
                 for line in sheet.lines
                 if dataset in line.readings and not line.readings[dataset].flaw
             }
             for dataset, label in sheet.datasets.items()
         }
         scores = {dataset: by_model for dataset, by_model in scores.items() if by_model}
-        return calibration_figure(scores) if scores else None
+        order = [line_label(sheet, line) for line in sheet.lines]
+        return calibration_figure(scores, order) if scores else None
 
 
 def to_html(chapters: Sequence[Chapter]) -> str:

@@ -5,12 +5,12 @@ from statistics import fmean
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from regbench.papers.published import Published
 from regbench.papers.readings import Reading
 from regbench.papers.sheet import Line, Sheet
-from regbench.report.footnotes import REDUCED
+from regbench.report.footnotes import ADDED, REDUCED
 from regbench.report.style import TONES, panels, series, shared_legend, styled
 from regbench.report.table import printable
 from regbench.report.wording import SHORT_METRICS, VERDICT_TONES
@@ -28,20 +28,24 @@ def agreement_figure(sheet: Sheet) -> Figure | None:
     if not lines or sheet.paper is None:
         return None
     unit = "nats" if is_nll(sheet.metric) else "%"
-    figure = Figure(figsize=(11, 0.9 + 0.24 * len(lines)))
-    axes = figure.subplots(1, len(sheet.datasets), sharey=True, squeeze=False)[0]
+    labels, inches = [line_label(sheet, line) for line in lines], 0.85 + 0.24 * len(lines)
+    # Fixed margins: a layout engine would take most of the report's time.
+    figure = Figure(figsize=(11, inches), layout="none")
+    left = min(0.4, 0.02 + 0.007 * max(map(len, labels)))
+    margins = {"left": left, "right": 0.99, "bottom": 0.55 / inches, "top": 1 - 0.3 / inches}
+    axes = figure.subplots(1, len(sheet.datasets), squeeze=False, gridspec_kw=margins)[0]
     for panel, (dataset, label) in zip(axes, sheet.datasets.items(), strict=True):
         reach = _REACH[unit]
         panel.set(title=printable(label), xlim=(-1.08 * reach, 1.08 * reach))
         panel.set_xticks([-reach * 5 / 6, 0, reach * 5 / 6])
-        panel.tick_params(left=False)
+        panel.set(yticks=[], ylim=(len(lines) - 0.5, -0.5))
         panel.spines["left"].set_visible(False)
-        panel.axvline(0, color="0.6", linewidth=0.6)
+        panel.axvline(0, color="0.6", linewidth=0.6, zorder=1)
         for height, line in enumerate(lines):
             if (reading := line.readings.get(dataset)) and (published := _comparable(reading)):
                 _draw_agreement(panel, height, reading, published, sheet.paper.ddof, reach)
-    axes[0].set_yticks(range(len(lines)), [_label(sheet, line) for line in lines])
-    axes[0].set_ylim(len(lines) - 0.5, -0.5)
+    axes[0].set_yticks(range(len(lines)), labels)
+    axes[0].tick_params(left=False)
     figure.supxlabel(f"Rerun minus published {SHORT_METRICS[sheet.metric]}, in {unit}")
     return figure
 
@@ -61,12 +65,14 @@ def time_figure(sheet: Sheet) -> Figure | None:
     for number, line, dataset, reading in full:
         seconds = max(fmean(result.fit_seconds for result in reading.done), 1e-3)
         look = series(number, linestyle="", fillstyle="none" if reading.reduced else "full")
-        axes[datasets.index(dataset)].plot(seconds, reading.mean, label=_label(sheet, line), **look)
+        axes[datasets.index(dataset)].plot(
+            seconds, reading.mean, label=line_label(sheet, line), **look
+        )
     for panel in axes:
         panel.set_xscale("log")
         low, high = np.log10(panel.get_xlim())
         panel.set_xlim(10 ** np.floor(low), 10 ** np.ceil(high))
-        panel.xaxis.set(major_formatter=FuncFormatter(_plain), minor_formatter=NullFormatter())
+        panel.xaxis.set(major_formatter=FuncFormatter(_plain), minor_locator=NullLocator())
         panel.yaxis.set_major_locator(MaxNLocator(5))
     figure.supxlabel("Seconds to fit one fold, tuning included")
     figure.supylabel(SHORT_METRICS[sheet.metric])
@@ -83,10 +89,11 @@ def _comparable(reading: Reading) -> Published | None:
     return reading.published if usable else None
 
 
-def _label(sheet: Sheet, line: Line) -> str:
+def line_label(sheet: Sheet, line: Line) -> str:
     repeated = sum(other.label == line.label for other in sheet.lines) > 1
     label = f"{line.label}, {line.group.lower()}" if repeated and line.group else line.label
-    return printable(label) + REDUCED * any(r.reduced for r in line.readings.values())
+    reduced = any(reading.reduced for reading in line.readings.values())
+    return printable(label) + ADDED * line.added + REDUCED * reduced
 
 
 def _draw_agreement(
@@ -95,7 +102,8 @@ def _draw_agreement(
     stretch = 1.0 if is_nll(reading.metric) else 100 / published.best.mean
     bands = ((published.tolerance, "0.92"), (published.best.estimate.width("interval"), "0.72"))
     for half, shade in bands:
-        panel.barh(height, 2 * half * stretch, 0.7, -half * stretch, color=shade)
+        ends = (-half * stretch, half * stretch)
+        panel.plot(ends, [height] * 2, color=shade, linewidth=12, solid_capstyle="butt")
     ours = Estimate.of(reading.values.values(), ddof).shifted(-published.best.mean)
     colour, offset = TONES[VERDICT_TONES[reading.verdict]], ours.mean * stretch
     if abs(offset) > reach:

@@ -96,14 +96,15 @@ class ScoreTable:
 
     def _emphasis_key(self) -> dict[Literal["bold", "underline"], str]:
         grouped = len(self.sheet.groups) > 1
-        best = "the best of its group" if grouped else "the best"
+        winner = "the best" + " full result" * any(r.flaw for r in self.sheet.readings)
+        best = f"{winner} of its group" if grouped else winner
         if self.sheet.style.emphasis == "best":
             return {"bold": f"{best} on the dataset"}
         if self.sheet.style.emphasis == "none":
             return {}
         rule = "its 95% interval overlaps that of"
         if grouped:
-            return {"bold": f"{rule} {best}", "underline": f"{rule} the best overall"}
+            return {"bold": f"{rule} {best}", "underline": f"{rule} {winner} overall"}
         return {"bold": f"{rule} {best}"}
 
     def _row(self, line: Line) -> list[Entry]:

@@ -58,10 +58,10 @@ def series(number: int, **more: Any) -> dict[str, Any]:
     return {"color": colour, "marker": marker, **more}
 
 
-def panels(titles: Sequence[str], across: int = 4) -> tuple[Figure, list[Axes]]:
-    """A grid with one titled panel for each name."""
-    across = min(len(titles), across)
+def panels(titles: Sequence[str], across: int = 5) -> tuple[Figure, list[Axes]]:
+    """A grid with one titled panel for each name, at most `across` to a row."""
     down = ceil(len(titles) / across)
+    across = ceil(len(titles) / down)
     figure = Figure(figsize=(2.3 * across + 1.8, 2.2 * down + 0.6))
     axes = [figure.add_subplot(down, across, n, title=title) for n, title in enumerate(titles, 1)]
     return figure, axes

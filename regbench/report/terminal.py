@@ -34,7 +34,8 @@ def to_terminal(table: Table, colour: bool = False, width: int | None = None) ->
     """Without colour, asterisks stand for bold and underlining."""
     width = width or shutil.get_terminal_size().columns
     table = table if colour else _starred(table)
-    if table.layers and _span(each.width for each in _columns(table.as_printed())) > width:
+    too_wide = _span(each.width for each in _columns(table.as_printed())) > width
+    if table.layers and (too_wide or len(table.header) - 1 <= len(table.layers)):
         table = _unfolded(table)
     table = table.as_printed()
     console = Console(

@@ -94,6 +94,14 @@ def test_cells_are_distinct_and_narrow():
     assert [c.settings for c in CGCLR.cells([], ["bike"], ["cgclr/xlarge"])] == [{"k": "xlarge"}]
 
 
+def test_a_models_name_takes_in_its_variants_only_with_a_table():
+    def rows(*tables):
+        return {row for _, row, _ in CGCLR.places(tables, ["bike"], ["cgclr"])}
+
+    assert rows() == {"cgclr", "cgclr/proxy"}
+    assert rows("15") == {"cgclr", "cgclr/lambda-0", "cgclr/lambda-2", "cgclr/lambda-3"}
+
+
 def test_a_rows_id_is_a_model():
     cell = row_cell("anchor-moe/no-router", "diabetes")
     assert (cell.model, cell.settings) == ("anchor-moe", {"router": False})

@@ -14,7 +14,7 @@ from regbench.core.cell import Cell, Shape
 from regbench.core.results import Experiment, FoldResult, Scores
 from regbench.data.folds import training_rows
 from regbench.data.sources import find_source
-from regbench.papers import load_paper, paper_names
+from regbench.papers import load_paper
 from regbench.papers.published import published
 from regbench.store import Store
 from regbench.store.format import dumps
@@ -46,9 +46,8 @@ def results(tmp_path):
 def store(results):
     """Stores made-up scores: a mean, with a spread that is alike for every model on a fold."""
 
-    def store(
-        dataset, model, rmse, *, nll=1.0, sd=0.02, folds=20, failed=(), stale=False, to=None, **cell
-    ):
+    def store(dataset, model, rmse, *, nll=1.0, unit=2.0, sd=0.02, folds=20, to=None, **cell):
+        failed, stale = cell.pop("failed", ()), cell.pop("stale", False)
         cell = Cell(dataset, model=model, **{"protocol": "nested-cv", "budget": "paper", **cell})
         source = find_source(dataset)
         shape = Shape(training_rows(cell.protocol, source.rows), source.columns)
@@ -59,7 +58,7 @@ def store(results):
         done = {}
         for fold in range(folds):
             error = float(errors[fold])
-            nlls = (None, None) if nll is None else (nll + noise[fold] / 50, nll - 2)
+            nlls = (None, None) if nll is None else (nll + noise[fold] / 50, nll - unit)
             point = not recipe.spec.probabilistic
             scores = Scores(error, *nlls, error / 2, (0.5, 0.9, 0.95), (1, 2, 3), (5,) * 20, point)
             by_output = dict.fromkeys(recipe.spec.outputs, scores)
@@ -78,16 +77,20 @@ def store(results):
 
 
 @pytest.fixture
-def everything(store, reference):
-    """Reference results for every cell of both papers, each at its published figures."""
-    for paper in map(load_paper, paper_names()):
-        for table, row, dataset in paper.places():
+def fill(store, reference):
+    """Stores reference results for a paper's tables, each cell at its published figures."""
+
+    def fill(name, tables=()):
+        paper = load_paper(name)
+        for table, row, dataset in paper.places(tables):
             if not paper.rows[row].output:
                 figures = (published(paper, table, row, dataset, m) for m in ("rmse", "nll"))
                 rmse, nll = (figure.best.mean if figure else 1.0 for figure in figures)
-                cell = paper.cell(row, dataset)
-                request = {"protocol": cell.protocol, "settings": cell.settings, "budget": "lean"}
-                store(dataset, cell.model, rmse or 0.001, nll=nll, to=reference, **request)
+                cell, unit = paper.cell(row, dataset), paper.datasets[dataset].log_scale or 0
+                asked = {"protocol": cell.protocol, "settings": cell.settings, "budget": "lean"}
+                store(dataset, cell.model, rmse or 0.001, nll=nll, unit=unit, to=reference, **asked)
+
+    return fill
 
 
 @dataclass

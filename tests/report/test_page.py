@@ -1,0 +1,52 @@
+import html
+import os
+import re
+import subprocess
+
+import pytest
+
+RIDGE = "sklearn.linear_model:Ridge"
+
+# Appended to a copy of the page, it reports what the browser made of it.
+PROBE = """<script>document.title = JSON.stringify({
+  overflow: document.documentElement.scrollWidth > innerWidth,
+  plots: [...document.querySelectorAll('svg')].filter(s => s.clientHeight > 40).length,
+  tags: document.querySelectorAll('table b, svg b').length,
+})</script>"""
+
+
+@pytest.fixture
+def page(store, cli, awkward, tmp_path):
+    store("concrete", "cart", 9.6)
+    store("concrete", "cgclr", 7.0)
+    store("concrete", RIDGE, 10.0)
+    command = f"report --paper cgclr --table 2,7 --dataset concrete --with {RIDGE} --label"
+    assert cli(command, awkward, "--out", tmp_path / "report.html").status == 0
+    return (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_page_counts_verdicts_first_and_needs_nothing_else(page, awkward):
+    counts = re.findall(r"<b>(\d+)</b> ([a-z ]+)", page[: page.index("<table")])
+    assert counts[:2] == [("1", "reproduced"), ("2", "worse")]  # Once, though in both tables.
+    for part in ("Claims", "Accuracy against fitting time", "Calibration", "Test CPU", "Erratum"):
+        assert part in page
+    assert not re.search(r'<script|\ssrc=|@import|href="(?!#|data:)', page)
+    assert awkward not in page
+    assert html.unescape(page).count(awkward) == 4  # In two tables and two legends.
+
+
+def test_without_results_it_covers_both_papers(cli, tmp_path):
+    assert cli("report --out", tmp_path / "report.html").status == 0
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert re.findall(r"<b>\d+</b> ([a-z ]+)", page) == ["not run", "not run"]
+
+
+def test_the_page_in_a_browser(page, program, tmp_path):
+    (tmp_path / "probe.html").write_text(page + PROBE, encoding="utf-8")
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    flags += " --disable-component-update --disable-sync --window-size=600,900 --dump-dom"
+    flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    browser = program("chromium", "chromium-browser", "google-chrome")
+    places = [f"--user-data-dir={tmp_path / 'profile'}", (tmp_path / "probe.html").as_uri()]
+    done = subprocess.run([browser, *flags.split(), *places], capture_output=True, timeout=180)
+    assert '<title>{"overflow":false,"plots":4,"tags":0}</title>' in done.stdout.decode()
