@@ -1,13 +1,12 @@
 """Tables for a terminal of any width. A figure is never cut or wrapped to make it fit."""
 
-import io
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from rich.cells import cell_len
-from rich.console import Console, RenderableType
-from rich.table import Table as Grid
+from rich.console import Console
 from rich.text import Text
 
 from regbench.report.table import Entry, Section, Table, Tone, printable
@@ -15,6 +14,7 @@ from regbench.report.table import Entry, Section, Table, Tone, printable
 GAP = 2
 """Spaces between columns."""
 
+_CONSOLE = Console(force_terminal=True, color_system="standard", force_jupyter=False)
 _COLOURS: dict[Tone, str] = {"good": "green", "bad": "red", "caution": "yellow", "muted": "dim"}
 
 
@@ -38,26 +38,21 @@ def to_terminal(table: Table, colour: bool = False, width: int | None = None) ->
     if table.layers and (too_wide or len(table.header) - 1 <= len(table.layers)):
         table = _unfolded(table)
     table = table.as_printed()
-    console = Console(
-        file=(text := io.StringIO()),
-        width=width,
-        height=25,
-        force_terminal=colour,
-        color_system="standard" if colour else None,
-        force_jupyter=False,
-    )
-    if table.caption:
-        console.print(Text(printable(table.caption), "bold"))
-        console.print()
-    columns = _columns(table)
-    for panel in _panels(columns, width):
-        for part in _parts(table, _squeezed(panel, width)):
-            console.print(part)
-        console.print()
-    for note in table.footer:
-        # Left to the terminal to wrap where it holds a command, so that it can be copied.
-        console.print(Text(printable(note)), soft_wrap="regbench run " in note)
-    return "\n".join(line.rstrip() for line in text.getvalue().rstrip().splitlines()) + "\n"
+    lines = [*_wrapped(Text(printable(table.caption), "bold"), width), Text()] * bool(table.caption)
+    for panel in _panels(_columns(table), width):
+        lines += [*_lines(table, _squeezed(panel, width)), Text()]
+    for note in (Text(printable(note)) for note in table.footer):
+        # A command is left to the terminal to wrap, so that it can be copied.
+        lines += [note] if "regbench run " in note else _wrapped(note, width)
+    for line in lines:
+        line.rstrip()
+    page = Text("\n").join(lines)
+    page.rstrip()
+    if not colour:
+        return page.plain + "\n"
+    with _CONSOLE.capture() as capture:
+        _CONSOLE.print(page, soft_wrap=True)
+    return capture.get()
 
 
 def _starred(table: Table) -> Table:
@@ -130,26 +125,36 @@ def _squeezed(panel: Sequence[_Column], width: int) -> list[_Column]:
     return columns
 
 
-def _parts(table: Table, columns: Sequence[_Column]) -> Iterator[RenderableType]:
-    yield _grid([table.header], columns, "bold")
-    yield "─" * _span(column.width for column in columns)
+def _lines(table: Table, columns: Sequence[_Column]) -> Iterator[Text]:
+    yield from _row([replace(entry, bold=True) for entry in table.header], columns)
+    yield Text("─" * _span(column.width for column in columns))
     for number, section in enumerate(table.sections):
         if section.title:
-            yield Text("\n" * bool(number) + printable(section.title), "bold")
-        if section.rows:
-            yield _grid(section.rows, columns)
+            yield from [Text()] * bool(number)
+            yield Text(printable(section.title), "bold")
+        for row in section.rows:
+            yield from _row(row, columns)
 
 
-def _grid(rows: Iterable[Sequence[Entry]], columns: Sequence[_Column], style: str = "") -> Grid:
-    grid = Grid.grid()
-    for column in columns:
-        if column.number:
-            grid.add_column(width=GAP)
-        grid.add_column(width=column.width, overflow="fold", style=style)
-    for row in rows:
-        cells = (_text(row[column.number], column.figures) for column in columns)
-        grid.add_row(*[part for cell in cells for part in ("", cell)][1:])
-    return grid
+def _row(row: Sequence[Entry], columns: Sequence[_Column]) -> Iterator[Text]:
+    cells = [
+        [
+            line
+            for entry in (row[column.number], *row[column.number].below)
+            for line in _wrapped(_text(entry, column.figures), column.width)
+        ]
+        for column in columns
+    ]
+    for parts in zip_longest(*cells, fillvalue=Text()):
+        line = Text()
+        for part, column in zip(parts, columns, strict=True):
+            line.append_text(part).append(" " * (column.width - part.cell_len + GAP))
+        if line.plain.strip():
+            yield line
+
+
+def _wrapped(text: Text, width: int) -> list[Text]:
+    return [text] if text.cell_len <= width else list(text.wrap(_CONSOLE, width, overflow="fold"))
 
 
 def _suffix(entry: Entry) -> str:
@@ -159,5 +164,4 @@ def _suffix(entry: Entry) -> str:
 def _text(entry: Entry, room: int) -> Text:
     styles = [_COLOURS.get(entry.tone, ""), "bold" * entry.bold, "underline" * entry.underline]
     styled = (printable(entry.text), " ".join(filter(None, styles)))
-    text = Text.assemble(" " * (room - cell_len(entry.text)), styled, _suffix(entry))
-    return Text("\n").join([text, *(_text(line, room) for line in entry.below)])
+    return Text.assemble(" " * (room - cell_len(entry.text)), styled, _suffix(entry))

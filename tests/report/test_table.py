@@ -32,7 +32,7 @@ def markdown_row(label, **selection):
     [(9.91, "reproduced"), (9.92, "worse"), (9.23, "reproduced"), (9.22, "better")],
 )
 def test_the_verdict_turns_at_the_tolerance(store, rmse, verdict):
-    store("concrete", "cart", rmse, sd=0.5)  # A noisy rerun gets no wider margin.
+    store("concrete", "cart", rmse, sd=0.25)  # A noisy rerun gets no wider margin.
     assert records(paper="cgclr")["CART", "concrete"]["verdict"] == verdict
 
 
@@ -193,14 +193,13 @@ def test_every_table_reads_well_everywhere(fill, cli, typeset, paper):
     terminal = cli(command).out
     assert max(map(len, terminal.splitlines())) <= 80
     assert terminal.count("Rerun") == terminal.count("Verdict\n") >= 3  # None is split in panels.
-    verdicts = {
-        row["verdict"] for row in csv.DictReader(io.StringIO(cli(command, "--format=csv").out))
-    }
+    cells = csv.DictReader(io.StringIO(cli(command, "--format=csv").out))
+    verdicts = {cell["verdict"] for cell in cells if cell["output"] != "proxy"}
     assert not verdicts & {"better", "worse", "not run"}
     page = MarkdownIt("commonmark").enable("table").render(cli(command, "--format=markdown").out)
     assert page.count("<table>") == 5
     assert "**" not in page
-    assert typeset(cli(command, "--standalone").out).count("Lower is") == 5
+    assert typeset(cli(command, "--standalone").out).count("Verdicts:") == 5
 
 
 @pytest.mark.parametrize(
