@@ -1,7 +1,6 @@
 """The interpretable mixture of experts, with a deep gate over linear experts."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from sklearn.utils import gen_batches
@@ -65,7 +64,11 @@ class SIME(NetworkRegressor, RuleRegressor):
     random_state: Seed = None
 
     def _learn(self, train: Rows, validation: Rows | None, rng: np.random.Generator) -> None:
-        noise = partial(rng.spawn(1)[0].standard_normal, dtype=np.float32)
+        (noise_rng,) = rng.spawn(1)
+
+        def noise(shape: tuple[int, int]) -> Floats:
+            return noise_rng.standard_normal(shape, np.float32)
+
         head = SIMEHead(noise, self.utilisation, self.diversity, self.accuracy)
         joint = self._train(self._start(train, rng), head, train, validation, rng)
         self._keep(joint)

@@ -59,7 +59,7 @@ def _dot(a: Floats, b: Floats) -> np.float32:
 
 @kernel
 def _inverse_norm(expert: Floats, times_gram: Floats) -> np.float32:
-    return f32(1 / np.sqrt(max(_dot(expert, times_gram), 0) + _GUARD))
+    return f32(1 / np.sqrt(max(float(_dot(expert, times_gram)), 0.0) + _GUARD))
 
 
 @kernel

@@ -31,7 +31,7 @@ class SIMEHead:
     """
 
     noise: Callable[[tuple[int, int]], Floats]
-    """Standard Normal float32 draws, in a shape of (features, rows)."""
+    """Standard Normal float32 draws for the diversity loss, in a shape of (features, rows)."""
     utilisation: float = 0.0
     diversity: float = 0.0
     accuracy: float = 0.0
@@ -143,5 +143,5 @@ def _squared_error(outputs: Floats, x: Floats, y: Floats, experts: Floats) -> fl
         residual = -y[i] if np.isfinite(top[i]) else f32(np.nan)
         for j in range(len(x)):
             residual += experts[chosen[i], j] * x[j, i]
-        error += residual**2
+        error += float(residual**2)
     return error

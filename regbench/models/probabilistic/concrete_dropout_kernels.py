@@ -54,10 +54,8 @@ def _forward(
         below, units = widths[layer], widths[layer + 1]
         end = start + below * rows
         _mask(activations[start:end], draws[start:end], np.exp(logits[layer]))
-        matrix, outputs = (
-            _block(weights, weight, units, below),
-            _block(activations, end, units, rows),
-        )
+        matrix = _block(weights, weight, units, below)
+        outputs = _block(activations, end, units, rows)
         multiply(matrix, _block(activations, start, below, rows), outputs)
         floor = f32(0) if layer < len(widths) - 2 else f32(-np.inf)
         for j in range(units):
@@ -110,6 +108,7 @@ def fill_gradient(
     activations, deltas = np.empty(widths.sum() * size, f32), np.empty(widths.sum() * size, f32)
     weight, end = len(parameters) - len(widths), widths[:-1].sum() * size
     logits, logit_gradient = parameters[weight:], gradient[weight:]
+    # The targets land after the features, where the first layer will overwrite them.
     gather(table, rows, _block(activations, 0, widths[0] + 1, size))
     y = activations[widths[0] * size : (widths[0] + 1) * size].copy()
     _forward(parameters, logits, widths, size, activations, draws)
