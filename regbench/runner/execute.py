@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 from regbench.core.cell import Cell
+from regbench.core.errors import UsageError
 from regbench.core.notes import note
 from regbench.core.results import FoldResult
-from regbench.runner.local import available_cores, run_locally
+from regbench.runner.local import Finished, available_cores, run_locally
 from regbench.runner.plan import Job
 from regbench.runner.progress import show_progress
+from regbench.runner.task import FoldTask
 from regbench.store import Store
-
-_BYTES_PER_FOLD = 2_000
 
 
 @dataclass(frozen=True)
@@ -25,29 +26,53 @@ class Execution:
     timeout: float | None = None
     quiet: bool = False
 
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1:
+            raise UsageError(f"--jobs takes a number of at least 1, not {self.jobs}.")
+        if self.timeout is not None and not self.timeout > 0:
+            raise UsageError(
+                f"--timeout takes a positive number of seconds, not {self.timeout:g}. "
+                "Leave it out for no limit."
+            )
+        if self.scheduler is not None and not self.scheduler.strip():
+            raise UsageError("--scheduler takes an address, such as tcp://HOST:8786.")
+        if self.scheduler and not find_spec("distributed"):
+            raise UsageError("--scheduler needs Dask: pip install 'regbench[cluster]'.")
+
 
 def execute(plan: Sequence[Job], store: Store, how: Execution) -> list[tuple[Cell, FoldResult]]:
     """Returns the folds that failed."""
-    work = [(job, task) for job in plan for task in job.tasks(how.device)]
-    if not work:
+    jobs = [job for job in plan if job.folds]
+    if not jobs:
         return []
-    store.check_room(_BYTES_PER_FOLD * len(work))
-    sources = {job.source.name: job.source for job, _ in work}
-    datasets = {name: source.load() for name, source in sources.items()}
-    for job in plan:
-        if job.damaged and (shelf := store.set_aside(job.damaged)):
-            note(f"{job.damaged.path} is damaged ({job.damaged.fault}); moved to {shelf}.")
-
+    store.check_room([job.recipe.cell for job in jobs])
+    work = [(job, task) for job in jobs for task in job.tasks(how.device)]
     tasks = [task for _, task in work]
-    cores = available_cores()
-    finished = run_locally(tasks, datasets, min(how.jobs or cores, cores), how.timeout)
+    if how.device != "cpu" and not how.quiet:
+        for name in dict.fromkeys(task.spec.name for task in tasks if "device" not in task.runtime):
+            note(f"{name} has no GPU path, and stays on the CPU.")
+    finished = _start(tasks, jobs, how)
+    for job in jobs:
+        if job.damaged:
+            store.set_aside(job.recipe.cell)
+
+    costs = [cost for job in jobs for cost in [job.seconds_per_fold] * len(job.folds)]
     failures = []
-    costs = [job.seconds_per_fold for job, _ in work]
     with show_progress(costs, how.quiet) as advance, closing(finished):
         for position, result in finished:
             experiment = work[position][0].experiment
-            store.save(experiment, result)
-            advance(position, experiment.cell, result)
-            if result.error:
-                failures.append((experiment.cell, result))
+            recorded = store.save(experiment, result)
+            advance(position, experiment.cell, recorded)
+            if recorded.error:
+                failures.append((experiment.cell, recorded))
     return failures
+
+
+def _start(tasks: Sequence[FoldTask], jobs: Sequence[Job], how: Execution) -> Finished:
+    datasets = {job.source.name: job.source.load() for job in jobs}
+    if how.scheduler:
+        from regbench.runner.cluster import run_on_cluster
+
+        return run_on_cluster(tasks, datasets, how.scheduler, how.timeout)
+    cores = available_cores()
+    return run_locally(tasks, datasets, min(how.jobs or cores, cores), how.timeout)

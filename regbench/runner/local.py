@@ -1,8 +1,10 @@
 """Runs folds on this machine's cores."""
 
+from collections import deque
 from collections.abc import Generator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing, suppress
 from queue import SimpleQueue
+from threading import Thread
 
 from loky import cpu_count
 
@@ -10,6 +12,9 @@ from regbench.core.dataset import Dataset
 from regbench.core.results import FoldResult
 from regbench.runner.task import FoldTask
 from regbench.runner.worker import Worker
+
+Finished = Generator[tuple[int, FoldResult], None, None]
+"""Each task's position and result, as they finish. Closing it ends the folds under way."""
 
 
 def available_cores() -> int:
@@ -19,25 +24,34 @@ def available_cores() -> int:
 
 def run_locally(
     tasks: Sequence[FoldTask], datasets: Mapping[str, Dataset], jobs: int, timeout: float | None
-) -> Generator[tuple[int, FoldResult], None, None]:
-    """Each task's position and result, as they finish. Closing the generator ends the workers."""
-    workers = [Worker() for _ in range(min(jobs, len(tasks)))]
-    idle: SimpleQueue[Worker] = SimpleQueue()
-    for worker in workers:
-        idle.put(worker)
+) -> Finished:
+    waiting = deque(enumerate(tasks))
+    finished: SimpleQueue[tuple[int, FoldResult] | Exception] = SimpleQueue()
 
-    def run(position: int) -> tuple[int, FoldResult]:
-        worker, task = idle.get(), tasks[position]
+    def take() -> tuple[int, FoldTask] | None:
+        with suppress(IndexError):
+            return waiting.popleft()
+        return None
+
+    def feed(worker: Worker) -> None:
         try:
-            return position, worker.run(task, datasets[task.dataset], timeout)
-        finally:
-            idle.put(worker)
+            with closing(worker):
+                for position, task in iter(take, None):
+                    finished.put((position, worker.run(task, datasets[task.dataset], timeout)))
+        except Exception as error:
+            finished.put(error)
 
-    threads = ThreadPoolExecutor(len(workers))
+    workers = [Worker() for _ in range(min(jobs, len(tasks)))]
+    threads = [Thread(target=feed, args=(worker,), daemon=True) for worker in workers]
     try:
-        for future in as_completed([threads.submit(run, each) for each in range(len(tasks))]):
-            yield future.result()
+        for thread in threads:
+            thread.start()
+        for _ in tasks:
+            if isinstance(outcome := finished.get(), Exception):
+                raise outcome
+            yield outcome
+        for thread in threads:
+            thread.join()
     finally:
-        threads.shutdown(wait=False, cancel_futures=True)
         for worker in workers:
-            worker.close()
+            worker.cancel()

@@ -23,7 +23,9 @@ def show_progress(
     costs: Sequence[float], quiet: bool = False
 ) -> Iterator[Callable[[int, Cell, FoldResult], None]]:
     """Gives a function to call with each finished task's position among `costs`."""
-    console = Console(stderr=True, quiet=quiet, markup=False, highlight=False, soft_wrap=True)
+    console = Console(
+        stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False, soft_wrap=True
+    )
     weights = [max(cost, 0.1) for cost in costs]
     total, start, done, spent = sum(weights), time.monotonic(), 0, 0.0
     columns = BarColumn(), TextColumn("{task.description}", markup=False)

@@ -1,23 +1,28 @@
 """A results directory: one file per cell, replaced atomically under a lock."""
 
+import errno
 import os
 import re
-from collections.abc import Iterator
+import shutil
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
 from filelock import FileLock
 
-from regbench.core.cell import Cell
+from regbench.core.cell import Cell, Fingerprint
 from regbench.core.digests import digest
 from regbench.core.errors import UsageError
+from regbench.core.notes import note
 from regbench.core.results import Experiment, FoldResult
-from regbench.store import format as file_format
-from regbench.store.format import DamagedFile
+from regbench.store.format import DamagedFile, dumps, loads
 
 _NAME = "*-*-" + "[0-9a-f]" * 10 + ".json"
+_BYTES_PER_CELL = 20_000
+"""About what 20 folds of two outputs take."""
 
 
 class Store:
@@ -25,6 +30,7 @@ class Store:
 
     def __init__(self, directory: Path | str) -> None:
         self.directory = Path(directory)
+        self._written: dict[Path, Fingerprint] = {}
 
     def path(self, cell: Cell) -> Path:
         name = f"{cell.protocol}-{cell.budget}-{digest(asdict(cell))[:10]}.json"
@@ -38,58 +44,76 @@ class Store:
         return self._folder(cell).glob(f"{cell.protocol}-*.json")
 
     def read(self, path: Path) -> Experiment:
+        if experiment := self._read(path):
+            return experiment
+        raise DamagedFile(path, "it is gone, or a broken link")
+
+    def load(self, cell: Cell) -> Experiment | None:
+        """None if the cell was never run. Raises `DamagedFile` rather than pretend so."""
+        return self._read(self.path(cell))
+
+    def save(self, experiment: Experiment, result: FoldResult) -> FoldResult:
+        """Add a fold to what is stored of the experiment.
+
+        A failure never replaces scores, and a stale or damaged file is set aside, not overwritten.
+        Returns `result`, or the failure that stands in for one that could not be read back.
+        """
+        path = self.path(experiment.cell)
+        with self._writing():
+            stored = self._undamaged(path)
+            stale = stored and stored.fingerprint.changes(experiment.fingerprint)
+            if stale and self._written.get(path) == experiment.fingerprint:
+                raise UsageError(
+                    f"Another run is storing a different version of {experiment.cell} in "
+                    f"{self.directory}. Give each version its own --results directory."
+                )
+            earlier = replace(experiment, folds=stored.folds if stored and not stale else {})
+            content = _with_fold(earlier, result)
+            try:
+                loads(content, path)
+            except DamagedFile as unfit:
+                cause = f"{experiment.cell.model}: its result cannot be stored ({unfit.fault})"
+                result = FoldResult(result.fold, error=cause)
+                content = _with_fold(earlier, result)
+            if stale:  # A copy, so that readers never find the cell missing.
+                self._replace(self._shelf(path, ".stale"), path.read_bytes())
+            self._replace(path, content)
+            self._written[path] = experiment.fingerprint
+        return result
+
+    def set_aside(self, cell: Cell) -> None:
+        """Move the cell's file out of the way if it is, still, damaged."""
+        with self._writing():
+            self._undamaged(self.path(cell))
+
+    def check_room(self, cells: Collection[Cell]) -> None:
+        """Fail now, and not after hours of work, if these cells could not be written."""
+        with self._writing():
+            if shutil.disk_usage(self.directory).free < _BYTES_PER_CELL * len(cells):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            # Quotas and permissions show only in a real write.
+            for folder in {_nearest_existing(self._folder(cell)) for cell in cells}:
+                self._replace(folder / ".probe", bytes(_BYTES_PER_CELL))
+                (folder / ".probe").unlink()
+
+    def _read(self, path: Path) -> Experiment | None:
         try:
-            experiment = file_format.read(path)
+            experiment = loads(path.read_bytes(), path)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
         except OSError as error:
             raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
         if self.path(experiment.cell) != path:
             raise DamagedFile(path, f"it holds {experiment.cell}, which belongs in another file")
         return experiment
 
-    def load(self, cell: Cell) -> Experiment | None:
-        """None if the cell was never run. Raises `DamagedFile` rather than pretend so."""
-        path = self.path(cell)
-        return self.read(path) if path.exists() else None
-
-    def save(self, experiment: Experiment, result: FoldResult) -> None:
-        """Add a fold to what is stored of the experiment.
-
-        A failure never replaces scores, and a stale or damaged file is set aside, not overwritten.
-        """
-        path = self.path(experiment.cell)
-        with self._writing():
-            folds = dict(self._current_folds(experiment))
-            if result.error is None or not folds.get(result.fold, result).scores:
-                folds[result.fold] = result
-            self._replace(path, file_format.dumps(replace(experiment, folds=folds)).encode())
-
-    def set_aside(self, damaged: DamagedFile) -> Path | None:
-        """Move a damaged file out of the way; None if another run has already done so."""
-        with self._writing():
-            try:
-                if damaged.path.exists():
-                    self.read(damaged.path)
-            except DamagedFile:
-                return self._move(damaged.path, ".damaged")
-        return None
-
-    def check_room(self, size: int) -> None:
-        """Fail now, and not after hours of work, if so many bytes cannot be written."""
-        with self._writing():
-            probe = self.directory / ".probe"
-            self._replace(probe, bytes(size))
-            probe.unlink()
-
-    def _current_folds(self, experiment: Experiment) -> dict[int, FoldResult]:
+    def _undamaged(self, path: Path) -> Experiment | None:
         try:
-            stored = self.load(experiment.cell)
+            return self._read(path)
         except DamagedFile as damaged:
-            self._move(damaged.path, ".damaged")
-            return {}
-        if stored and stored.fingerprint.changes(experiment.fingerprint):
-            self._move(self.path(stored.cell), ".stale")
-            return {}
-        return dict(stored.folds) if stored else {}
+            shelf = path.rename(self._shelf(path, ".damaged"))
+            note(f"{path} is damaged ({damaged.fault}); moved to {shelf}.")
+            return None
 
     def _folder(self, cell: Cell) -> Path:
         dataset, model = (
@@ -98,17 +122,19 @@ class Store:
         )
         return self.directory / dataset / model
 
-    def _move(self, path: Path, shelf: str) -> Path:
-        folder = self.directory / shelf / path.parent.relative_to(self.directory)
+    def _shelf(self, path: Path, kind: str) -> Path:
+        """An unused name for a file that is set aside."""
+        folder = self.directory / kind / path.parent.relative_to(self.directory)
         folder.mkdir(parents=True, exist_ok=True)
         names = (folder / f"{path.name}.{number}" for number in count(1))
-        return path.rename(next(name for name in names if not name.exists()))
+        return next(name for name in names if not name.exists())
 
     def _replace(self, path: Path, content: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = self.directory / ".draft"  # One name will do: writers hold the lock.
+        draft.unlink(missing_ok=True)
         try:
-            with draft.open("wb") as file:
+            with draft.open("xb") as file:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
@@ -116,14 +142,29 @@ class Store:
         finally:
             draft.unlink(missing_ok=True)
 
+    @cached_property
+    def _lock(self) -> FileLock:
+        return FileLock(self.directory / ".lock")
+
     @contextmanager
     def _writing(self) -> Iterator[None]:
         try:
             self.directory.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.directory / ".lock"):
+            with self._lock:
                 yield
         except OSError as error:
             raise UsageError(
                 f"Cannot write results to {self.directory}: {error.strerror}. Earlier results are "
                 "intact; make room or choose another --results directory, and run again."
             ) from error
+
+
+def _with_fold(experiment: Experiment, result: FoldResult) -> bytes:
+    folds = dict(experiment.folds)
+    if result.error is None or not folds.get(result.fold, result).scores:
+        folds[result.fold] = result
+    return dumps(replace(experiment, folds=folds)).encode()
+
+
+def _nearest_existing(folder: Path) -> Path:
+    return next(each for each in (folder, *folder.parents) if each.exists())

@@ -1,0 +1,152 @@
+"""Runs folds on a Dask cluster. Importing this needs the `cluster` extra.
+
+Each thread of a Dask worker hands its folds to a `Worker` of its own. So a fold has one thread,
+and a crash or a timeout fails that fold alone, exactly as on one machine.
+"""
+
+import logging
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import distributed
+
+from regbench.cells.recipe import PROCEDURE
+from regbench.core.dataset import Dataset
+from regbench.core.digests import digest
+from regbench.core.errors import UsageError
+from regbench.core.notes import note
+from regbench.core.results import FoldResult
+from regbench.models.external import ExternalSpec
+from regbench.models.registry import find_spec, registered
+from regbench.runner.devices import check_device
+from regbench.runner.local import Finished
+from regbench.runner.task import FoldTask
+from regbench.runner.worker import Worker
+
+SECONDS_TO_CONNECT = 10
+
+
+def run_on_cluster(
+    tasks: Sequence[FoldTask], datasets: Mapping[str, Dataset], address: str, timeout: float | None
+) -> Finished:
+    with _connected(address) as client:
+        if not client.nthreads():
+            note(f"The scheduler at {address} has no workers yet. Waiting for some.")
+        try:
+            client.register_plugin(_Dismissal(client.id), name=client.id)
+            client.register_plugin(_Run(tasks, datasets, timeout, _edition()), name=client.id)
+        except (ImportError, AttributeError) as error:
+            raise UsageError(
+                f"The cluster at {address} cannot load the run ({error}). Install this version of "
+                "regbench for its scheduler and all its workers."
+            ) from error
+        futures = client.map(_run_fold, range(len(tasks)), run=client.id, pure=False)
+        positions = {future: position for position, future in enumerate(futures)}
+        for future in distributed.as_completed(futures, loop=client.loop):
+            position = positions[future]
+            try:
+                result = future.result()
+            except distributed.KilledWorker:
+                task = tasks[position]
+                cause = "every cluster worker that took it died; they may be short of memory"
+                result = FoldResult(task.fold, error=f"{task.spec.name}: {cause}")
+            future.release()  # Or the fold would be run again when the worker holding it dies.
+            yield position, result
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    try:
+        client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UsageError(
+            f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`, "
+            "and give the address that it prints: tcp://HOST:PORT."
+        ) from error
+    log = logging.getLogger("distributed.client")
+    level = log.level
+    log.setLevel(logging.CRITICAL)  # Its tracebacks say no more than the error below.
+    try:
+        yield client
+    except (OSError, CancelledError) as error:
+        raise UsageError(
+            f"Lost the scheduler at {address}. Finished folds are stored, and the same command "
+            "resumes."
+        ) from error
+    finally:
+        client.close()
+        log.setLevel(level)
+
+
+def _edition() -> str:
+    """Stands for all that this installation puts into fingerprints."""
+    models = {
+        name: (spec.revision, dict(spec.stands_on), spec.defaults)
+        for name, spec in registered().items()
+    }
+    return digest([PROCEDURE, models])
+
+
+def _run_fold(position: int, run: str) -> FoldResult:
+    plugin: _Run = distributed.get_worker().plugins[run]
+    try:
+        return plugin.run_fold(position)
+    except CancelledError:  # This Dask worker is shutting down, which is no fault of the fold's.
+        raise distributed.Reschedule from None
+
+
+@dataclass
+class _Run(distributed.WorkerPlugin):  # type: ignore[misc]
+    """A run's tasks and data. Dask sends a plugin once to each worker, late joiners included."""
+
+    tasks: Sequence[FoldTask]
+    datasets: Mapping[str, Dataset]
+    timeout: float | None
+    edition: str
+    _workers: dict[int, Worker] = field(default_factory=lambda: defaultdict(Worker))
+    """By thread."""
+    _ended: bool = False
+
+    def run_fold(self, position: int) -> FoldResult:
+        task, worker = self.tasks[position], self._workers[threading.get_ident()]
+        if self._ended:
+            raise CancelledError
+        self._check(task)
+        return worker.run(task, self.datasets[task.dataset], self.timeout)
+
+    def teardown(self, worker: object) -> None:
+        self._ended = True
+        for each in list(self._workers.values()):
+            each.cancel()
+
+    def _check(self, task: FoldTask) -> None:
+        """Scores from other code or another device must not be stored as the driver's."""
+        spec = task.spec
+        installed = isinstance(spec, ExternalSpec) and spec.source is None
+        try:
+            if self.edition != _edition():
+                raise UsageError("It has another version of regbench. Install the driver's.")
+            if installed and find_spec(spec.path).revision != spec.revision:
+                raise UsageError(f"It has another version of {spec.name}. Install the driver's.")
+            check_device(str(task.runtime.get("device", "cpu")))
+        except UsageError as error:
+            address = distributed.get_worker().address
+            raise UsageError(f"The worker at {address} cannot take this run. {error}") from None
+
+
+@dataclass
+class _Dismissal(distributed.SchedulerPlugin):  # type: ignore[misc]
+    """Takes a run off the workers when its driver leaves, even if that was killed."""
+
+    driver: str
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        if client == self.driver:
+            scheduler.remove_plugin(client)
+            if client in scheduler.worker_plugins:
+                scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, client)

@@ -1,0 +1,191 @@
+"""Whatever befalls a run, the same command ends with the scores of an undisturbed one."""
+
+import json
+import os
+import random
+import re
+import resource
+import signal
+import time
+from dataclasses import replace
+
+import psutil
+import pytest
+
+import regbench
+from regbench.api.run import Request, plan
+from regbench.runner.worker import Worker
+
+PROGRESS = re.compile(r"Protocol .* to run\.|\d+/\d+ folds, about .* s")
+INTERRUPTED = "Interrupted. Finished folds are stored, and the same command resumes."
+linux_only = pytest.mark.skipif(not psutil.LINUX, reason="uses calls that only Linux has")
+
+
+def remarks(stderr):
+    return [line for line in stderr.splitlines() if not PROGRESS.fullmatch(line)]
+
+
+@pytest.mark.parametrize(
+    "number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda s: s.name
+)
+def test_a_signal_at_any_moment_loses_nothing_and_leaves_nothing(lab, undisturbed, number):
+    """A terminal signals the whole process group, `kill` the driver alone."""
+    chance = random.Random(int(number))
+    lab.cue("nap", *range(19))
+    lab.cue("wait", 19)
+    moments = [
+        (os.killpg, lambda: len(lab.session(run)) > 1),  # A worker is importing its libraries.
+        (os.killpg, lambda: len(lab.scores()) >= 2),
+        (os.kill, lambda: len(lab.scores()) > len(stored) or len(stored) == 19),
+    ]
+    stored = {}
+    for send, moment in moments:
+        run = lab.start("--jobs", 2)
+        run.stderr.readline()
+        lab.wait_until(moment)
+        time.sleep(chance.uniform(0, 0.05))
+        before = lab.folds()
+        send(run.pid, number)
+        killed = number == signal.SIGKILL
+        out, err = lab.finish(run, -number if killed else 130)
+        assert (out, remarks(err)) == ("", [] if killed else [INTERRUPTED])
+        assert lab.folds().items() >= before.items()
+        assert not lab.errors()
+        stored = lab.folds()
+
+    lab.clear_cues()
+    assert f"{20 - len(stored)} of 20 folds to run" in lab.run("--jobs", 2)[1]
+    assert lab.scores() == undisturbed
+    assert lab.folds().items() >= stored.items()
+
+
+@linux_only
+def test_a_worker_stuck_in_compiled_code_does_not_outlive_a_killed_driver(lab):
+    lab.cue("hang with the GIL", 0)
+    run = lab.start("--folds", 1)
+    (worker,) = lab.wait_until(lambda: lab.started(0))
+    lab.wait_until(lambda: psutil.Process(worker).status() == psutil.STATUS_SLEEPING)
+    run.kill()
+    lab.finish(run, -signal.SIGKILL)
+
+
+def test_a_crash_or_a_hang_fails_its_own_fold_only(lab, undisturbed):
+    faults = {
+        1: ("segfault", "crashed (Segmentation fault"),
+        4: ("run out of memory", "if memory ran out"),
+        5: ("exit", "exited with status 3"),
+        9: ("hang with the GIL", "longer than --timeout 3 seconds"),
+        10: ("hang in a child", "longer than --timeout 3 seconds"),
+    }
+    for fold, (action, _) in faults.items():
+        lab.cue(action, fold)
+    lab.cue("chatter", 2)
+    lab.cue("demand one thread", 3)
+    out, err = lab.run("--jobs", 2, "--timeout", 3, status=1)
+    assert lab.errors().keys() == faults.keys()
+    assert all(cause in lab.errors()[fold] and cause in err for fold, (_, cause) in faults.items())
+    assert "15/20" in out
+    assert "chatter" in err
+    assert "chatter" not in out
+    assert "Traceback" not in err
+
+    lab.clear_cues()
+    assert "5 of 20 folds to run" in lab.run("--jobs", 1, "--timeout", "inf")[1]
+    assert lab.scores() == undisturbed
+
+
+def test_a_worker_is_replaced_when_it_must_be_and_only_then(lab, undisturbed):
+    (job,) = plan(Request(["synthetic"], [f"{lab.model}:Cued"]))
+    tasks, dataset, worker = job.tasks("cpu"), job.source.load(), Worker()
+    try:
+        assert worker.run(tasks[0], dataset).scores == undisturbed[0]
+        assert worker.run(replace(tasks[1], grid={"unknown": [1]}), dataset).error
+        assert worker.run(tasks[1], dataset).scores == undisturbed[1]
+        assert lab.started(0) == lab.started(1)
+
+        idle = psutil.Process(*lab.started(1))
+        idle.kill()
+        lab.wait_until(lambda: idle.status() == psutil.STATUS_ZOMBIE and idle.num_threads() == 1)
+        assert worker.run(tasks[2], dataset).scores == undisturbed[2]
+
+        assert worker.run(replace(tasks[3], runtime={"device": "cuda"}), dataset).error
+        assert not psutil.pid_exists(*lab.started(2))
+
+        lab.cue("exit and leave a fork", 3)
+        assert "status 4" in worker.run(tasks[3], dataset, timeout=60).error
+    finally:
+        lab.clear_cues()
+        worker.close()
+
+
+@pytest.mark.parametrize(
+    ("option", "value"),
+    [("timeout", 0), ("timeout", -1), ("timeout", float("nan")), ("jobs", 0), ("scheduler", "")],
+)
+def test_an_impossible_option_is_refused(tmp_path, option, value):
+    with pytest.raises(regbench.UsageError, match=f"--{option} takes"):
+        regbench.run("synthetic", "mean", **{option: value})
+    assert not list(tmp_path.iterdir())
+
+
+def test_two_runs_share_a_results_directory(lab, undisturbed):
+    lab.cue("wait", 0)
+    runs = [lab.start("--jobs", 1, "--folds", folds) for folds in (20, 15)]
+    lab.wait_until(lambda: len(lab.started(0)) == 2)
+    lab.clear_cues()
+    for run in runs:
+        assert remarks(lab.finish(run)[1]) == []
+    assert lab.scores() == undisturbed
+
+
+@linux_only
+def test_a_disk_that_fills_stops_the_run_and_the_next_before_it_starts(lab, undisturbed):
+    """A limit on the size of a file makes real writes fail part-way, even for root."""
+
+    def fill_disk(run):
+        (path,) = lab.store.paths()
+        resource.prlimit(run.pid, resource.RLIMIT_FSIZE, (path.stat().st_size,) * 2)
+
+    lab.cue("wait", 3)
+    run = lab.start("--jobs", 1)
+    lab.wait_until(lambda: len(lab.folds()) == 3)
+    before = lab.folds()
+    fill_disk(run)
+    lab.clear_cues()
+    (message,) = remarks(lab.finish(run, 2)[1])
+    assert "Cannot write results to results: File too large. Earlier results are intact" in message
+
+    run = lab.start("--jobs", 1)
+    fill_disk(run)
+    assert remarks(lab.finish(run, 2)[1]) == [message]
+    assert len(lab.started(3)) == 1
+    assert lab.folds() == before
+
+    lab.run("--jobs", 1)
+    assert lab.scores() == undisturbed
+
+
+def test_a_results_directory_that_cannot_exist_is_refused_before_any_fold(lab):
+    for results in (lab.model, lab.model / "below"):
+        with pytest.raises(regbench.UsageError, match="Cannot write results"):
+            regbench.run("synthetic", f"{lab.model}:Cued", results=results)
+    assert not lab.started(0)
+
+
+def test_a_damaged_file_is_set_aside_and_a_newer_one_refused(lab, undisturbed, capsys):
+    def run():
+        regbench.run("synthetic", f"{lab.model}:Cued", results=lab.store.directory, jobs=1)
+
+    run()
+    (path,) = lab.store.paths()
+    whole = path.read_text()
+    path.write_text(whole[:1000])
+    run()
+    assert f"{path} is damaged" in capsys.readouterr().err
+    assert [each.read_text() for each in lab.folder.glob("*/.damaged/*/*/*")] == [whole[:1000]]
+    assert lab.scores() == undisturbed
+
+    path.write_text(newer := json.dumps({**json.loads(whole), "format": 99}))
+    with pytest.raises(regbench.UsageError, match="Upgrade regbench"):
+        run()
+    assert path.read_text() == newer
