@@ -1,4 +1,4 @@
-"""Options that `table`, `check`, `compare` and `report` share."""
+"""The options that say how tables are written."""
 
 import sys
 from pathlib import Path
@@ -14,28 +14,9 @@ Format = Annotated[
     FormatName | None, Option("--format", help="By default from --out's suffix, else terminal.")
 ]
 Standalone = Annotated[bool, Option("--standalone", help="A whole LaTeX document.")]
-Metrics = Annotated[
-    list[str] | None, Option("--metric", metavar="rmse|nll|nll_z|crps", help="The score to read.")
-]
 Interval = Annotated[
     Literal["paper", "corrected"],
     Option("--interval", help="The paper's own spread, or Nadeau and Bengio's interval."),
-]
-With = Annotated[
-    list[str] | None, Option("--with", metavar="MODEL", help="Add a row to the paper's. Repeats.")
-]
-Labels = Annotated[
-    list[str] | None, Option("--label", metavar="TEXT", help="Names your models' rows, in order.")
-]
-Groups = Annotated[
-    list[str] | None,
-    Option("--group", metavar="TEXT", help="The group of all your rows, or of each in order."),
-]
-Target = Annotated[
-    str | None, Option("--target", metavar="COLUMN", help="What your own file was run with.")
-]
-Catalogue = Annotated[
-    Path | None, Option("--catalogue", metavar="FILE", help="Yours, for the commands offered.")
 ]
 
 _BY_SUFFIX: dict[str, FormatName] = {

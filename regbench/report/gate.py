@@ -75,7 +75,7 @@ class GateReport:
         if others := [judgement for judgement in self.judgements if judgement.passed]:
             table = to_markdown(self._table("", others))
             parts.append(f"<details><summary>The other cells</summary>\n\n{table}\n</details>")
-        return "\n\n".join(part.strip() for part in parts) + "\n"
+        return "\n\n".join(part.rstrip() for part in parts) + "\n"
 
     def to_junit(self) -> str:
         counts = {

@@ -30,7 +30,8 @@ def agreement_figure(sheet: Sheet) -> Figure | None:
     unit = "nats" if is_nll(sheet.metric) else "%"
     labels, inches = [line_label(sheet, line) for line in lines], 0.85 + 0.24 * len(lines)
     # Fixed margins: a layout engine would take most of the report's time.
-    figure = Figure(figsize=(11, inches), layout="none")
+    figure = Figure(figsize=(11, inches))
+    figure.set_layout_engine("none")
     left = min(0.4, 0.02 + 0.007 * max(map(len, labels)))
     margins = {"left": left, "right": 0.99, "bottom": 0.55 / inches, "top": 1 - 0.3 / inches}
     axes = figure.subplots(1, len(sheet.datasets), squeeze=False, gridspec_kw=margins)[0]

@@ -93,7 +93,7 @@ class Table:
         return replace(self, header=header, sections=[Section("", rows)], flipped=False)
 
 
-_FIGURE = re.compile(r"(\w+=\S+ )?[\[<]? ?[-+−]?\d[\d.,e+-]*(?:[\]%×]|\s|/\d+$|$)")
+_FIGURE = re.compile(r"(\w+=\S+ )?[\[<]? ?[-+−]?\d[\d.,e+-]*(?:[\]%×]|\s[-±\d]|\s\w{1,3}$|/\d+$|$)")
 
 
 def printable(text: str) -> str:

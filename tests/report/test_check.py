@@ -157,5 +157,6 @@ def test_junit_and_markdown_keep_names_as_text(store, reference, cli, awkward, t
     assert (suite.get("tests"), suite.get("failures")) == ("3", "2")
     assert awkward in suite.find("testcase").get("name")
     assert "ours 1.200, expected 1.000" in suite.find("testcase/failure").get("message")
+    assert "\n\n    regbench run --dataset yacht" in done.out
     assert "**Failed: 2 of 3 cells.**" in done.out
     assert r"a\_b &amp; 50% {x}\|&lt;b&gt;" in done.out
