@@ -1,4 +1,4 @@
-"""What exists: datasets, models and papers."""
+"""What exists: datasets, models, papers and studies."""
 
 from collections.abc import Iterator
 
@@ -10,6 +10,7 @@ from regbench.models.registry import registered
 from regbench.models.spec import ModelSpec
 from regbench.papers import load_paper, paper_names
 from regbench.report.table import Table
+from regbench.studies.registry import STUDIES
 
 
 def datasets_table(options: DataOptions) -> Table:
@@ -28,6 +29,11 @@ def papers_table() -> Table:
         for name, p in papers.items()
     ]
     return Table.plain("Papers", ("Name", "Protocol", "Tables", "Title"), rows, variants)
+
+
+def studies_table() -> Table:
+    rows = [(each.name, f"{each.paper} {each.parts}".strip(), each.summary) for each in STUDIES]
+    return Table.plain("Studies", ("Name", "Paper", "What it shows"), rows)
 
 
 def model_lines(source: Source) -> Iterator[tuple[ModelSpec, dict[str, str]]]:

@@ -1,0 +1,1 @@
+"""The studies of the CG-CLR paper (Bu, Kim and Lee, ICLR 2026)."""

@@ -1,0 +1,81 @@
+"""How near two rules' predictions come on a training row: Assumption 3's gap (Table 18)."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from regbench.core.arrays import Floats
+from regbench.core.digests import fold_seed
+from regbench.data.sources import Source
+from regbench.models.clusterwise.coverage import rule_count
+from regbench.models.scaling import with_bias
+from regbench.report.style import series, shared_legend, styled
+from regbench.report.table import Table, printable
+from regbench.scoring.intervals import Estimate
+from regbench.studies.axes import plain_log_ticks
+from regbench.studies.findings import Claim, Findings
+from regbench.studies.published import published
+from regbench.studies.setup import Setup, fold_rows
+
+_SMALL = 0.1
+
+
+def run(setup: Setup) -> Findings:
+    printed = published("separation", dict[str, tuple[float, float]])
+    gaps: dict[str, list[float]] = {source.name: [] for source in setup.sources}
+    steps = [(source, fold) for source in setup.sources for fold in range(setup.runs)]
+    for source, fold in setup.track(steps, "fits"):
+        gaps[source.name].append(_fitted_gap(setup, source, fold))
+    means = [np.mean(values) for name, values in gaps.items() if name in printed]
+    claim = Claim(
+        f"The rules are hardly separated: the gap is at most {_SMALL}",
+        [mean <= _SMALL for mean in means],
+        "datasets",
+        f"the largest mean gap is {max(means, default=0):.1g}",
+    )
+    figures = {"gaps": _figure(gaps, printed)}
+    return Findings([_table(gaps, printed)], figures, [claim] if means else [])
+
+
+def least_gap(design: Floats, codebook: Floats) -> float:
+    """The least distance between two rules' predictions for the same row."""
+    return float(np.diff(np.sort(design @ codebook.T, axis=1), axis=1).min())
+
+
+def _fitted_gap(setup: Setup, source: Source, fold: int) -> float:
+    """With the runner's seed, so that this is the fit whose scores are in the paper's tables."""
+    train, validation, _ = fold_rows(source, "nested-cv", fold)
+    seed, k = fold_seed(setup.seed, source.seed_name, fold), rule_count("large", *train.X.shape)
+    model = setup.model("cgclr", seed, k=max(k, 2)).fit(*train, *validation)
+    return least_gap(with_bias(model.scaler_.features(train.X)), model.network_.head)
+
+
+def _table(gaps: Mapping[str, list[float]], printed: Mapping[str, tuple[float, float]]) -> Table:
+    rows = []
+    for name, values in gaps.items():
+        intervals = Estimate.of(values).interval, printed.get(name)
+        texts = ("[{:.0e}, {:.0e}]".format(*each) if each else "" for each in intervals)
+        rows.append((name, f"{np.median(values):.0e}", *texts))
+    notes = [
+        "In standard deviations of the target. It is the least of rows × pairs of rules distances, "
+        "so it shrinks with their number however distinct the rules are."
+    ]
+    header = ("Dataset", "Median", "95% interval of the mean", "Published")
+    return Table.plain("The least gap between two rules", header, rows, notes)
+
+
+@styled()
+def _figure(gaps: Mapping[str, list[float]], printed: Mapping[str, tuple[float, float]]) -> Figure:
+    figure = Figure(figsize=(7, 1.2 + 0.35 * len(gaps)))
+    axes = figure.add_subplot(xlabel="Least gap, in standard deviations of the target")
+    for line, (name, values) in enumerate(gaps.items()):
+        axes.plot(values, [line] * len(values), label="One fold", **series(0, linestyle="", ms=4))
+        if name in printed:
+            look = series(1, marker="|", label="Published interval")
+            axes.plot(printed[name], [line + 0.25] * 2, **look)
+    axes.set_yticks(range(len(gaps)), map(printable, gaps))
+    axes.set(xscale="log", ylim=(len(gaps) - 0.4, -0.4))
+    plain_log_ticks(axes.xaxis, ".0e")
+    shared_legend(figure)
+    return figure
