@@ -30,7 +30,11 @@ def kernel(function: _F) -> _F:
 
     It may call kernels of its own module, and ones imported by name from another.
     """
-    compile_ = numba.njit(cache=True, nogil=True, fastmath=_REORDERING, error_model="numpy")
+    # A callee that is not inlined exists as several machine codes, which order a sum differently,
+    # and which of them runs depends on whether the cache was warm.
+    compile_ = numba.njit(
+        cache=True, forceinline=True, nogil=True, fastmath=_REORDERING, error_model="numpy"
+    )
     previous = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(_cache_folder(function.__module__))
     try:
