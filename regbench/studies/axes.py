@@ -6,18 +6,19 @@ from math import ceil
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import MaxNLocator, NullFormatter
 
 
 def plain_log_ticks(axis: Axis, style: str = "g", most: int = 7) -> None:
     """Label a logarithmic axis in this format, with at most so many ticks. Draw the data first."""
     low, high = sorted(axis.get_view_interval())
     powers = 10.0 ** np.arange(np.floor(np.log10(low)), np.ceil(np.log10(high)))
-    for steps in range(1, 10), (1, 2, 5), (1, 3), (1,):
-        ticks = [tick for tick in np.outer(powers, steps).ravel() if low <= tick <= high]
-        if len(ticks) <= most:
-            break
-    axis.set_ticks(ticks[:: ceil(len(ticks) / most)] if len(ticks) > 1 else [low, high])
+    ladders = [np.outer(powers, steps).ravel() for steps in ((1, 2, 5), (1, 3), (1,))]
+    if high < 5 * low:
+        ladders = [np.asarray(MaxNLocator(most - 1).tick_values(low, high))]
+    inside = [ticks[(low <= ticks) & (ticks <= high)] for ticks in ladders]
+    ticks = next((each for each in inside if len(each) <= most), inside[-1])
+    axis.set_ticks(ticks[:: ceil(len(ticks) / most)])
     axis.set_major_formatter(f"{{x:{style}}}")
     axis.set_minor_formatter(NullFormatter())
 

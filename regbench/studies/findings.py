@@ -47,7 +47,9 @@ class Findings:
         return [*self.tables, claims] if rows else list(self.tables)
 
     def unjudged(self, reason: str) -> "Findings":
-        """Without verdicts, and with the reason under each table."""
+        """Without verdicts, and with the reason under each table and over each figure."""
+        for figure in self.figures.values():
+            figure.suptitle(reason, fontsize=9)
         tables = [replace(table, notes=[*table.notes, reason]) for table in self.tables]
         return replace(self, tables=tables, claims=())
 

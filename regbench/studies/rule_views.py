@@ -44,7 +44,9 @@ def _clusters(found: Explanation) -> Table:
         for rule in found.rules
     ]
     notes = [f"Held-out RMSE: {found.rules_rmse:.4g}, against {found.line_rmse:.4g} for one line."]
-    if not isclose(found.rules_rmse, found.model_rmse, rel_tol=1e-4):
+    if not isclose(
+        found.rules_rmse, found.model_rmse, rel_tol=1e-4, abs_tol=1e-9 * found.train.y.std()
+    ):
         notes.append(f"The model also limits its predictions, and scores {found.model_rmse:.4g}.")
     if unused := len(found.model.coef_) - len(found.rules):
         notes.append(f"Rules left out because no row reaches them: {unused}.")
@@ -75,7 +77,7 @@ def heat_map(found: Explanation) -> Figure:
         "Slopes": (effects, f"Change in {_label(found.dataset.target)} per SD of the feature"),
         "Mean features": (means, "SDs from the overall mean"),
     }
-    size = 4 + 2 * max(1.5, 0.3 * len(rules)), max(3.6, 1.2 + 0.22 * len(features))
+    size = 2 + 2 * max(3.2, 0.3 * len(rules)), max(3, 1.8 + 0.22 * len(features))
     figure = Figure(figsize=size)
     axes = figure.subplots(1, 2, sharey=True)
     for panel, (title, (values, label)) in zip(axes, layers.items(), strict=True):
@@ -84,7 +86,7 @@ def heat_map(found: Explanation) -> Figure:
         panel.set(title=title, xlabel="Rule")
         panel.set_xticks(range(len(rules)), [f"{r.number}{'!' * r.thin}" for r in rules])
         panel.set_yticks(range(len(features)), map(_label, features))
-        figure.colorbar(image, label=label)
+        figure.colorbar(image, label=label, location="bottom")
     return figure
 
 

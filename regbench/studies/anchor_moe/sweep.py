@@ -138,15 +138,14 @@ def _figure(found: Mapping[str, Mapping[Size, Result]]) -> Figure:
     places = [(name, D) for name in found for D in sorted({s.latent_dim for s in found[name]})]
     titles = [f"{printable(name)}, D = {D}" for name, D in places]
     figure, axes = panels(titles, across=len(places) // len(found))
-    first = {}
     for panel, (name, D) in zip(axes, places, strict=True):
         experts = sorted({size.experts for size in found[name]})
         for number, active in enumerate((1, 2, None)):
             scores = [found[name][Size(D, K, active or K)].crps for K in experts]
             panel.plot(experts, scores, label=f"k = {active or 'K'}", **series(number))
         panel.set_xticks(experts)
-        if first.setdefault(name, panel) is not panel:
-            panel.sharey(first[name])
+        # One scale for a dataset's panels.
+        panel.update_datalim([(experts[0], each.crps) for each in found[name].values()])
     figure.supxlabel("Experts, K")
     figure.supylabel("Validation CRPS (target's units)")
     shared_legend(figure)

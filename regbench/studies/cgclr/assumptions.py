@@ -131,7 +131,8 @@ def _descent(traces: Mapping[str, Trace]) -> Figure:
         panel.semilogy(epochs, trace.objectives, color=PALETTE[0], linewidth=0.6)
         panel.axvline(trace.kept_epoch, color="0.4", linestyle="--", label="Epoch kept")
         plain_log_ticks(panel.yaxis)
+    figure.set_figwidth(figure.get_figwidth() + 2)
     figure.supxlabel("Epoch")
-    figure.supylabel("Training objective (z units squared)")
+    figure.supylabel("Objective (standardised y²)")
     shared_legend(figure)
     return figure

@@ -58,8 +58,9 @@ def _table(gaps: Mapping[str, list[float]], printed: Mapping[str, tuple[float, f
         texts = ("[{:.0e}, {:.0e}]".format(*each) if each else "" for each in intervals)
         rows.append((name, f"{np.median(values):.0e}", *texts))
     notes = [
-        "In standard deviations of the target. It is the least of rows × pairs of rules distances, "
-        "so it shrinks with their number however distinct the rules are."
+        "Ours is in standard deviations of the target; the paper names no unit.",
+        "The gap is the least of one distance for each row and pair of rules, so it shrinks with "
+        "their number, however distinct the rules are.",
     ]
     header = ("Dataset", "Median", "95% interval of the mean", "Published")
     return Table.plain("The least gap between two rules", header, rows, notes)
