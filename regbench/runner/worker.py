@@ -50,7 +50,7 @@ class Worker:
     def __init__(self) -> None:
         self._process: _Process | None = None
         self._lock = threading.Lock()
-        self._cancelled = False
+        self._cancelled = threading.Event()
 
     def run(self, task: FoldTask, dataset: Dataset, timeout: float | None = None) -> FoldResult:
         """A crash or a timeout comes back as a failed fold."""
@@ -62,13 +62,16 @@ class Worker:
         except TimeoutError:
             cause = f"it took longer than --timeout {timeout:g} seconds"
         except (EOFError, OSError, pickle.UnpicklingError):
-            cause = f"its worker process {_ending(process.close())}"
+            status = process.close()
+            if status == -signal.SIGTERM:  # A batch system ending the whole job: no fold's fault.
+                self._cancelled.wait(_SECONDS_TO_EXIT)
+            cause = f"its worker process {_ending(status)}"
         else:
             if result.error and task.runtime.get("device", "cpu") != "cpu":
                 self.close()  # After some CUDA errors, every later call in the process fails too.
             return result
         self.close()
-        if self._cancelled:
+        if self._cancelled.is_set():
             raise CancelledError
         return FoldResult(task.fold, error=f"{task.spec.name}: {cause}")
 
@@ -80,13 +83,13 @@ class Worker:
     def cancel(self) -> None:
         """Kill the process, from any thread. From now on `run` raises `CancelledError`."""
         with self._lock:
-            self._cancelled = True
+            self._cancelled.set()
             if self._process:
                 self._process.kill()
 
     def _started(self) -> "_Process":
         with self._lock:
-            if self._cancelled:
+            if self._cancelled.is_set():
                 raise CancelledError
             if not (self._process and self._process.is_alive()):
                 self.close()

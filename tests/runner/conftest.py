@@ -135,6 +135,10 @@ class Lab:
             time.sleep(0.03)
         return answer
 
+    def wait_for_workers(self, run, stored):
+        """Until a run has started a worker, and so many folds are stored."""
+        self.wait_until(lambda: len(self.session(run)) > 1 and len(self.folds()) >= stored)
+
     def close(self):
         for process in self._processes:
             if self.session(process):

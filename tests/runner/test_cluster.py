@@ -41,16 +41,21 @@ def start_scheduler(lab):
     return process, json.loads(file.read_text())["address"]
 
 
+def start_worker(lab, address, nanny, threads=1):
+    many_threads = {**os.environ, "OMP_NUM_THREADS": "4", "OPENBLAS_NUM_THREADS": "4"}
+    options = ("--nthreads", threads, "--memory-limit", 0, "--local-directory", lab.folder, nanny)
+    return lab.spawn(
+        "-m", "dask", "worker", address, *LOOPBACK, *options, env=many_threads, **QUIET
+    )
+
+
 @pytest.fixture(scope="module")
 def cluster(open_lab):
-    """One worker is the daemonic child of a nanny, which restarts it. Neither limits threads."""
-    many_threads = {**os.environ, "OMP_NUM_THREADS": "4", "OPENBLAS_NUM_THREADS": "4"}
+    """One worker is the daemonic child of a nanny, which restarts it."""
     with open_lab() as lab:
         _, address = start_scheduler(lab)
-        options = ("--nthreads", 1, "--memory-limit", 0, "--local-directory", lab.folder)
         for nanny in ("--nanny", "--no-nanny"):
-            command = ("-m", "dask", "worker", address, *LOOPBACK, *options, nanny)
-            lab.spawn(*command, env=many_threads, **QUIET)
+            start_worker(lab, address, nanny)
         with distributed.Client(address, set_as_default=False) as client:
             lab.wait_until(lambda: len(client.nthreads()) == 2)
             yield Cluster(address, client)
@@ -129,6 +134,7 @@ def test_workers_with_another_version_are_refused(lab, cluster, monkeypatch):
     assert not lab.started(0)
 
 
+@pytest.mark.slow
 def test_workers_without_the_gpu_are_refused(cluster):
     """XGBoost itself would fall back on the CPU, and the result would claim the GPU."""
     with pytest.raises(regbench.UsageError, match=r"worker at .* needs a GPU"):
@@ -136,24 +142,30 @@ def test_workers_without_the_gpu_are_refused(cluster):
     assert regbench.export().empty
 
 
-def test_a_scheduler_is_waited_on_for_workers_and_its_death_ends_the_run(lab):
+@pytest.mark.slow
+def test_a_batch_job_comes_late_and_ends_early_and_then_the_scheduler_dies(lab, undisturbed):
     scheduler, address = start_scheduler(lab)
+    lab.cue("wait", 0)
     run = lab.spawn(
         "-c",
         "import regbench.cli, regbench.runner.cluster as cluster\n"
         "cluster.SECONDS_TO_CONNECT = 3; regbench.cli.main()",
-        *("run", "--dataset", "synthetic", "--model", "mean", "--scheduler", address),
+        *("run", "--dataset", "synthetic", "--model", "cued.py:Cued", "--results", "results"),
+        *("--scheduler", address),
     )
     assert "folds to run" in run.stderr.readline()
     assert "no workers yet" in run.stderr.readline()
-    with distributed.Client(address, set_as_default=False) as client:
-        lab.wait_until(
-            lambda: client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
-        )
+    job = start_worker(lab, address, "--no-nanny")
+    lab.wait_until(lambda: lab.started(0))
+    os.killpg(job.pid, signal.SIGTERM)
+    lab.wait_until(lambda: not lab.session(job))
+
     scheduler.kill()
-    message = lab.finish(run, 2)[1]
-    assert len(message.splitlines()) == 1, message
-    assert f"Lost the scheduler at {address}" in message
+    err = lab.finish(run, 2)[1]
+    assert f"Lost the scheduler at {address}" in err.splitlines()[-1]
+    assert "Traceback" not in err
+    assert not lab.errors()
+    assert lab.scores().items() <= undisturbed.items()
 
 
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:{}", "127.0.0.1", "ftp://127.0.0.1:{}"])
@@ -171,3 +183,22 @@ def test_without_dask_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(regbench.UsageError, match=r"regbench\[cluster\]"):
         regbench.run("synthetic", "mean", scheduler="tcp://127.0.0.1:0")
+
+
+@pytest.mark.slow
+def test_a_fold_that_no_dask_worker_survives_fails_alone(lab, undisturbed, monkeypatch):
+    """The worker has two threads, so it runs two folds at once."""
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    _, address = start_scheduler(lab)
+    worker = start_worker(lab, address, "--no-nanny", threads=2)
+    lab.cue("wait", 0, 1)
+    run = lab.start("--scheduler", address, "--folds", 3)
+    lab.wait_until(lambda: lab.started(0) and lab.started(1))
+    assert lab.started(0) != lab.started(1)
+    (lab.folder / "1.cue").unlink()
+    lab.wait_until(lambda: len(lab.scores()) == 2)
+    worker.kill()
+    lab.finish(run, 1)
+    assert "every cluster worker that took it died" in lab.errors()[0]
+    assert lab.scores() == {fold: undisturbed[fold] for fold in (1, 2)}
+    lab.wait_until(lambda: not lab.session(worker))

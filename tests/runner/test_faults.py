@@ -25,25 +25,22 @@ def remarks(stderr):
     return [line for line in stderr.splitlines() if not PROGRESS.fullmatch(line)]
 
 
-@pytest.mark.parametrize(
-    "number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda s: s.name
-)
-def test_a_signal_at_any_moment_loses_nothing_and_leaves_nothing(lab, undisturbed, number):
-    """A terminal signals the whole process group, `kill` the driver alone."""
-    chance = random.Random(int(number))
-    lab.cue("nap", *range(19))
-    lab.cue("wait", 19)
-    moments = [
-        (os.killpg, lambda: len(lab.session(run)) > 1),  # A worker is importing its libraries.
-        (os.killpg, lambda: len(lab.scores()) >= 2),
-        (os.kill, lambda: len(lab.scores()) > len(stored) or len(stored) == 19),
-    ]
-    stored = {}
-    for send, moment in moments:
+def test_signals_at_random_moments_lose_nothing_and_leave_nothing(lab, undisturbed):
+    """A terminal or a batch system signals the whole process group, `kill` the driver alone."""
+    chance = random.Random(0)
+    lab.cue("wait", *range(20))
+    for send, number, folds in [
+        (os.killpg, signal.SIGINT, 0),  # No folds: while the workers import their libraries.
+        (os.kill, signal.SIGKILL, 0),
+        (os.killpg, signal.SIGINT, 4),
+        (os.killpg, signal.SIGTERM, 8),
+        (os.kill, signal.SIGTERM, 12),
+        (os.kill, signal.SIGKILL, 16),
+    ]:
+        lab.cue("nap", *range(folds))
         run = lab.start("--jobs", 2)
-        run.stderr.readline()
-        lab.wait_until(moment)
-        time.sleep(chance.uniform(0, 0.05))
+        lab.wait_for_workers(run, stored=folds - 3)
+        time.sleep(chance.uniform(0, 0.1))
         before = lab.folds()
         send(run.pid, number)
         killed = number == signal.SIGKILL
@@ -51,9 +48,9 @@ def test_a_signal_at_any_moment_loses_nothing_and_leaves_nothing(lab, undisturbe
         assert (out, remarks(err)) == ("", [] if killed else [INTERRUPTED])
         assert lab.folds().items() >= before.items()
         assert not lab.errors()
-        stored = lab.folds()
 
     lab.clear_cues()
+    stored = lab.folds()
     assert f"{20 - len(stored)} of 20 folds to run" in lab.run("--jobs", 2)[1]
     assert lab.scores() == undisturbed
     assert lab.folds().items() >= stored.items()
