@@ -123,12 +123,15 @@ def carry_out(request: Request, results: Path | str | None, how: Execution) -> O
         missing, asked = sum(len(job.folds) for job in jobs), len(jobs) * request.folds
         note(f"Protocol {jobs[0].recipe.cell.protocol}: {missing} of {asked} folds to run.")
     failures = execute(jobs, store, how)
-    stored = (store.load(job.recipe.cell) or job.experiment for job in jobs)
-    experiments = [
-        replace(each, folds={n: fold for n, fold in each.folds.items() if n < request.folds})
-        for each in stored
-    ]
-    return Outcome(experiments, failures)
+    return Outcome([_stored(job, store, request.folds) for job in jobs], failures)
+
+
+def _stored(job: Job, store: Store, folds: int) -> Experiment:
+    """Another run, of an edited model, may have replaced the cell: its scores are not ours."""
+    stored = store.load(job.recipe.cell)
+    if stored is None or stored.fingerprint.changes(job.recipe.fingerprint):
+        return job.experiment
+    return replace(stored, folds={n: fold for n, fold in stored.folds.items() if n < folds})
 
 
 def run(

@@ -68,7 +68,8 @@ class Results:
         if self._reference and (answer := self._reference.find(cell)).state != "missing":
             return replace(answer, from_reference=True)
         for smoke in self._answers(replace(cell, budget="smoke")):
-            return Finding(cell, "smoke", smoke.experiment)
+            unusable = smoke.state in ("stale", "damaged")
+            return replace(smoke, cell=cell, state=smoke.state if unusable else "smoke")
         others = (each.cell for each in islice(self._neighbours(cell), 3))
         instead = (f"{c.variant} is stored at the {c.budget} budget, seed {c.seed}" for c in others)
         return Finding(cell, "missing", reasons=tuple(instead))

@@ -1,6 +1,5 @@
 """The command line. Each command imports what it needs when it runs, so `--help` is quick."""
 
-import os
 import signal
 import sys
 from importlib import import_module
@@ -23,8 +22,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for _name in COMMANDS:
-    if not os.path.exists(f"{__path__[0]}/{_name}.py"):  # TEMPORARY
-        continue
     _module = import_module(f"{__name__}.{_name}")
     app.command(_name)(getattr(_module, _name.replace("list", "list_")))
 

@@ -37,7 +37,7 @@ class Execution:
         if self.scheduler is not None and not self.scheduler.strip():
             raise UsageError("--scheduler takes an address, such as tcp://HOST:8786.")
         if self.scheduler and not find_spec("distributed"):
-            raise UsageError("--scheduler needs Dask: pip install 'regbench[cluster]'.")
+            raise UsageError("--scheduler needs the cluster extra: pip install distributed.")
 
 
 def execute(plan: Sequence[Job], store: Store, how: Execution) -> list[tuple[Cell, FoldResult]]:

@@ -69,6 +69,11 @@ def test_the_reference_answers_an_untried_or_smoke_cell_only_when_asked_to(local
     assert Results(local, fallback=True).find(CELL).from_reference
 
 
+def test_a_stale_smoke_result_shows_no_figure_either(local):
+    put(local, budget="smoke", identity="old")
+    assert Results(local).find(CELL).state == "stale"
+
+
 def test_other_settings_or_seeds_do_not_answer_but_are_named(local):
     put(local, settings={"epochs": 3})
     put(local, seed=5)

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import regbench
+from regbench.api import run as run_module
 from regbench.api.run import Request
 from regbench.cli import main
 
@@ -90,6 +91,19 @@ def test_a_failed_fold_is_recorded_and_retried_and_an_edit_makes_results_stale(c
     assert rows(cli("export")) == []
     assert "2 of 2 folds to run" in cli(run).err
     assert all(float(row["rmse"]) > 140 for row in rows(cli("export")))
+
+
+def test_a_run_never_reports_the_scores_of_a_concurrent_edited_model(cli, monkeypatch):
+    def overtaken(*arguments):
+        monkeypatch.setattr(run_module, "execute", execute)
+        Path("flaky.py").write_text(FLAKY.replace("150", "0"))
+        regbench.run("diabetes", "flaky.py:Flaky", folds=1)
+        return []
+
+    Path("flaky.py").write_text(FLAKY)
+    execute = run_module.execute
+    monkeypatch.setattr(run_module, "execute", overtaken)
+    assert regbench.run("diabetes", "flaky.py:Flaky", folds=1).empty
 
 
 @pytest.mark.parametrize(
