@@ -47,9 +47,9 @@ def study(
 
     findings = chosen.run(setup)
     if budget == "smoke":
-        findings = findings.unjudged("Smoke budget: these figures are no reproduction.")
+        findings = findings.unjudged("Smoke budget")
     elif runs < chosen.runs:
-        findings = findings.unjudged(f"Only {runs} of {chosen.runs} runs, so no claim is judged.")
+        findings = findings.unjudged(f"Only {runs} of {chosen.runs} runs")
     if out is not None:
         files = findings.write(Path(out), name)
         if not quiet:

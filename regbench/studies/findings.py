@@ -47,10 +47,11 @@ class Findings:
         return [*self.tables, claims] if rows else list(self.tables)
 
     def unjudged(self, reason: str) -> "Findings":
-        """Without verdicts, and with the reason under each table and over each figure."""
+        """Without verdicts, and with the reason over each figure and under each table."""
         for figure in self.figures.values():
             figure.suptitle(reason, fontsize=9)
-        tables = [replace(table, notes=[*table.notes, reason]) for table in self.tables]
+        remark = f"{reason}: this is no reproduction, and no claim is judged."
+        tables = [replace(table, notes=[*table.notes, remark]) for table in self.tables]
         return replace(self, tables=tables, claims=())
 
     def write(self, folder: Path, name: str) -> list[Path]:

@@ -19,8 +19,8 @@ _LONGEST_LABEL = 40
 
 def rule_tables(found: Explanation) -> list[Table]:
     features, target = found.dataset.features, found.dataset.target
-    slopes = [[_name(r), *_texts([r.intercept, *r.slopes], digits=5)] for r in found.rules]
-    means = [[_name(rule), *_texts(rule.means)] for rule in found.rules]
+    slopes = [[_name(r), *_numbers([r.intercept, *r.slopes], digits=5)] for r in found.rules]
+    means = [[_name(rule), *_numbers(rule.means)] for rule in found.rules]
     formula = f"{target} = intercept + the sum of slope × feature, in original units."
     return [
         Table.plain(f"Rules of {found.name}", ("Rule", "Intercept", *features), slopes, [formula]),
@@ -32,13 +32,13 @@ def rule_tables(found: Explanation) -> list[Table]:
 def _clusters(found: Explanation) -> Table:
     conditional = any(rule.where for rule in found.rules)
     header = ["Rule", "Rows", "Share", "Test rows", "Test RMSE", *["Where"] * conditional]
-    rows = [
+    rows: list[list[str | Entry]] = [
         [
             _name(rule),
             f"{rule.rows:,}",
             f"{rule.rows / len(found.train.y):.1%}",
             f"{rule.test_rows:,}",
-            *_texts([rule.test_rmse]),
+            *_numbers([rule.test_rmse]),
             *[rule.where] * conditional,
         ]
         for rule in found.rules
@@ -58,8 +58,8 @@ def _name(rule: Rule) -> Entry:
     return Entry(str(rule.number), "!", tone="caution") if rule.thin else Entry(str(rule.number))
 
 
-def _texts(values: Iterable[float], digits: int = 4) -> list[str]:
-    return ["-" if isnan(value) else f"{value:z.{digits}g}" for value in values]
+def _numbers(values: Iterable[float], digits: int = 4) -> list[Entry]:
+    return [Entry("-" if isnan(value) else f"{value:z.{digits}g}") for value in values]
 
 
 @styled()

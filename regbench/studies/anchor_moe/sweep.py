@@ -11,7 +11,7 @@ from scipy.stats import spearmanr
 from regbench.core.prediction import Prediction
 from regbench.data.sources import Source
 from regbench.report.style import panels, series, shared_legend, styled
-from regbench.report.table import Table, printable
+from regbench.report.table import Entry, Table, printable
 from regbench.scoring.scores import rmse
 from regbench.studies.findings import Claim, Findings, beside, layered
 from regbench.studies.published import published
@@ -119,7 +119,7 @@ def _table(dataset: str, results: Mapping[Size, Result]) -> Table:
 def _published_table(name: str, printed: Printed, results: Mapping[Size, Result]) -> Table:
     rows = [
         [
-            str(size),
+            Entry(str(size)),
             *(
                 beside(f"{a:.4f}", f"{b:.4f}")
                 for a, b in zip(results[size][:3], row[3:], strict=True)
@@ -140,12 +140,12 @@ def _figure(found: Mapping[str, Mapping[Size, Result]]) -> Figure:
     figure, axes = panels(titles, across=len(places) // len(found))
     for panel, (name, D) in zip(axes, places, strict=True):
         experts = sorted({size.experts for size in found[name]})
+        # One scale for a dataset's panels.
+        panel.update_datalim([(experts[0], each.crps) for each in found[name].values()])
         for number, active in enumerate((1, 2, None)):
             scores = [found[name][Size(D, K, active or K)].crps for K in experts]
             panel.plot(experts, scores, label=f"k = {active or 'K'}", **series(number))
         panel.set_xticks(experts)
-        # One scale for a dataset's panels.
-        panel.update_datalim([(experts[0], each.crps) for each in found[name].values()])
     figure.supxlabel("Experts, K")
     figure.supylabel("Validation CRPS (target's units)")
     shared_legend(figure)

@@ -25,6 +25,7 @@ from regbench.studies.setup import Setup
 
 _ANCHORS = {"No anchor": "none", "Anchor": "boosting"}
 _STAGES = (0.0, 1 / 3, 2 / 3, 1.0)
+_INTERVAL = (0.025, 0.975)
 _REACH, _TAIL = 3.0, 2.0
 _TRAINING_ROWS, _TEST_ROWS = 600, 2000
 _LINE = np.linspace(-_REACH, _REACH, 400)[:, None]
@@ -112,9 +113,8 @@ def _table(found: Mapping[str, list[Quality]]) -> Table:
 def _draw(axes: Axes, train: Rows, predicted: GaussianMixture) -> None:
     axes.plot(*train, ".", color=PALETTE[5], markersize=2, label="Training rows")
     axes.plot(_LINE, predicted.mean, color="black", linewidth=1, label="Predicted mean")
-    for level in 0.025, 0.975:
-        look = {"color": PALETTE[1], "label": "Predicted 95% interval"}
-        axes.plot(_LINE, predicted.quantile(level), linewidth=0.8, **look)
+    for bound in map(predicted.quantile, _INTERVAL):
+        axes.plot(_LINE, bound, color=PALETTE[1], linewidth=0.8, label="Predicted 95% interval")
     axes.set(xlabel="x", ylabel="y")
 
 
@@ -122,8 +122,8 @@ def _draw(axes: Axes, train: Rows, predicted: GaussianMixture) -> None:
 def _intervals(train: Rows, predicted: GaussianMixture) -> Figure:
     figure = Figure(figsize=(7, 3.4))
     _draw(axes := figure.add_subplot(), train, predicted)
-    for level in 0.025, 0.975:
-        axes.plot(_LINE, truth(_LINE).quantile(level), ":", color="0.3", label="True 95% interval")
+    for bound in map(truth(_LINE).quantile, _INTERVAL):
+        axes.plot(_LINE, bound, ":", color="0.3", label="True 95% interval")
     shared_legend(figure)
     return figure
 

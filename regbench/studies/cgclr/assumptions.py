@@ -82,9 +82,13 @@ def _claims(trace: Trace, printed: Printed) -> Iterator[Claim]:
         else:
             side, held, worst = "below", values < limit, values.max()
         statement = f"The {name.lower()} stays {side} {limit:g}"
-        yield Claim(statement, list(held), "looks", f"it reaches {worst:.4g}")
+        evidence = f"it reaches {worst:.4g}, and is {side} in {held.sum()} of {len(held)} looks"
+        yield Claim(statement, [bool(held.all())], evidence=evidence)
     rises = np.diff(trace.objectives) > 0
-    evidence = f"it rises in {rises.sum()} of {len(rises)} epochs of the paper's own training"
+    first, last = trace.objectives[[0, -1]]
+    evidence = (
+        f"from {first:.2g} to {last:.2g}, with a rise in {rises.sum()} of {len(rises)} epochs"
+    )
     yield Claim("The objective descends monotonically", [not rises.any()], evidence=evidence)
 
 

@@ -106,17 +106,18 @@ def _projection(trial: Trial) -> Figure:
     test = MIXTURE.samples(trial.seed)[1]
     views = {"Truth": (test.rule, test.y)}
     for name, model in zip(METHODS, (trial.paper, trial.refined), strict=False):
-        labels = np.argsort(TRUTH.matched(rules_of(model)))[model.assign(test.X)]
-        title = f"{name}\n{np.mean(labels == test.rule):.0%} routed rightly"
-        views[title] = labels, model.predict(test.X)
+        routed = np.argsort(TRUTH.matched(rules_of(model)))[model.assign(test.X)]
+        title = f"{name}\n{np.mean(routed == test.rule):.0%} routed rightly"
+        views[title] = routed, model.predict(test.X)
 
-    points = PCA(2, svd_solver="full").fit_transform(test.X)
+    first, second = PCA(2, svd_solver="full").fit_transform(test.X).T
     figure, axes = panels([*views, *[""] * len(views)], across=len(views))
     top, bottom = axes[: len(views)], axes[len(views) :]
     for upper, lower, (labels, values) in zip(top, bottom, views.values(), strict=True):
         for rule in range(len(TRUTH.rules)):
-            upper.scatter(*points[labels == rule].T, s=6, label=f"Rule {rule + 1}", **series(rule))
-        dots = lower.scatter(*points.T, s=6, c=values, vmin=test.y.min(), vmax=test.y.max())
+            rows = labels == rule
+            upper.scatter(first[rows], second[rows], s=6, label=f"Rule {rule + 1}", **series(rule))
+        dots = lower.scatter(first, second, s=6, c=values, vmin=test.y.min(), vmax=test.y.max())
     top[-1].legend(loc="upper left", bbox_to_anchor=(1, 1))
     figure.colorbar(dots, ax=bottom[-1], label="True or predicted y")
     figure.supxlabel("First principal component of the test rows")

@@ -124,8 +124,8 @@ class Recovery:
         return figure
 
     def _entry(self, error: float) -> Entry:
-        tone = "plain" if error <= self.truth.tolerance else "bad"
-        return Entry(f"{error:{self.truth.style}}", tone=tone)
+        wrong = error > self.truth.tolerance
+        return Entry(f"{error:{self.truth.style}}", tone="bad" if wrong else "plain")
 
 
 def paper_fit(setup: Setup, sample: Sample, seed: int, k: int) -> CGCLR:

@@ -1,6 +1,7 @@
 """How near two rules' predictions come on a training row: Assumption 3's gap (Table 18)."""
 
 from collections.abc import Mapping
+from statistics import fmean
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -27,7 +28,7 @@ def run(setup: Setup) -> Findings:
     steps = [(source, fold) for source in setup.sources for fold in range(setup.runs)]
     for source, fold in setup.track(steps, "fits"):
         gaps[source.name].append(_fitted_gap(setup, source, fold))
-    means = [np.mean(values) for name, values in gaps.items() if name in printed]
+    means = [fmean(values) for name, values in gaps.items() if name in printed]
     claim = Claim(
         f"The rules are hardly separated: the gap is at most {_SMALL}",
         [mean <= _SMALL for mean in means],

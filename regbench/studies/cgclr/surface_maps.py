@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from matplotlib.colors import Normalize, PowerNorm
@@ -104,7 +105,7 @@ def _draw(
     grid = maps[0].grid
     square = (grid.side, grid.side)
     (left, bottom), (right, top) = grid.points[0], grid.points[-1]
-    place = {"origin": "lower", "extent": (left, right, bottom, top)}
+    place: dict[str, Any] = {"origin": "lower", "extent": (left, right, bottom, top)}
     figure, axes = panels([each.name for each in maps], across=2 if len(maps) == 4 else 3)
     for panel, each, field in zip(axes, maps, fields, strict=True):
         image = panel.imshow(field.reshape(square), norm=scale, aspect="auto", **place)
