@@ -41,4 +41,7 @@ gate: install
 
 # Renders results/tables again from results/reference.
 tables: install
-	$(BIN)/python tests/test_rendered_tables.py
+	for paper in cgclr anchor-moe; do for suffix in md tex; do \
+		REGBENCH_RESULTS=results/none $(BIN)/regbench table --paper $$paper --table all \
+			--out results/tables/$$paper.$$suffix || exit; \
+	done; done

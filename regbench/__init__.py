@@ -13,6 +13,8 @@ _HOMES = {
     "table": "api.table",
     "check": "api.check",
     "compare": "api.compare",
+    "study": "api.study",
+    "explain": "api.explain",
     "UsageError": "core.errors",
     "GaussianMixture": "core.mixture",
     "Samples": "core.empirical",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from regbench.api.selection import Names, matches
+from regbench.api.selection import Names
 from regbench.api.view import View
 from regbench.cells.lookup import Finding, Results, reference_directory
 from regbench.core.choices import FOLDS, Metric
@@ -77,8 +77,9 @@ def _findings(view: View) -> list[Finding]:
     return [
         stored.find(replace(finding.cell, budget="paper")) if view.budget == "paper" else finding
         for finding in stored.findings()
-        if matches(finding.cell, view.datasets, ())
+        if (finding.cell.dataset in view.datasets or not view.datasets)
         and view.protocol in (None, finding.cell.protocol)
+        and view.seed in (0, finding.cell.seed)
         if not _superseded(finding, stored)
     ]
 

@@ -1,15 +1,17 @@
 """Stored scores as plain records: one for each fold and output."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from regbench.api.selection import Names, listed, matches, stored_datasets
-from regbench.cells.lookup import Results
+from regbench.api.selection import Names, is_row, listed, model_cell, stored_datasets
+from regbench.cells.lookup import Finding, Results
 from regbench.core.notes import note
 from regbench.core.results import LEVELS, Experiment
-from regbench.models.external import is_external
+from regbench.models.external import is_external, stored_name
 from regbench.models.registry import find_spec
+from regbench.papers.loading import paper_of_row, row_cell
 from regbench.report.records import Record
 
 if TYPE_CHECKING:
@@ -49,18 +51,35 @@ def stored_records(
     datasets = stored_datasets(stored, listed(dataset))
     for name in models:
         if not is_external(name):
-            find_spec(name)
+            find_spec(model_cell(name, "", "holdout").model)
     for fault in stored.damaged():
         note(f"Left out: {fault}")
     records: list[Record] = []
     for finding in stored.findings():
-        if finding.experiment and matches(finding.cell, datasets, models):
+        wanted = finding.cell.dataset in datasets or not datasets
+        if finding.experiment and wanted and _is_named(finding, models, stored):
             if finding.reasons:
                 what = "" if finding.state == "stale" else "folds of "
                 note(f"Left out: {finding.state} {what}{finding.cell} ({finding.reasons[0]}).")
             if finding.state != "stale":
                 records += fold_records(finding.experiment)
     return records
+
+
+def _is_named(finding: Finding, models: Sequence[str], stored: Results) -> bool:
+    """A model's name takes in all its variants; a paper's row, only its own."""
+    cell = finding.cell
+    rows = [model for model in models if is_row(model)]
+    if not models or cell.model in map(stored_name, models):
+        return True
+    asked = (
+        replace(
+            row_cell(row, cell.dataset), protocol=cell.protocol, budget=cell.budget, seed=cell.seed
+        )
+        for row in rows
+        if cell.dataset not in paper_of_row(row).rows[row].without
+    )
+    return any(stored.find(each).experiment is finding.experiment for each in asked)
 
 
 def export(

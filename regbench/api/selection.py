@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from regbench.cells.lookup import Results
+from regbench.cells.lookup import Results, stored_dataset_name
 from regbench.core.cell import Cell, Settings
 from regbench.core.choices import Budget, Protocol
 from regbench.core.errors import UsageError, unknown
-from regbench.data.sources import catalogue_entries
+from regbench.core.results import Experiment
+from regbench.data.sources import catalogue_entries, identity_today
 from regbench.models.adapter import is_probabilistic
-from regbench.models.external import is_external, stored_name
+from regbench.models.external import is_external
 from regbench.models.registry import find_spec
 from regbench.papers import row_cell
 
@@ -20,14 +21,18 @@ Names = Name | Iterable[Name]
 
 
 def listed(names: Names | None) -> list[str]:
-    many = isinstance(names, Iterable) and not isinstance(names, str)
-    given = [] if names is None else list(names) if many else [names]  # type: ignore[arg-type]
-    return list(dict.fromkeys(map(_as_text, given)))
+    if isinstance(names, Iterable) and not isinstance(names, str):
+        return list(dict.fromkeys(map(_as_text, names)))
+    return [] if names is None else [_as_text(names)]
+
+
+def is_row(model: str) -> bool:
+    return "/" in model and not is_external(model)
 
 
 def model_cell(model: str, dataset: str, protocol: Protocol) -> Cell:
     """`model` is a built-in's name, a user's class, or a paper's row such as `cgclr/small`."""
-    if "/" in model and not is_external(model):
+    if is_row(model):
         return replace(row_cell(model, dataset), protocol=protocol)
     return Cell(dataset, protocol, model)
 
@@ -94,22 +99,31 @@ def stored_datasets(results: Results, names: Sequence[str]) -> list[str]:
     shipped = [entry.name for entry in catalogue_entries()]
     if all(name in shipped for name in names):
         return list(names)
-    known = sorted({*shipped, *(finding.cell.dataset for finding in results.findings())})
+    stored = [finding.experiment for finding in results.findings() if finding.experiment]
+    known = sorted({*shipped, *(experiment.cell.dataset for experiment in stored)})
     found = []
     for name in names:
-        file = Path(name).name
-        matches = [each for each in known if each in (name, file) or each.startswith(f"{file}:")]
-        if not matches:
+        file = stored_dataset_name(name)
+        targets = [each for each in known if each == file or each.startswith(f"{file}:")]
+        if not targets:
             raise unknown("dataset", name, known)
-        found += matches
+        _check_same_file(name, [each for each in stored if each.cell.dataset in targets])
+        found += targets
     return found
 
 
-def matches(cell: Cell, datasets: Sequence[str], models: Sequence[str]) -> bool:
-    """Whether a stored cell is among these datasets and models; none named means all."""
-    return (not datasets or cell.dataset in datasets) and (
-        not models or cell.model in map(stored_name, models)
-    )
+def _check_same_file(name: str, experiments: Sequence[Experiment]) -> None:
+    """Results know a file by its name, which another file may share."""
+    path = Path(name if Path(name).is_file() else name.rpartition(":")[0]).absolute()
+    for experiment in experiments if path.is_file() else ():
+        origin = experiment.origin
+        if origin.get("dataset", str(path)) != str(path):
+            identity = identity_today(experiment.cell.dataset, {**origin, "dataset": str(path)})
+            if identity != experiment.fingerprint.dataset:
+                raise UsageError(
+                    f"The result of {experiment.cell} is for {origin['dataset']}, which differs "
+                    f"from {path}. Rename one file, or give each its own --results directory."
+                )
 
 
 def _as_text(name: Name) -> str:

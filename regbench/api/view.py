@@ -6,13 +6,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args
 
-from regbench.api.selection import listed, model_cell, stored_cells, stored_datasets, with_settings
+from regbench.api.selection import (
+    is_row,
+    listed,
+    model_cell,
+    stored_cells,
+    stored_datasets,
+    with_settings,
+)
 from regbench.cells.lookup import Results, reference_directory
 from regbench.core.cell import Cell, Settings
 from regbench.core.choices import Budget, Metric, Protocol
 from regbench.core.errors import UsageError, unknown
 from regbench.data.sources import catalogue_entries
-from regbench.models.external import is_external, stored_name
+from regbench.models.external import stored_name
 from regbench.models.registry import registered
 from regbench.papers import Paper, load_paper, paper_names
 from regbench.papers.loading import paper_of_row
@@ -125,14 +132,13 @@ class View:
 
     def entrant(self, number: int, model: str, cells: Sequence[Cell]) -> Entrant:
         """The row for the model that was named at this position."""
-        is_row = "/" in model and not is_external(model)
         found = [self._or_published_recipe(cell) for cell in cells]
-        label = model if is_row else replace(cells[0], model=stored_name(model)).variant
+        label = model if is_row(model) else replace(cells[0], model=stored_name(model)).variant
         label += " (paper's recipe)" * (found != list(cells))
         return Entrant(
             label=self.label[number] if number < len(self.label) else label,
             cells={cell.dataset: cell for cell in found},
-            output=paper_of_row(model).rows[model].output if is_row else None,
+            output=paper_of_row(model).rows[model].output if is_row(model) else None,
             group=self.group[number % len(self.group)] if self.group else None,
         )
 

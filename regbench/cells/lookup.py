@@ -1,6 +1,7 @@
 """Which stored result answers a request, and whether it can be trusted. Reads only."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -52,6 +53,11 @@ def reference_directory() -> Path:
     return shipped("results/reference")
 
 
+def stored_dataset_name(name: str) -> str:
+    """What results call a dataset: `data/prices.csv:price` is known without its folder."""
+    return re.sub(r"^([A-Za-z]:)?[^:]*[/\\]", "", name)
+
+
 class Results:
     """A results directory and, with `fallback`, the shipped results for cells never tried in it."""
 
@@ -61,6 +67,7 @@ class Results:
         self._read: dict[Path, Experiment] = {}
 
     def find(self, cell: Cell) -> Finding:
+        cell = replace(cell, dataset=stored_dataset_name(cell.dataset))
         found = list(self._answers(cell))
         if found:
             usable = (each for each in found if each.state == "complete")
@@ -80,7 +87,7 @@ class Results:
         for path in self.store.paths():
             with suppress(DamagedFile):
                 experiment = self._experiment(path)
-                found.append(_judge(experiment.cell, experiment))
+                found.append(_judge(experiment.cell, experiment, named=False))
         return found
 
     def damaged(self) -> list[DamagedFile]:
@@ -116,8 +123,8 @@ class Results:
         return self._read[path]
 
 
-def _judge(cell: Cell, experiment: Experiment) -> Finding:
-    if changes := _changes(cell, experiment):
+def _judge(cell: Cell, experiment: Experiment, named: bool = True) -> Finding:
+    if changes := _changes(cell.model if named else None, experiment):
         return Finding(cell, "stale", experiment, reasons=tuple(changes))
     if experiment.failed:
         errors = (f"fold {result.fold}: {result.error}" for result in experiment.failed)
@@ -125,27 +132,27 @@ def _judge(cell: Cell, experiment: Experiment) -> Finding:
     return Finding(cell, "complete" if len(experiment.folds) == FOLDS else "partial", experiment)
 
 
-def _changes(cell: Cell, experiment: Experiment) -> list[str]:
+def _changes(named: str | None, experiment: Experiment) -> list[str]:
     stored = experiment.fingerprint
     try:
-        spec = _spec(cell.model, experiment)
+        spec = _spec(named, experiment)
     except UsageError:
         return ["the model no longer exists"]
     identity = identity_today(experiment.cell.dataset, experiment.origin) or stored.dataset
     return stored.changes(resolve(experiment.cell, identity, experiment.shape, spec).fingerprint)
 
 
-def _spec(model: str, experiment: Experiment | None) -> ModelSpec:
+def _spec(named: str | None, experiment: Experiment | None) -> ModelSpec:
     """A user's model is looked for where it is named, then where it was run from.
 
     If it is in neither place, no edit can be shown, and its results stand.
     """
-    if not is_external(model):
+    model = named or (experiment.cell.model if experiment else "")
+    if not is_external(model) or model != stored_name(model):  # A path with a folder must exist.
         return find_spec(model)
     origin = experiment.origin.get("model") if experiment else None
-    for place in filter(None, (model, origin)):
+    for place in filter(None, (named, origin or model)):
         with suppress(UsageError):
-            return find_spec(place)
-    name = stored_name(model)
-    revision = experiment.fingerprint.revisions.get(name, "") if experiment else ""
-    return ExternalSpec(name, model, "", cost=lambda *_: 0, revision=revision)
+            return replace(find_spec(place), name=model)
+    revision = experiment.fingerprint.revisions.get(model, "") if experiment else ""
+    return ExternalSpec(model, model, "", cost=lambda *_: 0, revision=revision)

@@ -6,7 +6,7 @@ from importlib import import_module
 
 import typer
 
-from regbench.core.errors import UsageError
+from regbench.core.errors import ModelError, UsageError
 from regbench.core.notes import note
 
 COMMANDS = (
@@ -31,8 +31,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="regbench")
-    except UsageError as error:
+    except (UsageError, ModelError) as error:
         note(f"Error: {error}")
-        sys.exit(2)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
     except KeyboardInterrupt:
         sys.exit(130)

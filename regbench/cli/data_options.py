@@ -45,7 +45,7 @@ def _with_options(command: _Command, options: dict[str, Any]) -> _Command:
     @wraps(command)
     def gathered(**given: Any) -> None:
         values = {name: given.pop(name) for name in options}
-        data = {
+        data: dict[str, Any] = {
             name: tuple(split(value)) if isinstance(value, list) else value
             for name, value in values.items()
             if value is not None

@@ -9,7 +9,6 @@ from regbench.cli import options, table_options
 from regbench.cli.data_options import reads_data
 from regbench.cli.options import parse_params
 from regbench.cli.output import emit
-from regbench.cli.study import failing_fits
 from regbench.cli.table_options import chosen_format, in_colour
 from regbench.core.errors import UsageError
 from regbench.core.notes import note
@@ -40,8 +39,7 @@ def explain(
     from regbench.studies.rule_views import heat_map, rule_tables
 
     params, format = parse_params(param), chosen_format(format, out, standalone=False)
-    with failing_fits():
-        found = api.explain(dataset, model, params=params, budget=budget, seed=seed, **vars(data))
+    found = api.explain(dataset, model, params=params, budget=budget, seed=seed, **vars(data))
     tables = rule_tables(found)
     emit(render(tables, format, records=list(found.records()), colour=in_colour(out)), out)
     if out or format in ("csv", "json"):  # The warnings must be seen.

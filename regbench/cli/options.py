@@ -87,6 +87,6 @@ def _is_file(text: str) -> bool:
 def _value(text: str) -> Any:
     """JSON or a Python literal, else the text itself."""
     for parse in (json.loads, ast.literal_eval):
-        with suppress(ValueError, SyntaxError):
+        with suppress(ValueError, SyntaxError, TypeError):
             return parse(text)
     return text

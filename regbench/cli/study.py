@@ -1,11 +1,9 @@
 """`regbench study`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from regbench.cli import options
 from regbench.cli.data_options import reads_data
@@ -13,8 +11,6 @@ from regbench.cli.options import split
 from regbench.cli.output import emit
 from regbench.cli.table_options import in_colour
 from regbench.core.choices import FOLDS
-from regbench.core.errors import ModelError
-from regbench.core.notes import note
 from regbench.data.options import DataOptions
 
 _FIGURES = Path("figures")
@@ -42,27 +38,16 @@ def study(
     from regbench.api import study as api
     from regbench.report.formats import render
 
-    with failing_fits():
-        findings = api.study(
-            name,
-            split(dataset),
-            split(model),
-            budget=budget,
-            folds=folds,
-            seed=seed,
-            out=out,
-            results=results,
-            jobs=jobs,
-            **vars(data),
-        )
+    findings = api.study(
+        name,
+        split(dataset),
+        split(model),
+        budget=budget,
+        folds=folds,
+        seed=seed,
+        out=out,
+        results=results,
+        jobs=jobs,
+        **vars(data),
+    )
     emit(render(findings.all_tables, colour=in_colour(None)))
-
-
-@contextmanager
-def failing_fits() -> Iterator[None]:
-    """A fit that fails ends the command as a failed fold does: with its cause, and exit code 1."""
-    try:
-        yield
-    except ModelError as error:
-        note(f"Error: {error}")
-        raise Exit(1) from None

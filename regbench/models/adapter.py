@@ -1,6 +1,7 @@
 """Gives any scikit-learn-style regressor the interface that the runner drives."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from inspect import Parameter, signature
 from typing import Any
 
@@ -82,7 +83,8 @@ def setting_names(model_class: Any) -> list[str]:
     parameters = signature(model_class).parameters.values()
     names = [each.name for each in parameters if each.kind is not Parameter.VAR_KEYWORD]
     if len(names) < len(parameters) and hasattr(model_class, "get_params"):
-        names += model_class().get_params(deep=False)
+        with suppress(TypeError):  # It has a setting without a default.
+            names += model_class().get_params(deep=False)
     return names
 
 

@@ -24,7 +24,7 @@ _T = TypeVar("_T")
 @dataclass_transform(eq_default=False, kw_only_default=True)
 def estimator(cls: type[_T]) -> type[_T]:
     """Make a class's annotated attributes its settings. Defaults must be literals."""
-    return dataclass(cls, eq=False, repr=False, kw_only=True)  # type: ignore[call-overload,no-any-return]
+    return dataclass(cls, eq=False, repr=False, kw_only=True)
 
 
 class Rows(NamedTuple):

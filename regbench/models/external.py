@@ -1,11 +1,12 @@
 """A user's model, named `file.py:Class` or `package.module:Class`. Finding it does not run it."""
 
 import hashlib
+import site
 import sys
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module, metadata
-from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -82,19 +83,20 @@ def external_spec(model: str) -> ExternalSpec:
 
 
 def _module_revision(module: str) -> str:
-    """The installed version and a hash of the module's own file, found without importing it."""
-    parts, found = module.split("."), None
-    for part in parts:
-        found = PathFinder.find_spec(part, found and list(found.submodule_search_locations or ()))
-        if found is None:
-            break
-    versions = [metadata.version(each) for each in _distributions().get(parts[0], ())]
-    if found is None and not versions:
+    """An installed package's version, or else a hash of all its sources. Nothing is imported."""
+    package = module.partition(".")[0]
+    found = find_spec(package) if package.isidentifier() else None
+    if found is None:
         raise UsageError(
             f"There is no module {module}. Install it, or name its file: FILE.py:Class."
         )
-    source = Path(found.origin).read_bytes() if found and found.origin else b""
-    return " ".join([*versions, _hash(source)])
+    places = [Path(place) for place in found.submodule_search_locations or [found.origin or ""]]
+    installed = {Path(folder) for folder in (*site.getsitepackages(), site.getusersitepackages())}
+    versions = [metadata.version(each) for each in _distributions().get(package, ())]
+    if versions and all(place.parent in installed for place in places):
+        return " ".join(versions)
+    files = (file for place in places for file in (place, *sorted(place.rglob("*.py"))))
+    return _hash(b"".join(file.read_bytes() for file in files if file.is_file()))
 
 
 _distributions = cache(metadata.packages_distributions)

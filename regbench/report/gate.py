@@ -31,13 +31,21 @@ class GateReport:
 
     @property
     def passed(self) -> bool:
-        return not self.failures
+        return not (self.failures or self._toothless)
+
+    @property
+    def _toothless(self) -> bool:
+        """Nothing could have failed, for want of anything to set the results against."""
+        unjudged = [j.outcome for j in self.judgements if j.basis == "not judged"]
+        return len(unjudged) == len(self.judgements) and "no earlier result" in unjudged
 
     @property
     def headline(self) -> str:
         cells = counted(len(self.judgements), "cell")
         if self.failures:
             return f"Failed: {len(self.failures)} of {cells}."
+        if self._toothless:
+            return f"Failed: none of {cells} could be judged. Give a baseline with --against DIR."
         judged = sum(judgement.basis != "not judged" for judgement in self.judgements)
         return f"Passed: {judged} of {cells} judged, and none failed."
 

@@ -55,6 +55,8 @@ def execute(plan: Sequence[Job], store: Store, how: Execution) -> list[tuple[Cel
     for job in jobs:
         if job.damaged:
             store.set_aside(job.recipe.cell)
+        elif job.withdrawn:
+            store.withdraw(job.recipe.cell, job.withdrawn)
 
     costs = [cost for job in jobs for cost in [job.seconds_per_fold] * len(job.folds)]
     failures = []

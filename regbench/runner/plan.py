@@ -1,11 +1,12 @@
 """Which folds a request still needs. Everything that can be refused is refused here."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from regbench.cells.recipe import Recipe, resolve
 from regbench.core.cell import Cell, Grid, Shape
+from regbench.core.choices import FOLDS
 from regbench.core.digests import fold_seed
 from regbench.core.errors import UsageError, unknown
 from regbench.core.results import Experiment
@@ -29,6 +30,17 @@ class Job:
     """The recipe's, with the grid that a user's model declares."""
     folds: tuple[int, ...]
     damaged: DamagedFile | None = None
+    forced: bool = False
+
+    @property
+    def withdrawn(self) -> Sequence[int]:
+        """The stored folds that stop counting when it starts.
+
+        A user's model may have changed in a way that no hash shows, so none of its folds stay.
+        """
+        if not self.forced:
+            return ()
+        return range(FOLDS) if isinstance(self.recipe.spec, ExternalSpec) else self.folds
 
     @property
     def experiment(self) -> Experiment:
@@ -87,9 +99,8 @@ def make_plan(
             if _missing(in_full, store, folds) == ((), None):
                 recipe = in_full
         missing, damaged = _missing(recipe, store, folds)
-        job = Job(
-            recipe, source, _whole_grid(recipe), tuple(range(folds)) if force else missing, damaged
-        )
+        todo = tuple(range(folds)) if force else missing
+        job = Job(recipe, source, _whole_grid(recipe), todo, damaged, force)
         if job.folds and (cell.settings or cell.grid or isinstance(spec, ExternalSpec)):
             _check_values(spec, job.grid)
         earlier = jobs.setdefault(store.path(recipe.cell), job)

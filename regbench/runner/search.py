@@ -37,7 +37,9 @@ def tune(task: FoldTask, X: Floats, y: Floats, training_rows: int) -> Tuned:
         return Adapter(model_class, {**task.runtime, **settings})
 
     options = candidates(task.grid)
-    settings, spreads, stop = options[0], {}, {}
+    settings = options[0]
+    spreads: Mapping[str, float] = {}
+    stop: Settings = {}
     if len(options) > 1 or not task.spec.own_split:
         settings, model, spreads = _search(build, options, X, y, training_rows, task.spec.own_split)
         stop = {} if task.spec.own_split else model.refit_settings()

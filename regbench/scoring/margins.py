@@ -60,7 +60,12 @@ def regression(
     earlier: Mapping[int, float],
     tolerance: float | None = None,
 ) -> Margin:
-    """Paired by fold: a change must pass the tolerance, and twice its own standard error."""
-    expected = fmean(earlier[fold] for fold in ours)
-    noise = 2 * difference(ours, earlier).error
-    return Margin(fmean(ours.values()), expected, max(floor(metric, expected, tolerance), noise))
+    """Paired by fold: a change must pass the tolerance, and twice its own standard error.
+
+    That error is capped at twice what two unpaired runs like the earlier one would have. Otherwise
+    a few folds that blow up would widen the margin faster than they move the mean.
+    """
+    expected = Estimate.of([earlier[fold] for fold in ours])
+    error = min(difference(ours, earlier).error, 2 * sqrt(2) * expected.error)
+    margin = max(floor(metric, expected.mean, tolerance), 2 * error)
+    return Margin(fmean(ours.values()), expected.mean, margin)

@@ -81,6 +81,16 @@ class Store:
             self._written[path] = experiment.fingerprint
         return result
 
+    def withdraw(self, cell: Cell, folds: Collection[int]) -> None:
+        """Take folds out of a cell, to be run again. A copy of the whole file is set aside."""
+        path = self.path(cell)
+        with self._writing():
+            if (stored := self._undamaged(path)) is None:
+                return
+            self._replace(self._shelf(path, ".stale"), path.read_bytes())
+            kept = {number: fold for number, fold in stored.folds.items() if number not in folds}
+            self._replace(path, dumps(replace(stored, folds=kept)).encode())
+
     def set_aside(self, cell: Cell) -> None:
         """Move the cell's file out of the way if it is, still, damaged."""
         with self._writing():

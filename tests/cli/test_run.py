@@ -13,7 +13,9 @@ import pytest
 import regbench
 from regbench.api import run as run_module
 from regbench.api.run import Request
+from regbench.cells.lookup import Results
 from regbench.cli import main
+from regbench.core.cell import Cell
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "my_model.py"
 FLAKY = """
@@ -93,6 +95,40 @@ def test_a_failed_fold_is_recorded_and_retried_and_an_edit_makes_results_stale(c
     assert all(float(row["rmse"]) > 140 for row in rows(cli("export")))
 
 
+def test_forced_folds_never_mix_with_old_scores_or_fall_back_on_them(cli):
+    Path("flaky.py").write_text(FLAKY)
+    run = "run --dataset diabetes --model flaky.py:Flaky --jobs 1"
+    cli(f"{run} --folds 3")
+    Path("fail").touch()
+    cli(f"{run} --folds 2 --force", expect=1)
+    assert [row["fold"] for row in rows(cli("export"))] == ["1"]
+    (kept,) = Path("results/.stale").rglob("*.json.1")
+    assert len(json.loads(kept.read_text())["folds"]) == 3
+
+
+def test_files_that_share_a_name_are_not_taken_for_each_other(cli):
+    for folder, shift in ("a", 0), ("b", 50):
+        Path(folder).mkdir()
+        Path(folder, "m.py").write_text(FLAKY.replace("150", str(shift)))
+        Path(folder, "d.csv").write_text(
+            "x,y\n" + "".join(f"{i % 9},{i % 7 + shift}\n" for i in range(50))
+        )
+    cli("run --dataset a/d.csv --target y --model a/m.py:Flaky --folds 1")
+    assert "1/20" in cli("table --dataset a/d.csv --model a/m.py:Flaky").out
+    assert "differs" in cli("table --dataset b/d.csv --model a/m.py:Flaky", expect=2).err
+    assert "stale" in cli("table --dataset a/d.csv --model b/m.py:Flaky").out
+    assert "no file" in cli("table --dataset a/d.csv --model c/m.py:Flaky", expect=2).err
+    assert Results().find(Cell("a/d.csv:y", "nested-cv", "a/m.py:Flaky")).state == "partial"
+    shutil.copy("b/m.py", ".")
+    assert len(rows(cli("export"))) == 1
+
+
+def test_export_takes_a_papers_row(cli):
+    cli("run --dataset diabetes --model mlr,mlr/medium --folds 1 --jobs 1")
+    assert [row["variant"] for row in rows(cli("export --model mlr/medium"))] == ["mlr(k=medium)"]
+    assert len(rows(cli("export --model mlr"))) == 2
+
+
 def test_a_run_never_reports_the_scores_of_a_concurrent_edited_model(cli, monkeypatch):
     def overtaken(*arguments):
         monkeypatch.setattr(run_module, "execute", execute)
@@ -116,6 +152,7 @@ def test_a_run_never_reports_the_scores_of_a_concurrent_edited_model(cli, monkey
         ("--dataset diabetes --model mean,cgclr --param epoch=3", "Did you mean 'epochs'"),
         ("--dataset diabetes --model mean,cgclr --param dropout=1", "dropout=1"),
         ("--dataset diabetes --model cgclr --param k=true", "k=True"),
+        ("--dataset diabetes --model cgclr --param k={[1]:2}", "Invalid setting"),
         ("--dataset diabetes --model cgclr --param k", "name=value"),
         ("--dataset diabetes --model cgclr --param random_state=1", "--seed"),
         ("--dataset diabetes --model sklearn.linear_model:Ridge --param alpha=-1", "alpha"),

@@ -132,3 +132,20 @@ def test_a_model_that_cannot_be_loaded_is_refused(tmp_path, monkeypatch, model, 
     (tmp_path / "broken.py").write_text("class Mine(")
     with pytest.raises(UsageError, match=message):
         find_spec(model).load()
+
+
+def test_an_edit_anywhere_in_a_local_package_changes_its_revision(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "local_models").mkdir()
+    (tmp_path / "local_models" / "__init__.py").write_text("from .core import Mine")
+    revisions = set()
+    for body in ("    pass", "    edited = True"):
+        (tmp_path / "local_models" / "core.py").write_text(HEAD + body)
+        revisions.add(find_spec("local_models:Mine").revision)
+    assert len(revisions) == 2
+
+
+def test_a_required_setting_beside_keywords_is_found(tmp_path):
+    body = "    def __init__(self, a, **more): pass\n    def get_params(self, deep): return {}"
+    (tmp_path / "mine.py").write_text(HEAD + body)
+    assert find_spec(f"{tmp_path}/mine.py:Mine").setting_names == ["a"]

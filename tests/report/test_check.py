@@ -108,6 +108,23 @@ def test_against_a_directory_takes_the_first_folds_and_a_stale_baseline(store, t
     assert cli("check --folds 6 --against", tmp_path / "before").status == 1
 
 
+def test_folds_that_blow_up_cannot_hide_in_their_own_noise(store, reference):
+    store("yacht", "anchor-moe", YACHT, to=reference)
+    store("yacht", "anchor-moe", YACHT + 1e4 * (np.arange(20) < 2))
+    assert not regbench.check(against="reference", metric="rmse").passed
+
+
+def test_a_gate_that_could_judge_nothing_fails(store, reference, cli):
+    store("concrete", "pilot", 70.0)
+    done = cli(PILOT)
+    assert (done.status, "could be judged" in done.out) == (1, True)
+
+
+def test_a_seed_narrows_a_regression_gate(store, reference, cli):
+    store("concrete", "cart", 9.6)
+    assert cli("check --against reference --seed 7").status == 2
+
+
 def test_nll_is_gated_too(store, reference):
     store("yacht", "gp", 1.0, nll=0.2, to=reference)
     store("yacht", "gp", 1.0, nll=0.3)

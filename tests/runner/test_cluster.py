@@ -1,5 +1,6 @@
 """`--scheduler`, against a real Dask scheduler and two workers on loopback."""
 
+import gc
 import json
 import os
 import signal
@@ -171,6 +172,7 @@ def test_a_batch_job_comes_late_and_ends_early_and_then_the_scheduler_dies(lab, 
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:{}", "127.0.0.1", "ftp://127.0.0.1:{}"])
 def test_an_address_without_a_scheduler_is_refused(monkeypatch, capfd, address):
     monkeypatch.setattr(cluster_module, "SECONDS_TO_CONNECT", 0.3)
+    gc.collect()  # An earlier client's finaliser must not run in the new one's event loop.
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = address.format(deaf.getsockname()[1])
@@ -181,7 +183,7 @@ def test_an_address_without_a_scheduler_is_refused(monkeypatch, capfd, address):
 
 def test_without_dask_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(regbench.UsageError, match=r"regbench\[cluster\]"):
+    with pytest.raises(regbench.UsageError, match=r"the cluster extra"):
         regbench.run("synthetic", "mean", scheduler="tcp://127.0.0.1:0")
 
 
