@@ -230,6 +230,32 @@ notes:
     evidence: >
       The quoted figure is worse than the 1.20 of a constant Normal, although the RMSE published
       with it, 0.62, is as good as any other model's.
+  - kind: known gap
+    rows: [ngboost]
+    datasets: [concrete]
+    tables: [4b]
+    evidence: >
+      We choose the number of stages by validation NLL, which stops near half way. Choosing it by
+      squared error, as the script of NGBoost's authors has done since 2020, keeps nearly all 5,000
+      and gives RMSE 5.00 and NLL 3.09, both within the tolerance.
+  - kind: known gap
+    rows: [ngboost]
+    datasets: [yacht]
+    evidence: >
+      Cause not found. The untouched library gives our figures too. Its line search of 2019,
+      choosing the stages by squared error, and three other sets of splits come no closer.
+  - kind: known gap
+    rows: [gamlss]
+    datasets: [concrete]
+    evidence: >
+      Our P-splines score better than the quoted figure. Cubics without inner knots give
+      3.24 ± 0.07, so the quoted model was probably that stiffer one.
+  - kind: known gap
+    rows: [concrete-dropout]
+    datasets: [concrete]
+    evidence: >
+      We score better than the quoted figure, which implies far too wide a spread. A Normal fitted
+      to the RMSE published with it, 4.46, scores 2.91; to score 3.51 it needs a spread of 12.5.
 
 claims:
   - statement: Anchor-MoE's NLL is at or below NGBoost's

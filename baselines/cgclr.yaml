@@ -242,13 +242,34 @@ notes:
     evidence: >
       Not comparable. The figures are near the error of predicting the mean (181 on BIKE, 16.7 on
       CONCRETE), and the paper gives no start, step size or stopping rule that would lead to them.
-      MLR* run to convergence does far better on CONCRETE.
+      With the medium or large K, MLR* run to convergence does far better on CONCRETE.
   - kind: erratum
     rows: [cgclr/tie]
     datasets: [wine]
     evidence: >
       K = 24 is printed for both the tie and the win, with intervals that do not overlap. The win's
       interval is also Table 2's, so the K behind the tie is unknown.
+  - kind: known gap
+    rows: [cgclr]
+    datasets: [concrete]
+    evidence: >
+      The published 5.365 is lower than any of our runs. Seeds 0 to 5 give 5.54 to 5.70 (mean 5.61),
+      and the PyTorch engine 5.58. The README of the authors' own code shows 5.54, and their Table 15
+      has 5.52 at λ = 0 and 5.68 at λ = 2. We found no difference from that code that would explain
+      it, so the printed run was probably a fortunate one.
+  - kind: known gap
+    rows: [sime, dense-moe]
+    datasets: [concrete]
+    evidence: >
+      Under the paper's stopping rule both score far better than printed. Cut off at 100 epochs,
+      while still improving, S-IME gives 9.21 (printed 9.18) and Dense MoE 8.26 (printed 7.88), so
+      the printed runs were probably not trained to the end.
+  - kind: known gap
+    rows: [em-mlr]
+    datasets: [concrete]
+    evidence: >
+      The paper gives no temperature, step or stopping rule. Its 10.67 is near the 10.49 of one
+      least-squares line, as it would be if the lines never separated. Ours do, and score better.
 
 claims:
   - statement: CG-CLR beats every other large-coverage model

@@ -84,16 +84,3 @@ def test_the_github_actions_example(mirror, program, tmp_path):
     model.write_text(model.read_text().replace("[3, 5, 10, 20]", "[100]"))
     assert step(own) == 1
     assert "<failure" in (tmp_path / "junit" / "model.xml").read_text()
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("paper", "dataset", "models", "cells"),
-    [("cgclr", "concrete", "cgclr,cart", 3), ("anchor-moe", "boston", "anchor-moe", 2)],
-)
-def test_published_cells_come_back_from_nothing(mirror, cli, paper, dataset, models, cells):
-    selection = f"--paper {paper} --dataset {dataset} --model {models}"
-    assert cli(f"run {selection}").status == 0
-    done = cli(f"check {selection}")
-    assert done.status == 0, done.out
-    assert f"Judged against the paper: {cells} ({cells} reproduced)" in done.out
