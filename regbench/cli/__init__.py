@@ -8,6 +8,7 @@ import typer
 
 from regbench.core.errors import ModelError, UsageError
 from regbench.core.notes import note
+from regbench.core.startup import collect_less_often
 
 COMMANDS = (
     *("run", "table", "check", "compare", "export", "report"),
@@ -28,6 +29,7 @@ for _name in COMMANDS:
 
 def main() -> None:
     """Exit 0: all well. 1: a fold or the gate failed. 2: bad usage or input. 130: interrupted."""
+    collect_less_often()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="regbench")

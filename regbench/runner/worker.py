@@ -23,6 +23,7 @@ import psutil
 
 from regbench.core.dataset import Dataset
 from regbench.core.results import FoldResult
+from regbench.core.startup import collect_less_often
 from regbench.runner.fold import run_fold, warm_up
 from regbench.runner.task import FoldTask
 
@@ -178,6 +179,7 @@ def _ending(status: int) -> str:
 
 def _serve() -> None:
     """The worker process. It answers each task twice: when it is warm, and with the result."""
+    collect_less_often()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
