@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
+from regbench.core.results import FoldResult
 from regbench.papers.published import Published
 from regbench.papers.readings import Reading
 from regbench.papers.sheet import Line, Sheet
@@ -64,7 +65,7 @@ def time_figure(sheet: Sheet) -> Figure | None:
         return None
     figure, axes = panels([printable(sheet.datasets[dataset]) for dataset in datasets])
     for number, line, dataset, reading in full:
-        seconds = max(fmean(result.fit_seconds for result in reading.done), 1e-3)
+        seconds = max(fmean(map(_seconds, reading.done)), 1e-3)
         look = series(number, linestyle="", fillstyle="none" if reading.reduced else "full")
         axes[datasets.index(dataset)].plot(
             seconds, reading.mean, label=line_label(sheet, line), **look
@@ -75,10 +76,16 @@ def time_figure(sheet: Sheet) -> Figure | None:
         panel.set_xlim(10 ** np.floor(low), 10 ** np.ceil(high))
         panel.xaxis.set(major_formatter=FuncFormatter(_plain), minor_locator=NullLocator())
         panel.yaxis.set_major_locator(MaxNLocator(5))
-    figure.supxlabel("Seconds to fit one fold, tuning included")
+    figure.supxlabel("CPU seconds to fit one fold, tuning included")
     figure.supylabel(SHORT_METRICS[sheet.metric])
     shared_legend(figure)
     return figure
+
+
+def _seconds(result: FoldResult) -> float:
+    """CPU time does not depend on what else the machine was doing, but misses a GPU's work."""
+    on_cpu = result.environment.get("device", "cpu") == "cpu"
+    return result.cpu_seconds if on_cpu else result.fit_seconds
 
 
 def _plain(value: float, _position: int) -> str:
