@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from regbench.core.cell import Grid, Settings, Shape
@@ -16,6 +17,9 @@ RUNTIME_SETTINGS = frozenset({"random_state", "device", "n_jobs"})
 
 TRAINER: Mapping[str, int] = {"trainer": 1}
 """The revision of `models/engine`. Raise it when the trainer's numerics change."""
+
+_PARSER = Lock()
+"""Python 3.11's parser is not safe across threads, and a cluster's workers have several."""
 
 GridRule = Grid | Callable[[Shape], Grid]
 
@@ -77,7 +81,8 @@ class ModelSpec:
 def _declared_defaults(module: str, name: str) -> Settings:
     """A dataclass's literal defaults, with those of its bases in the same module."""
     source = Path(__file__).parents[2].joinpath(*module.split(".")).with_suffix(".py")
-    body = ast.parse(source.read_bytes()).body
+    with _PARSER:
+        body = ast.parse(source.read_bytes()).body
     classes = {node.name: node for node in body if isinstance(node, ast.ClassDef)}
     defaults: dict[str, Any] = {}
     for base in map(ast.unparse, reversed(classes[name].bases)):
