@@ -1,0 +1,28 @@
+"""The shipped results, and the tables that are rendered from them."""
+
+from pathlib import Path
+
+import pytest
+
+import regbench
+from regbench.cells.lookup import Results
+from regbench.papers import paper_names
+
+RESULTS = Path(__file__).parent.parent / "results"
+
+
+def test_every_reference_result_is_whole_and_current():
+    reference = Results(RESULTS / "reference")
+    findings = reference.findings()
+    assert findings
+    assert not reference.damaged()
+    assert {str(each.cell): each.state for each in findings if each.state != "complete"} == {}
+    assert all(each.cell.budget != "smoke" and each.cell.seed == 0 for each in findings)
+    assert sum(path.stat().st_size for path in reference.store.paths()) < 10_000_000
+
+
+@pytest.mark.parametrize("paper", paper_names())
+@pytest.mark.parametrize(("kind", "suffix"), [("markdown", "md"), ("latex", "tex")])
+def test_the_rendered_tables_are_up_to_date(paper, kind, suffix):
+    rendered = (RESULTS / "tables" / f"{paper}.{suffix}").read_text(encoding="utf-8")
+    assert rendered == regbench.table(paper=paper, table="all", format=kind), "run `make tables`"
