@@ -27,7 +27,8 @@ def page(store, cli, awkward, tmp_path):
 
 def test_the_page_counts_verdicts_first_and_needs_nothing_else(page, awkward):
     counts = re.findall(r"<b>(\d+)</b> ([a-z ]+)", page[: page.index("<table")])
-    assert counts[:2] == [("1", "reproduced"), ("2", "worse")]  # Once, though in both tables.
+    # Each counts once, though CART and the codebook are in both tables.
+    assert counts[:3] == [("1", "reproduced"), ("1", "worse"), ("1", "known gap")]
     for part in ("Claims", "Accuracy against fitting time", "Calibration", "Test CPU", "Erratum"):
         assert part in page
     assert not re.search(r'<script|\ssrc=|@import|href="(?!#|data:)', page)
