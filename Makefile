@@ -39,9 +39,10 @@ gate: install
 	$(BIN)/regbench check $(GATE_CGCLR)
 	$(BIN)/regbench check $(GATE_ANCHOR_MOE)
 
-# Renders results/tables again from results/reference.
+# Renders results/tables and the README's picture again, from results/reference alone.
+tables: export REGBENCH_RESULTS = results/none
 tables: install
 	for paper in cgclr anchor-moe; do for suffix in md tex; do \
-		REGBENCH_RESULTS=results/none $(BIN)/regbench table --paper $$paper --table all \
-			--out results/tables/$$paper.$$suffix || exit; \
+		$(BIN)/regbench table --paper $$paper --table all --out results/tables/$$paper.$$suffix || exit; \
 	done; done
+	$(BIN)/python docs/agreement.py

@@ -8,6 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from regbench.api.table import score_tables
+from regbench.api.view import View
+from regbench.papers import load_paper, paper_names
+from regbench.report.page import Chapter
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -29,6 +34,15 @@ def test_the_readmes_commands_work_and_print_its_excerpt(monkeypatch):
     printed = "".join(regbench(line) for line in lines if line.startswith("regbench "))
     (excerpt,) = blocks(PAGES[0], "text")
     assert set(excerpt.splitlines()) <= set(printed.splitlines())
+
+
+@pytest.mark.parametrize("paper", paper_names())
+def test_the_readme_counts_the_shipped_verdicts(paper):
+    lines = PAGES[0].read_text(encoding="utf-8").splitlines()
+    rows = {cells[0]: cells[1:] for cells in (line.strip("| ").split(" | ") for line in lines)}
+    stated = dict(zip(rows["Paper"], map(int, rows[load_paper(paper).name]), strict=True))
+    tables = score_tables(View.of(paper=paper, table="all"), True, "paper")
+    assert {name: n for name, n in stated.items() if n} == Chapter(paper, "", tables).verdicts
 
 
 def test_the_python_examples_run(tmp_path):
