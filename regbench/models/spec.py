@@ -10,7 +10,7 @@ from threading import Lock
 from typing import Any
 
 from regbench.core.cell import Grid, Settings, Shape
-from regbench.core.choices import Budget
+from regbench.core.choices import Budget, Protocol
 
 RUNTIME_SETTINGS = frozenset({"random_state", "device", "n_jobs"})
 """Set by the runner, so no part of a cell."""
@@ -45,6 +45,8 @@ class ModelSpec:
     """It predicts a distribution, and its settings are chosen by NLL instead of RMSE."""
     own_split: bool = False
     """It gets all the non-test rows, and splits them by its paper's recipe."""
+    needs_trial: bool = True
+    """A refit takes its stopping point or its spread from a fit that held rows out."""
     gpu: bool = False
     paper: GridRule = field(default_factory=dict)
     lean: GridRule = field(default_factory=dict)
@@ -59,6 +61,12 @@ class ModelSpec:
         rules = (self.paper, getattr(self, budget))
         grids = (rule(shape) if callable(rule) else rule for rule in rules)
         return {name: list(values) for grid in grids for name, values in grid.items()}
+
+    def searches(self, protocol: Protocol, candidates: int) -> bool:
+        """Whether anything is to be learned from fits that hold the validation rows out."""
+        if candidates > 1:
+            return True
+        return not self.own_split and (self.needs_trial or protocol == "nested-cv")
 
     @property
     def defaults(self) -> Settings:

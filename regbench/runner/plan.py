@@ -52,10 +52,10 @@ class Job:
 
     @property
     def fits_per_fold(self) -> int:
-        searched = len(candidates(self.grid))
-        if self.recipe.spec.own_split:
-            return 1 if searched == 1 else searched + 1
-        return searched + (self.recipe.cell.protocol == "holdout")
+        spec, protocol = self.recipe.spec, self.recipe.cell.protocol
+        options = len(candidates(self.grid))
+        searched = options if spec.searches(protocol, options) else 0
+        return searched + (spec.own_split or protocol == "holdout")
 
     @property
     def seconds_per_fold(self) -> float:

@@ -36,17 +36,17 @@ def tune(task: FoldTask, X: Floats, y: Floats, training_rows: int) -> Tuned:
     def build(settings: Settings) -> Adapter:
         return Adapter(model_class, {**task.runtime, **settings})
 
-    options = candidates(task.grid)
-    settings = options[0]
+    options, own_split = candidates(task.grid), task.spec.own_split
+    settings, model = options[0], build(options[0])
     spreads: Mapping[str, float] = {}
     stop: Settings = {}
-    if len(options) > 1 or not task.spec.own_split:
-        settings, model, spreads = _search(build, options, X, y, training_rows, task.spec.own_split)
-        stop = {} if task.spec.own_split else model.refit_settings()
-    if task.spec.own_split or (task.protocol == "holdout" and not model.needs_validation):
+    if task.spec.searches(task.protocol, len(options)):
+        settings, model, spreads = _search(build, options, X, y, training_rows, own_split)
+        stop = {} if own_split else model.refit_settings()
+    if own_split or (task.protocol == "holdout" and not model.needs_validation):
         model = build({**settings, **stop})
         model.fit(X.copy(), y.copy())
-    if task.spec.own_split:
+    if own_split:
         stop = model.refit_settings()
     searched = {name: value for name, value in settings.items() if len(task.grid[name]) > 1}
     return Tuned(model, {**searched, **stop}, spreads)

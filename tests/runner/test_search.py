@@ -5,7 +5,8 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
-from regbench.models.registry import find_spec
+from regbench.core.cell import Shape
+from regbench.models.registry import find_spec, registered
 from regbench.runner.search import tune
 from regbench.runner.task import FoldTask
 
@@ -48,6 +49,19 @@ def test_the_refit_stops_where_the_search_did():
 def test_a_model_with_its_own_split_gets_all_known_rows_under_either_protocol():
     assert tuned("mean", "nested-cv", {}, own_split=True).model.model.mean_ == y.mean()
     assert tuned("mean", "nested-cv", {}).model.model.mean_ == y[:40].mean()
+
+
+@pytest.mark.parametrize("model", [name for name, s in registered().items() if not s.needs_trial])
+def test_skipping_the_trial_fit_changes_no_prediction(model):
+    smoke = find_spec(model).grid("smoke", Shape(*X.shape))
+    grid = {name: values[:1] for name, values in smoke.items()}
+    if "random_state" in find_spec(model).setting_names:
+        grid["random_state"] = [0]
+    once, twice = (tuned(model, "holdout", grid, needs_trial=each) for each in (False, True))
+    assert (bool(once.spreads), bool(twice.spreads)) == (False, True)
+    assert once.chosen == twice.chosen
+    ours, theirs = (each.predict(X)["main"].distribution for each in (once, twice))
+    np.testing.assert_array_equal([ours.mean, ours.std], [theirs.mean, theirs.std])
 
 
 def test_a_distribution_is_chosen_by_nll_not_by_rmse(tmp_path):

@@ -8,5 +8,6 @@ SPEC = ModelSpec(
         2.5e-7 * settings["n_estimators"] * shape.rows * shape.columns**0.5
     ),
     probabilistic=True,
+    needs_trial=False,
     smoke={"n_estimators": [20]},
 )

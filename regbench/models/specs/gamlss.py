@@ -20,6 +20,7 @@ SPEC = ModelSpec(
     summary="A Normal with additive P-splines for its mean and log spread",
     cost=cost,
     probabilistic=True,
+    needs_trial=False,
     paper={"mean_smoothing": [1e1, 1e2, 1e3, 1e4, 1e5], "spread_smoothing": [1e2, 1e3, 1e4, 1e5]},
     lean=lean,
     reduction="By rows × columns²: 4 of the 20 smoothings above 2.5 million, one above 50 million.",

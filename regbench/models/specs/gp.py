@@ -21,6 +21,7 @@ SPEC = ModelSpec(
     summary="Gaussian process; exact up to 2,000 rows, with inducing points above",
     cost=cost,
     probabilistic=True,
+    needs_trial=False,
     gpu=True,
     lean=lean,
     reduction="500 inducing points instead of 1,000 above 2,000 rows, and 250 above 10,000.",
