@@ -265,6 +265,14 @@ notes:
       while still improving, S-IME gives 9.21 (printed 9.18) and Dense MoE 8.26 (printed 7.88), so
       the printed runs were probably not trained to the end.
   - kind: known gap
+    rows: [dc]
+    datasets: [concrete]
+    evidence: >
+      We score just beyond the tolerance, on the good side. The paper does not say what its λ
+      multiplies. We set it against the sum of squared errors, as the solver's authors do. Set
+      against their mean, the grid's least λ gives 5.70 at ρ = 0.01 (printed 5.654), so the printed
+      run was probably penalised more. Keeping the last iterate instead of the best adds under 0.03.
+  - kind: known gap
     rows: [em-mlr]
     datasets: [concrete]
     evidence: >
