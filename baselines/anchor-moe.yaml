@@ -252,10 +252,18 @@ notes:
       3.24 ± 0.07, so the quoted model was probably that stiffer one.
   - kind: known gap
     rows: [concrete-dropout]
-    datasets: [concrete]
+    datasets: [boston, concrete, energy]
     evidence: >
-      We score better than the quoted figure, which implies far too wide a spread. A Normal fitted
-      to the RMSE published with it, 4.46, scores 2.91; to score 3.51 it needs a spread of 12.5.
+      We score better than the quoted figures, which imply far too wide a spread. On Boston,
+      Concrete and Energy the RMSEs published with them are 2.65, 4.46 and 0.46. A Normal with those
+      errors needs a spread of 5.4, 12.5 and 4.0 to score as badly as quoted.
+  - kind: known gap
+    rows: [mc-dropout]
+    datasets: [energy]
+    evidence: >
+      We choose the dropout rate on validation rows, as the later code of its authors does, and
+      every split picks 0.005. Held at 0.05, it gives NLL 1.98 and RMSE 1.67, where the quoted run
+      has 1.99 and 1.66.
 
 claims:
   - statement: Anchor-MoE's NLL is at or below NGBoost's

@@ -236,13 +236,14 @@ notes:
     evidence: >
       The row is not what PILOT gives. Its mean and spread on CONCRETE are those of one straight
       line in cement, and on BIKE of one straight line in temperature. The code of PILOT's
-      authors, at the paper's depth, about halves the error on CONCRETE.
+      authors, at the paper's depth, about halves the error on CONCRETE. On the other datasets the
+      evidence is only our own rerun, which is better than printed on all but CONDUCT.
   - kind: erratum
     rows: [mlr, mlr/small, mlr/medium, em-clr]
     evidence: >
       Not comparable. The figures are near the error of predicting the mean (181 on BIKE, 16.7 on
       CONCRETE), and the paper gives no start, step size or stopping rule that would lead to them.
-      With the medium or large K, MLR* run to convergence does far better on CONCRETE.
+      With the large K, MLR* run to convergence does far better on all but WINE.
   - kind: erratum
     rows: [cgclr/tie]
     datasets: [wine]
@@ -274,10 +275,18 @@ notes:
       run was probably penalised more. Keeping the last iterate instead of the best adds under 0.03.
   - kind: known gap
     rows: [em-mlr]
-    datasets: [concrete]
+    datasets: [conduct, bike, electrical, plant, wine, concrete]
     evidence: >
-      The paper gives no temperature, step or stopping rule. Its 10.67 is near the 10.49 of one
-      least-squares line, as it would be if the lines never separated. Ours do, and score better.
+      The paper gives no temperature, step or stopping rule. Its figures are within 2% of one
+      least-squares line on BIKE, ELECTRICAL, WINE and CONCRETE, as they would be if the lines never
+      separated, and worse than that line on CONDUCT and PLANT. Ours score better, except on WINE.
+  - kind: known gap
+    rows: [ldt]
+    datasets: [conduct]
+    evidence: >
+      In fold 11 a leaf's line misses one test row by 8,327, which takes that fold's RMSE from 15.1
+      to 128.6. The linear-tree package gives the same leaf sizes and 128.5 there. The other 19 folds
+      average 14.27 (printed 14.49). Why the printed run escaped that row was not found.
 
 claims:
   - statement: CG-CLR beats every other large-coverage model
