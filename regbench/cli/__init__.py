@@ -3,6 +3,7 @@
 import signal
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -25,6 +26,23 @@ app = typer.Typer(
 for _name in COMMANDS:
     _module = import_module(f"{__name__}.{_name}")
     app.command(_name)(getattr(_module, _name.replace("list", "list_")))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"regbench {version('regbench')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

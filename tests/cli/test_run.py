@@ -6,6 +6,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -216,6 +217,11 @@ def test_a_users_file_scores_as_the_same_rows_do_under_another_name(cli):
     first, second = rows(cli("export"))
     assert first["rmse"] == second["rmse"]
     assert len(rows(cli("export --dataset a.csv"))) == 1
+
+
+def test_the_version_is_the_projects(cli):
+    project = tomllib.loads((EXAMPLE.parents[1] / "pyproject.toml").read_text())["project"]
+    assert cli("--version").out == f"regbench {project['version']}\n"
 
 
 def test_fetch_writes_a_mirror_that_run_accepts(cli, mirror, monkeypatch):
