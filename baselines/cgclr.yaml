@@ -233,11 +233,12 @@ tables:
 notes:
   - kind: erratum
     rows: [pilot]
+    datasets: [housing, bike, electrical, plant, wine, concrete]
     evidence: >
       The row is not what PILOT gives. Its mean and spread on CONCRETE are those of one straight
       line in cement, and on BIKE of one straight line in temperature. The code of PILOT's
-      authors, at the paper's depth, about halves the error on CONCRETE. On the other datasets the
-      evidence is only our own rerun, which is better than printed on all but CONDUCT.
+      authors, at the paper's depth, about halves the error on CONCRETE. On the other four datasets
+      the evidence is only our own rerun, which is better than printed.
   - kind: erratum
     rows: [mlr, mlr/small, mlr/medium, em-clr]
     evidence: >
@@ -281,12 +282,19 @@ notes:
       least-squares line on BIKE, ELECTRICAL, WINE and CONCRETE, as they would be if the lines never
       separated, and worse than that line on CONDUCT and PLANT. Ours score better, except on WINE.
   - kind: known gap
+    rows: [pilot]
+    datasets: [conduct]
+    evidence: >
+      We score worse than printed at the paper's depth of 4. One level deeper gives 15.58 (printed
+      15.52), but the rest of the printed row is not PILOT's at either depth, so that may be chance.
+  - kind: known gap
     rows: [ldt]
     datasets: [conduct]
     evidence: >
       In fold 11 a leaf's line misses one test row by 8,327, which takes that fold's RMSE from 15.1
       to 128.6. The linear-tree package gives the same leaf sizes and 128.5 there. The other 19 folds
-      average 14.27 (printed 14.49). Why the printed run escaped that row was not found.
+      average 14.27 (printed 14.49). Why the printed run escaped that row was not found. Only the width
+      of the resulting interval earns the cell its emphasis in Table 2.
 
 claims:
   - statement: CG-CLR beats every other large-coverage model

@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -36,13 +37,20 @@ def test_the_readmes_commands_work_and_print_its_excerpt(monkeypatch):
     assert set(excerpt.splitlines()) <= set(printed.splitlines())
 
 
-@pytest.mark.parametrize("paper", paper_names())
-def test_the_readme_counts_the_shipped_verdicts(paper):
+def stated_counts(header, label):
+    """The counts above zero in one row of one of the README's tables."""
     lines = PAGES[0].read_text(encoding="utf-8").splitlines()
     rows = {cells[0]: cells[1:] for cells in (line.strip("| ").split(" | ") for line in lines)}
-    stated = dict(zip(rows["Paper"], map(int, rows[load_paper(paper).name]), strict=True))
-    tables = score_tables(View.of(paper=paper, table="all"), True, "paper")
-    assert {name: n for name, n in stated.items() if n} == Chapter(paper, "", tables).verdicts
+    return +Counter(dict(zip(rows[header], map(int, rows[label]), strict=True)))
+
+
+@pytest.mark.parametrize("paper", paper_names())
+def test_the_readme_counts_the_shipped_verdicts_and_rulings(paper):
+    chapter = Chapter(paper, "", score_tables(View.of(paper=paper, table="all"), True, "paper"))
+    assert stated_counts("Paper", load_paper(paper).name) == chapter.verdicts
+    for sheet in chapter.sheets:
+        for claim, rulings in sheet.claims.items():
+            assert stated_counts("Claim", claim) == Counter(r.outcome for r in rulings.values())
 
 
 def test_the_python_examples_run(tmp_path):
