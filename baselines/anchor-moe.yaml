@@ -245,25 +245,63 @@ notes:
       Cause not found. The untouched library gives our figures too. Its line search of 2019,
       choosing the stages by squared error, and three other sets of splits come no closer.
   - kind: known gap
+    rows: [ngboost]
+    datasets: [kin8nm]
+    evidence: >
+      Cause not found. The untouched library gives our scores on the first split, and a rate of 0.04
+      comes no closer. On the first three splits, trees of depth 4 in place of 3 move the NLL from
+      -0.42 to -0.46, and the RMSE from 0.173 to 0.163.
+  - kind: known gap
+    rows: [ngboost]
+    datasets: [naval]
+    tables: [4a]
+    evidence: >
+      Every split is still improving when its 2,000 stages at rate 0.01 run out. On the first two
+      splits, where we score -4.91, a rate of 0.02 gives -5.22 and one of 0.04 gives -5.35.
+  - kind: known gap
+    rows: [deep-ensemble]
+    datasets: [naval]
+    evidence: >
+      Our rerun understates this baseline. The paper's 40 epochs are too few at rate 0.01, and its
+      rate of 0.1 diverges, in plain PyTorch too. With 400 epochs at 0.01 we score -5.65 ± 0.31.
+  - kind: known gap
     rows: [gamlss]
-    datasets: [concrete]
+    datasets: [concrete, yacht]
     evidence: >
-      Our P-splines score better than the quoted figure. Cubics without inner knots give
-      3.24 ± 0.07, so the quoted model was probably that stiffer one.
+      Our P-splines score better than the quoted figures. Cubics without inner knots give
+      3.24 ± 0.07 on Concrete and 0.65 ± 0.42 on Yacht, so the quoted model was probably stiffer.
   - kind: known gap
-    rows: [concrete-dropout]
-    datasets: [boston, concrete, energy]
+    rows: [gamlss]
+    datasets: [boston]
     evidence: >
-      We score better than the quoted figures, which imply far too wide a spread. On Boston,
-      Concrete and Energy the RMSEs published with them are 2.65, 4.46 and 0.46. A Normal with those
-      errors needs a spread of 5.4, 12.5 and 4.0 to score as badly as quoted.
+      Two splits score 19 and 11, and the median is 2.58. With the smoothing weights held at 10,000
+      and 100,000, not chosen on the few validation rows, the mean is 2.70 ± 0.37.
   - kind: known gap
-    rows: [mc-dropout]
+    rows: [distforest]
     datasets: [energy]
     evidence: >
+      We try three of the eight features at a node, the default of the R package. Trying four gives
+      1.50. The quoted run's settings are not published.
+  - kind: known gap
+    rows: [distforest]
+    datasets: [wine-red]
+    evidence: >
+      Cause not found. We score better than the quoted figure, and 200 trees, trying every feature,
+      and smaller leaves come no closer.
+  - kind: known gap
+    rows: [concrete-dropout]
+    datasets: [boston, concrete, energy, yacht]
+    evidence: >
+      We score better than the quoted figures, which imply far too wide a spread. On Boston,
+      Concrete, Energy and Yacht the RMSEs published with them are 2.65, 4.46, 0.46 and 0.57. A Normal
+      with those errors needs a spread of 5.4, 12.5, 4.0 and 2.2 to score as badly as quoted.
+  - kind: known gap
+    rows: [mc-dropout]
+    datasets: [energy, kin8nm, naval]
+    evidence: >
       We choose the dropout rate on validation rows, as the later code of its authors does, and
-      every split picks 0.005. Held at 0.05, it gives NLL 1.98 and RMSE 1.67, where the quoted run
-      has 1.99 and 1.66.
+      the splits pick 0.005 or 0.01. Held at 0.05, it gives the quoted figures back: 1.98 on Energy,
+      -0.95 on Kin8nm, and -3.82 on the first three splits of Naval.
 
 claims:
   - statement: Anchor-MoE's NLL is at or below NGBoost's
