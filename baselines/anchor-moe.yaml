@@ -302,6 +302,13 @@ notes:
       We choose the dropout rate on validation rows, as the later code of its authors does, and
       the splits pick 0.005 or 0.01. Held at 0.05, it gives the quoted figures back: 1.98 on Energy,
       -0.95 on Kin8nm, and -3.82 on the first three splits of Naval.
+  - kind: known gap
+    rows: [anchor-moe/no-router]
+    datasets: [boston]
+    tables: [5]
+    evidence: >
+      One split scores 5.9, and the other 19 average 0.49. Seeds 1 and 2 have no such split, and give
+      0.58 and 0.51. The shipped result is seed 0, like all others.
 
 claims:
   - statement: Anchor-MoE's NLL is at or below NGBoost's
