@@ -309,6 +309,19 @@ notes:
     evidence: >
       One split scores 5.9, and the other 19 average 0.49. Seeds 1 and 2 have no such split, and give
       0.58 and 0.51. The shipped result is seed 0, like all others.
+  - kind: known gap
+    rows: [gamlss]
+    datasets: [naval]
+    evidence: >
+      We score far better than the quoted figure, as splines fit this noiseless simulation almost
+      exactly. On the first three splits, scikit-learn's additive splines reach an RMSE below 0.0001
+      too, and cubics without inner knots score -6.9. The quoted model was probably stiffer still.
+  - kind: known gap
+    rows: [distforest]
+    datasets: [naval]
+    evidence: >
+      We try four of the 16 features at a node, the default of the R package. On the first two splits,
+      trying five moves the NLL from -4.77 to -4.84.
 
 claims:
   - statement: Anchor-MoE's NLL is at or below NGBoost's
