@@ -322,6 +322,13 @@ notes:
     evidence: >
       We try four of the 16 features at a node, the default of the R package. On the first two splits,
       trying five moves the NLL from -4.77 to -4.84.
+  - kind: known gap
+    rows: [anchor-moe/no-anchor]
+    datasets: [energy]
+    tables: [5]
+    evidence: >
+      One split scores 0.33, and the other 19 average -1.23. Seeds 1 and 2 have no such split, and
+      give -1.28 and -1.30. The shipped result is seed 0, like all others.
 
 claims:
   - statement: Anchor-MoE's NLL is at or below NGBoost's
