@@ -329,6 +329,14 @@ notes:
     evidence: >
       One split scores 0.33, and the other 19 average -1.23. Seeds 1 and 2 have no such split, and
       give -1.28 and -1.30. The shipped result is seed 0, like all others.
+  - kind: known gap
+    rows: [anchor-moe/no-anchor]
+    datasets: [kin8nm]
+    tables: [5]
+    evidence: >
+      The authors' notebook read 8,785 rows, where Kin8nm has 8,192, and their file is not published.
+      If the extra rows are repeats, some test rows were trained on: repeating our last 593 rows gives
+      0.73 over ten splits. Seed 1 on the true rows gives 0.79 over five.
 
 claims:
   - statement: Anchor-MoE's NLL is at or below NGBoost's
