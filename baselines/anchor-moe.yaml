@@ -216,7 +216,8 @@ notes:
     tables: [5]
     evidence: >
       The cell holds the output of the run without the router. The authors' notebook for the run
-      without the anchor gives -0.61 ± 0.05.
+      without the anchor gives -0.61 ± 0.05. We fall short of that figure too, for a cause not
+      found: five of our splits score above 0 and none of theirs does. Our other 15 average -0.53.
   - kind: erratum
     rows: [gp]
     datasets: [kin8nm, naval, power]

@@ -244,7 +244,8 @@ notes:
     evidence: >
       Not comparable. The figures are near the error of predicting the mean (181 on BIKE, 16.7 on
       CONCRETE), and the paper gives no start, step size or stopping rule that would lead to them.
-      With the large K, MLR* run to convergence does far better on all but WINE.
+      With the large and medium K, MLR* run to convergence does far better on all but WINE. With the
+      small K a line has no more rows than coefficients, and can do worse than predicting the mean.
   - kind: erratum
     rows: [cgclr/tie]
     datasets: [wine]
