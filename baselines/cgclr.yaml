@@ -246,6 +246,7 @@ notes:
       CONCRETE), and the paper gives no start, step size or stopping rule that would lead to them.
       With the large and medium K, MLR* run to convergence does far better on all but WINE. With the
       small K a line has no more rows than coefficients, and can do worse than predicting the mean.
+      So does our EM-CLR* on WINE, where about half of its lines lie flat on one whole grade.
   - kind: erratum
     rows: [cgclr/tie]
     datasets: [wine]
@@ -267,6 +268,13 @@ notes:
       Under the paper's stopping rule both score far better than printed. Cut off at 100 epochs,
       while still improving, S-IME gives 9.21 (printed 9.18) and Dense MoE 8.26 (printed 7.88), so
       the printed runs were probably not trained to the end.
+  - kind: known gap
+    rows: [dense-moe]
+    datasets: [conduct, housing, bike, electrical, plant, wine]
+    evidence: >
+      Cause not found. The paper gives no settings, and with CG-CLR's gate and schedule we score
+      better than printed. Cut off at 100 epochs we still do: 11.80, 0.530, 42.55, 0.0072, 4.067 and
+      0.682, in the table's order. A linear gate gives 0.695 on WINE, but 0.0064 on ELECTRICAL.
   - kind: known gap
     rows: [dc]
     datasets: [concrete]
