@@ -217,7 +217,7 @@ notes:
     evidence: >
       The cell holds the output of the run without the router. The authors' notebook for the run
       without the anchor gives -0.61 ± 0.05. We fall short of that figure too, for a cause not
-      found: five of our splits score above 0 and none of theirs does. Our other 15 average -0.53.
+      found: five of our splits score above 0 and none of theirs does. Seed 1 gives -0.43 ± 0.08.
   - kind: erratum
     rows: [gp]
     datasets: [kin8nm, naval, power]
