@@ -67,6 +67,9 @@ def test_scores_equal_the_local_ones_though_a_worker_is_killed(lab, cluster, und
     lab.cue("wait", 7, 12)
     run = lab.start("--scheduler", cluster.address)
     lab.wait_until(lambda: lab.started(7) and lab.started(12))
+    # A result that the driver has not yet collected would die with its worker, and be run again.
+    lab.wait_until(lambda: len(lab.scores()) == sum(len(lab.started(f)) for f in range(20)) - 2)
+    lab.wait_until(lambda: not any(cluster.client.has_what().values()))
     lab.model.unlink()  # From here on, the model can only come with its tasks.
     nannied = [
         w for w, has in cluster.client.run(lambda dask_worker: dask_worker.nanny).items() if has
