@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from regbench.cells.recipe import resolve
+from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
 from regbench.core.choices import FOLDS
 from regbench.core.results import Experiment, FoldResult, Scores

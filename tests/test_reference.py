@@ -13,7 +13,7 @@ RESULTS = Path(__file__).parent.parent / "results"
 
 def test_every_reference_result_is_whole_and_current():
     reference = Results(RESULTS / "reference")
-    findings = reference.findings()
+    findings = reference.answers()
     assert findings
     assert not reference.damaged()
     assert {str(each.cell): each.state for each in findings if each.state != "complete"} == {}

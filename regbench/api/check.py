@@ -7,10 +7,10 @@ from typing import Any
 
 from regbench.api.selection import Names
 from regbench.api.view import View
-from regbench.cells.lookup import Finding, Results, reference_directory
+from regbench.cells.lookup import Answer, Results, reference_directory
 from regbench.core.choices import FOLDS, Metric
 from regbench.core.errors import UsageError
-from regbench.papers.gate import Gate
+from regbench.judging.gate import Gatekeeper
 from regbench.report.gate import GateReport
 
 
@@ -34,13 +34,13 @@ def check(
     earlier = reference_directory() if shipped else Path(against or "")
     if not (shipped or earlier.is_dir()):
         raise UsageError(f"--against takes `reference` or a directory, and {against} is neither.")
-    gate = Gate(view.stored, Results(earlier), against is not None, folds, tolerance)
+    gate = Gatekeeper(view.stored, Results(earlier), against is not None, folds, tolerance)
     if view.paper:
         places = list(view.rerun.paper.places(view.table, view.dataset, view.model))
         judgements = list(gate.judge_paper(view.rerun, places, view.metric))
     else:
         metrics: Sequence[Metric] = view.metric or ("rmse", "nll", "crps")
-        judgements = [j for finding in _findings(view) for j in gate.judge_cell(finding, metrics)]
+        judgements = [j for answer in _answers(view) for j in gate.judge_cell(answer, metrics)]
     if not judgements:
         where = view.rerun.paper.name if view.paper else view.stored.store.directory
         raise UsageError(f"Nothing to check: no cell of {where} is selected.")
@@ -60,7 +60,7 @@ def _check_options(view: View, against: object, folds: int, tolerance: float | N
         raise UsageError(f"--tolerance is a share below 1, as 0.03 is 3%; {tolerance:g} is not.")
 
 
-def _findings(view: View) -> list[Finding]:
+def _answers(view: View) -> list[Answer]:
     """Cells that are named in full must exist. Otherwise it takes what the directory has."""
     stored = view.stored
     if view.model and view.dataset:
@@ -69,22 +69,22 @@ def _findings(view: View) -> list[Finding]:
     if view.model:  # Every one of them must have a result somewhere.
         found = []
         for entrant in view.entrants(view.model):
-            findings = list(map(stored.find, entrant.cells.values()))
-            found += [each for each in findings if each.state != "missing"] or findings
+            answers = list(map(stored.find, entrant.cells.values()))
+            found += [each for each in answers if each.state != "missing"] or answers
         return found
     for fault in stored.damaged():
         raise fault
     return [
-        stored.find(replace(finding.cell, budget="paper")) if view.budget == "paper" else finding
-        for finding in stored.findings()
-        if (finding.cell.dataset in view.datasets or not view.datasets)
-        and view.protocol in (None, finding.cell.protocol)
-        and view.seed in (0, finding.cell.seed)
-        if not _superseded(finding, stored)
+        stored.find(replace(answer.cell, budget="paper")) if view.budget == "paper" else answer
+        for answer in stored.answers()
+        if (answer.cell.dataset in view.datasets or not view.datasets)
+        and view.protocol in (None, answer.cell.protocol)
+        and view.seed in (0, answer.cell.seed)
+        if not _superseded(answer, stored)
     ]
 
 
-def _superseded(finding: Finding, stored: Results) -> bool:
+def _superseded(answer: Answer, stored: Results) -> bool:
     """A smoke trial that was followed by the real run."""
-    real = replace(finding.cell, budget="lean")
-    return finding.cell.budget == "smoke" and stored.find(real).state not in ("smoke", "missing")
+    real = replace(answer.cell, budget="lean")
+    return answer.cell.budget == "smoke" and stored.find(real).state not in ("smoke", "missing")

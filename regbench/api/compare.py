@@ -8,7 +8,7 @@ from regbench.api.selection import Names
 from regbench.api.view import View
 from regbench.core.choices import Metric
 from regbench.core.errors import UsageError
-from regbench.papers.sheet import Entrant, plain_sheet
+from regbench.judging.sheet import Entrant, plain_sheet
 from regbench.report.comparison import Comparison
 from regbench.report.formats import Format, render
 

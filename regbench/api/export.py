@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from regbench.api.selection import Names, is_row, listed, model_cell, stored_datasets
-from regbench.cells.lookup import Finding, Results
+from regbench.cells.lookup import Answer, Results
 from regbench.core.notes import note
 from regbench.core.results import LEVELS, Experiment
 from regbench.models.external import is_external, stored_name
@@ -55,20 +55,20 @@ def stored_records(
     for fault in stored.damaged():
         note(f"Left out: {fault}")
     records: list[Record] = []
-    for finding in stored.findings():
-        wanted = finding.cell.dataset in datasets or not datasets
-        if finding.experiment and wanted and _is_named(finding, models, stored):
-            if finding.reasons:
-                what = "" if finding.state == "stale" else "folds of "
-                note(f"Left out: {finding.state} {what}{finding.cell} ({finding.reasons[0]}).")
-            if finding.state != "stale":
-                records += fold_records(finding.experiment)
+    for answer in stored.answers():
+        wanted = answer.cell.dataset in datasets or not datasets
+        if answer.experiment and wanted and _is_named(answer, models, stored):
+            if answer.reasons:
+                what = "" if answer.state == "stale" else "folds of "
+                note(f"Left out: {answer.state} {what}{answer.cell} ({answer.reasons[0]}).")
+            if answer.state != "stale":
+                records += fold_records(answer.experiment)
     return records
 
 
-def _is_named(finding: Finding, models: Sequence[str], stored: Results) -> bool:
+def _is_named(answer: Answer, models: Sequence[str], stored: Results) -> bool:
     """A model's name takes in all its variants; a paper's row, only its own."""
-    cell = finding.cell
+    cell = answer.cell
     rows = [model for model in models if is_row(model)]
     if not models or cell.model in map(stored_name, models):
         return True
@@ -79,7 +79,7 @@ def _is_named(finding: Finding, models: Sequence[str], stored: Results) -> bool:
         for row in rows
         if cell.dataset not in paper_of_row(row).rows[row].without
     )
-    return any(stored.find(each).experiment is finding.experiment for each in asked)
+    return any(stored.find(each).experiment is answer.experiment for each in asked)
 
 
 def export(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from regbench.cells.recipe import resolve
+from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Grid, Shape
 from regbench.data.folds import training_rows
 from regbench.data.sources import DataOptions, Source, catalogue_entries

@@ -50,14 +50,14 @@ def outcome_table(experiments: Sequence[Experiment], folds: int) -> Table:
 
 def status_table(results: Results) -> Table:
     rows, notes = [], [str(fault) for fault in results.damaged()]
-    for finding in results.findings():
-        cell, done = finding.cell, len(finding.experiment.done) if finding.experiment else 0
-        state = Entry(finding.state, tone="good" if finding.state == "complete" else "caution")
+    for answer in results.answers():
+        cell, done = answer.cell, len(answer.experiment.done) if answer.experiment else 0
+        state = Entry(answer.state, tone="good" if answer.state == "complete" else "caution")
         seeded = f"{cell.variant}, seed {cell.seed}" if cell.seed else cell.variant
         rows.append((seeded, cell.dataset, cell.protocol, cell.budget, f"{done}/{FOLDS}", state))
-        if finding.reasons:
-            more = f" (and {len(finding.reasons) - 1} more)" if finding.reasons[1:] else ""
-            notes.append(f"{cell} is {finding.state}: {finding.reasons[0]}{more}.")
+        if answer.reasons:
+            more = f" (and {len(answer.reasons) - 1} more)" if answer.reasons[1:] else ""
+            notes.append(f"{cell} is {answer.state}: {answer.reasons[0]}{more}.")
     header = ("Model", "Dataset", "Protocol", "Budget", "Folds", "State")
     empty = [] if rows or notes else ["Nothing is stored here yet."]
     return Table.plain(f"Results in {results.store.directory}", header, rows, notes + empty)

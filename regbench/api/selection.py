@@ -99,7 +99,7 @@ def stored_datasets(results: Results, names: Sequence[str]) -> list[str]:
     shipped = [entry.name for entry in catalogue_entries()]
     if all(name in shipped for name in names):
         return list(names)
-    stored = [finding.experiment for finding in results.findings() if finding.experiment]
+    stored = [answer.experiment for answer in results.answers() if answer.experiment]
     known = sorted({*shipped, *(experiment.cell.dataset for experiment in stored)})
     found = []
     for name in names:

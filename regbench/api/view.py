@@ -19,11 +19,11 @@ from regbench.core.cell import Cell, Settings
 from regbench.core.choices import Budget, Metric, Protocol
 from regbench.core.errors import UsageError, unknown
 from regbench.data.sources import catalogue_entries
+from regbench.judging.sheet import Entrant, Rerun, Sheet, plain_sheet
 from regbench.models.external import stored_name
 from regbench.models.registry import registered
 from regbench.papers import Paper, load_paper, paper_names
 from regbench.papers.loading import paper_of_row
-from regbench.papers.sheet import Entrant, Rerun, Sheet, plain_sheet
 from regbench.report.commands import Commands
 
 
@@ -193,13 +193,13 @@ class View:
     def _cells_in(self, results: Results) -> list[Cell]:
         return [
             cell
-            for cell in (finding.cell for finding in results.findings())
+            for cell in (answer.cell for answer in results.answers())
             if cell.seed == self.seed and self.protocol in (None, cell.protocol)
             if not self.datasets or cell.dataset in self.datasets
         ]
 
     def _known_datasets(self) -> list[str]:
-        own = (finding.cell.dataset for finding in self.stored.findings())
+        own = (answer.cell.dataset for answer in self.stored.answers())
         return list(dict.fromkeys([*(entry.name for entry in catalogue_entries()), *own]))
 
     def has(self, cell: Cell) -> bool:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from regbench.cells.recipe import resolve
+from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
 from regbench.core.choices import FOLDS, Budget
 from regbench.core.errors import UsageError
@@ -32,7 +32,7 @@ _ANSWERED_BY: dict[Budget, tuple[Budget, ...]] = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class Answer:
     """What is stored for a cell. Only `complete`, `partial` and `failed` have usable folds."""
 
     cell: Cell
@@ -66,7 +66,7 @@ class Results:
         self._reference = Results(reference_directory()) if fallback else None
         self._read: dict[Path, Experiment] = {}
 
-    def find(self, cell: Cell) -> Finding:
+    def find(self, cell: Cell) -> Answer:
         cell = replace(cell, dataset=stored_dataset_name(cell.dataset))
         found = list(self._answers(cell))
         if found:
@@ -79,9 +79,9 @@ class Results:
             return replace(smoke, cell=cell, state=smoke.state if unusable else "smoke")
         others = (each.cell for each in islice(self._neighbours(cell), 3))
         instead = (f"{c.variant} is stored at the {c.budget} budget, seed {c.seed}" for c in others)
-        return Finding(cell, "missing", reasons=tuple(instead))
+        return Answer(cell, "missing", reasons=tuple(instead))
 
-    def findings(self) -> list[Finding]:
+    def answers(self) -> list[Answer]:
         """Every readable experiment in the directory itself. See `damaged` for the rest."""
         found = []
         for path in self.store.paths():
@@ -99,7 +99,7 @@ class Results:
                 faults.append(fault)
         return faults
 
-    def _answers(self, cell: Cell) -> Iterator[Finding]:
+    def _answers(self, cell: Cell) -> Iterator[Answer]:
         # Results of one dataset share a shape, so no data is needed to learn it.
         neighbour = next(self._neighbours(cell), None)
         shape = neighbour.shape if neighbour else Shape(rows=1000, columns=10)
@@ -110,7 +110,7 @@ class Results:
             try:
                 yield _judge(cell, self._experiment(path))
             except DamagedFile as fault:
-                yield Finding(cell, "damaged", reasons=(str(fault),))
+                yield Answer(cell, "damaged", reasons=(str(fault),))
 
     def _neighbours(self, cell: Cell) -> Iterator[Experiment]:
         for path in self.store.neighbours(replace(cell, model=stored_name(cell.model))):
@@ -123,13 +123,13 @@ class Results:
         return self._read[path]
 
 
-def _judge(cell: Cell, experiment: Experiment, named: bool = True) -> Finding:
+def _judge(cell: Cell, experiment: Experiment, named: bool = True) -> Answer:
     if changes := _changes(cell.model if named else None, experiment):
-        return Finding(cell, "stale", experiment, reasons=tuple(changes))
+        return Answer(cell, "stale", experiment, reasons=tuple(changes))
     if experiment.failed:
         errors = (f"fold {result.fold}: {result.error}" for result in experiment.failed)
-        return Finding(cell, "failed", experiment, reasons=tuple(errors))
-    return Finding(cell, "complete" if len(experiment.folds) == FOLDS else "partial", experiment)
+        return Answer(cell, "failed", experiment, reasons=tuple(errors))
+    return Answer(cell, "complete" if len(experiment.folds) == FOLDS else "partial", experiment)
 
 
 def _changes(named: str | None, experiment: Experiment) -> list[str]:

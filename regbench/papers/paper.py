@@ -17,8 +17,8 @@ from regbench.papers.schema import (
     Note,
     Part,
     Prose,
-    Recipe,
     Row,
+    Tuning,
 )
 
 
@@ -56,7 +56,7 @@ class Paper(Part):
 
     def cell(self, row: str, dataset: str) -> Cell:
         shared = self.rows[row]
-        own = shared.per_dataset.get(dataset, Recipe())
+        own = shared.per_dataset.get(dataset, Tuning())
         settings = {name: pin for name, pin in shared.settings.items() if name not in own.grid}
         grid = {name: values for name, values in shared.grid.items() if name not in own.settings}
         model = self.model_of(row)

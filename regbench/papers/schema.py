@@ -50,18 +50,18 @@ class DatasetEntry(Part):
     """The mean over folds of ln(the target's standard deviation): `nll` minus `nll_z`."""
 
 
-class Recipe(Part):
+class Tuning(Part):
     settings: dict[str, JsonValue] = {}
     grid: dict[str, Annotated[list[JsonValue], Field(min_length=1)]] = {}
 
 
-class Row(Recipe):
+class Row(Tuning):
     """A model with its settings. Unless `model` is given, the row's id starts with its name."""
 
     label: Name = ""
     model: str = ""
     output: str | None = None
-    per_dataset: dict[str, Recipe] = {}
+    per_dataset: dict[str, Tuning] = {}
     without: list[str] = []
     """Datasets on which the row is not defined."""
     spread: Spread | None = None

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from regbench.core.cell import Cell
 from regbench.core.choices import FOLDS
+from regbench.judging.readings import Reading
+from regbench.judging.sheet import Line, Sheet
 from regbench.models.registry import registered
-from regbench.papers.readings import Reading
-from regbench.papers.sheet import Line, Sheet
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,12 @@ class Commands:
 
 
 def _origin(reading: Reading) -> Mapping[str, str]:
-    return reading.finding.experiment.origin if reading.finding.experiment else {}
+    return reading.answer.experiment.origin if reading.answer.experiment else {}
 
 
 def _outranks_lean(reading: Reading) -> bool:
     """It was run in full, where a plain rerun would give a reduced result beside it."""
-    stored, spec = reading.finding.experiment, registered().get(reading.cell.model)
+    stored, spec = reading.answer.experiment, registered().get(reading.cell.model)
     if not (stored and spec and reading.budget == "paper"):
         return False
     return spec.grid("lean", stored.shape) != spec.grid("paper", stored.shape)

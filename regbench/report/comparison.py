@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
-from regbench.papers.comparison import PairedTest, paired_tests
-from regbench.papers.readings import Reading
-from regbench.papers.sheet import Line, Sheet
+from regbench.judging.comparison import PairedTest, paired_tests
+from regbench.judging.readings import Reading
+from regbench.judging.sheet import Line, Sheet
 from regbench.report import footnotes
 from regbench.report.commands import Commands
 from regbench.report.records import Record

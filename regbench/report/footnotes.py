@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from regbench.core.choices import FOLDS
-from regbench.papers.comparison import Ruling
+from regbench.judging.comparison import Ruling
+from regbench.judging.readings import Reading
+from regbench.judging.sheet import Line, Sheet
 from regbench.papers.published import Published
-from regbench.papers.readings import Reading
 from regbench.papers.schema import Note
-from regbench.papers.sheet import Line, Sheet
 from regbench.report.commands import Commands
 from regbench.report.wording import SPREADS, counted, tally
 
@@ -23,7 +23,7 @@ _MEANINGS = {
 
 def marks(reading: Reading, sheet: Sheet) -> str:
     """Reference results are marked one by one only where the table mixes sources."""
-    shipped = reading.finding.from_reference and not _all_shipped(sheet)
+    shipped = reading.answer.from_reference and not _all_shipped(sheet)
     return REDUCED * reading.reduced + RESIDUALS * reading.from_residuals + REFERENCE * shipped
 
 
@@ -68,7 +68,7 @@ def on_paper(sheet: Sheet, letters: Mapping[Note, str]) -> list[str]:
 
 
 def _all_shipped(sheet: Sheet) -> bool:
-    return {r.finding.from_reference for r in sheet.readings if r.has_figure} == {True}
+    return {r.answer.from_reference for r in sheet.readings if r.has_figure} == {True}
 
 
 def _counts(verdicts: list[str]) -> str:

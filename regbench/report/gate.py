@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 from xml.etree import ElementTree
 
-from regbench.papers.gate import Basis, Judgement
+from regbench.judging.gate import Basis, Judgement
 from regbench.report.commands import Commands
 from regbench.report.formats import render
 from regbench.report.markdown import code, escape, to_markdown

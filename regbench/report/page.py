@@ -7,8 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from regbench.judging.sheet import Line, Sheet
 from regbench.papers.published import quantity
-from regbench.papers.sheet import Line, Sheet
 from regbench.report.calibration import calibration_figure
 from regbench.report.plots import agreement_figure, line_label, time_figure
 from regbench.report.scores import ScoreTable

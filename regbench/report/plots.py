@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from regbench.core.results import FoldResult
+from regbench.judging.readings import Reading
+from regbench.judging.sheet import Line, Sheet
 from regbench.papers.published import Published
-from regbench.papers.readings import Reading
-from regbench.papers.sheet import Line, Sheet
 from regbench.report.footnotes import ADDED, REDUCED
 from regbench.report.style import TONES, panels, series, shared_legend, styled
 from regbench.report.table import printable

@@ -8,9 +8,9 @@ from string import ascii_lowercase
 from typing import Literal
 
 from regbench.core.choices import TEST_TO_TRAIN
-from regbench.papers.readings import Reading
+from regbench.judging.readings import Reading
+from regbench.judging.sheet import Line, Sheet
 from regbench.papers.schema import Note
-from regbench.papers.sheet import Line, Sheet
 from regbench.report import footnotes
 from regbench.report.commands import Commands
 from regbench.report.records import Record

@@ -15,7 +15,7 @@ from typing import Any
 
 import distributed
 
-from regbench.cells.recipe import PROCEDURE
+from regbench.cells.resolve import PROCEDURE
 from regbench.core.dataset import Dataset
 from regbench.core.digests import digest
 from regbench.core.errors import UsageError

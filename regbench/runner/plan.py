@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from regbench.cells.recipe import Recipe, resolve
+from regbench.cells.resolve import Resolved, resolve
 from regbench.core.cell import Cell, Grid, Shape
 from regbench.core.choices import FOLDS
 from regbench.core.digests import fold_seed
@@ -24,7 +24,7 @@ from regbench.store import DamagedFile, Store
 class Job:
     """A cell's missing folds."""
 
-    recipe: Recipe
+    recipe: Resolved
     source: Source
     grid: Grid
     """The recipe's, with the grid that a user's model declares."""
@@ -112,7 +112,7 @@ def make_plan(
 
 
 def _missing(
-    recipe: Recipe, store: Store, folds: int
+    recipe: Resolved, store: Store, folds: int
 ) -> tuple[tuple[int, ...], DamagedFile | None]:
     try:
         stored = store.load(recipe.cell)
@@ -123,7 +123,7 @@ def _missing(
     return tuple(fold for fold in range(folds) if fold not in done), None
 
 
-def _whole_grid(recipe: Recipe) -> Grid:
+def _whole_grid(recipe: Resolved) -> Grid:
     if not isinstance(recipe.spec, ExternalSpec):
         return recipe.grid
     declared = declared_grid(recipe.spec.load())

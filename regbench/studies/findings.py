@@ -13,7 +13,7 @@ from regbench.report.table import Entry, Table
 
 
 @dataclass(frozen=True)
-class Claim:
+class TriedClaim:
     """A paper's statement, tried on one or more cases."""
 
     statement: str
@@ -37,7 +37,7 @@ class Claim:
 class Findings:
     tables: Sequence[Table]
     figures: Mapping[str, Figure] = field(default_factory=dict)
-    claims: Sequence[Claim] = ()
+    claims: Sequence[TriedClaim] = ()
 
     @property
     def all_tables(self) -> list[Table]:

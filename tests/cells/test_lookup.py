@@ -4,7 +4,7 @@ import pytest
 
 from regbench.cells import lookup
 from regbench.cells.lookup import Results
-from regbench.cells.recipe import resolve
+from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
 from regbench.core.results import Experiment, FoldResult, Scores
 from regbench.data.sources import find_source

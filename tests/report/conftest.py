@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from regbench.cells import lookup
-from regbench.cells.recipe import resolve
+from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
 from regbench.core.results import Experiment, FoldResult, Scores
 from regbench.data.folds import training_rows

@@ -107,7 +107,7 @@ def test_a_newer_format_is_refused_and_left_alone(store, cell, experiment):
         lambda: store.load(cell),
         lambda: store.set_aside(cell),
         lambda: store.save(experiment, replace(experiment.folds[0], fold=2)),
-        Results(store.directory).findings,
+        Results(store.directory).answers,
     ):
         with pytest.raises(UsageError, match="Upgrade regbench"):
             attempt()

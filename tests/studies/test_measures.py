@@ -14,7 +14,7 @@ from regbench.studies.anchor_moe import sweep
 from regbench.studies.cgclr import diagnostics, least_k, scaling
 from regbench.studies.cgclr.separation import least_gap
 from regbench.studies.cgclr.stability import spread_and_size
-from regbench.studies.findings import Claim
+from regbench.studies.findings import TriedClaim
 from regbench.studies.published import published
 
 
@@ -71,7 +71,7 @@ def test_spread_is_over_fits_and_then_averaged_over_rows():
     ],
 )
 def test_a_verdict_counts_its_cases(outcomes, verdict):
-    assert Claim("It works", outcomes, "seeds").verdict.text == verdict
+    assert TriedClaim("It works", outcomes, "seeds").verdict.text == verdict
 
 
 def test_a_tie_is_an_overlap_and_a_win_is_not_and_a_reduced_rival_gives_no_verdict():

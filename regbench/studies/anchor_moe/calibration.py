@@ -41,7 +41,7 @@ def _selected(setup: Setup) -> list[tuple[Experiment, bool]]:
     """The results that `table` would show, and whether each is a shipped one."""
     models, chosen = [stored_name(model) for model in setup.models], []
     results = Results(setup.results, fallback=True)
-    stored = [*results.findings(), *Results(reference_directory()).findings()]
+    stored = [*results.answers(), *Results(reference_directory()).answers()]
     cells = {(c.dataset, c.protocol, c.variant): c for c in (found.cell for found in stored)}
     for _, cell in sorted(cells.items()):
         if cell.dataset in (setup.stored or [cell.dataset]) and cell.model in (

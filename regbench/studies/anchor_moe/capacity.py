@@ -14,7 +14,7 @@ from regbench.report.style import PALETTE, panels, styled
 from regbench.report.table import Entry, Table
 from regbench.studies.anchor_moe.counts import operations_and_parameters
 from regbench.studies.axes import plain_log_ticks
-from regbench.studies.findings import Claim, Findings, beside, layered
+from regbench.studies.findings import Findings, TriedClaim, beside, layered
 from regbench.studies.published import published
 from regbench.studies.setup import Setup, fold_rows
 
@@ -90,20 +90,20 @@ def _measure(setup: Setup, entrant: Entrant, known: Rows, test: Rows) -> Measure
     return Measured(entrant, cost, float(predicted.crps(test.y).mean()))
 
 
-def _claims(rows: list[Measured]) -> list[Claim]:
+def _claims(rows: list[Measured]) -> list[TriedClaim]:
     ours = [each for each in rows if each.entrant.model == "anchor-moe"]
     slowest = min(each.cost.throughput for each in ours)
     rivals = {each.entrant.label: each.cost.throughput for each in rows if each not in ours}
     faster = [label for label, throughput in rivals.items() if throughput >= slowest]
     sizes = [(each.cost.parameters, each.entrant.printed.parameters) for each in ours]
     return [
-        Claim(
+        TriedClaim(
             "Anchor-MoE's trunks have the printed numbers of parameters",
             [counted == printed for counted, printed in sizes],
             "sizes",
             ", ".join(f"{counted:,}" for counted, _ in sizes),
         ),
-        Claim(
+        TriedClaim(
             "Anchor-MoE predicts faster than every baseline, at each size",
             [label not in faster for label in rivals],
             "baselines",

@@ -17,7 +17,7 @@ from regbench.data.imputation import impute
 from regbench.models.scaling import Scaler, is_constant, with_bias
 from regbench.report.style import PALETTE, panels, styled
 from regbench.report.table import Entry, Table, printable
-from regbench.studies.findings import Claim, Findings, beside, layered
+from regbench.studies.findings import Findings, TriedClaim, beside, layered
 from regbench.studies.published import published
 from regbench.studies.setup import Setup
 
@@ -123,7 +123,7 @@ def run(setup: Setup) -> Findings:
     fits = {source.name: LineFit.of(source.load()) for source in setup.sources}
     found = {name: fits[name].screen() for name in setup.track(list(fits), "datasets")}
     whites = [each.white for name, each in found.items() if name in printed]
-    claim = Claim(
+    claim = TriedClaim(
         "White's test rejects a constant variance at the 1% level",
         [p < 0.01 for p in whites],
         "datasets",

@@ -13,7 +13,7 @@ from regbench.data.sources import Source
 from regbench.report.style import panels, series, shared_legend, styled
 from regbench.report.table import Entry, Table, printable
 from regbench.scoring.scores import rmse
-from regbench.studies.findings import Claim, Findings, beside, layered
+from regbench.studies.findings import Findings, TriedClaim, beside, layered
 from regbench.studies.published import published
 from regbench.studies.setup import Setup, fold_rows
 
@@ -73,7 +73,7 @@ def _sweep(setup: Setup, source: Source, sizes: list[Size]) -> dict[Size, Result
     return dict(sorted(results.items(), key=lambda item: item[1].crps))
 
 
-def claims(results: Mapping[Size, Result], printed_best: Size) -> list[Claim]:
+def claims(results: Mapping[Size, Result], printed_best: Size) -> list[TriedClaim]:
     order = sorted(results, key=lambda size: results[size].crps)
     best, worst = results[order[0]], results[order[-1]]
     ranks = spearmanr([(each.crps, each.rmse) for each in results.values()])
@@ -83,18 +83,18 @@ def claims(results: Mapping[Size, Result], printed_best: Size) -> list[Claim]:
         if size.active_experts == 1
     ]
     return [
-        Claim(
+        TriedClaim(
             f"{printed_best} has the best validation CRPS",
             [order[0] == printed_best],
             evidence=f"it ranks {order.index(printed_best) + 1} of {len(order)} on one split, "
             f"where all lie within {worst.crps / best.crps - 1:.1%}",
         ),
-        Claim(
+        TriedClaim(
             "Validation CRPS and test RMSE rank the sizes alike",
             [ranks.statistic > 0 and ranks.pvalue < 0.05],
             evidence=f"Spearman's correlation is {ranks.statistic:.2f} (p = {ranks.pvalue:.2g})",
         ),
-        Claim(
+        TriedClaim(
             "Two active experts give a lower CRPS than one",
             [gain > 0 for gain in gains],
             "pairs",

@@ -20,7 +20,7 @@ from regbench.report.style import PALETTE, panels, shared_legend, styled
 from regbench.report.table import Table
 from regbench.scoring.intervals import Estimate
 from regbench.scoring.scores import score
-from regbench.studies.findings import Claim, Findings
+from regbench.studies.findings import Findings, TriedClaim
 from regbench.studies.setup import Setup
 
 _ANCHORS = {"No anchor": "none", "Anchor": "boosting"}
@@ -82,11 +82,11 @@ def _quality(predicted: GaussianMixture, test: Rows) -> Quality:
     return Quality(nll, scores.crps, scores.coverage[-1], gaps.mean(), inflation.mean())
 
 
-def _claims(anchored: list[Quality], free: list[Quality]) -> list[Claim]:
-    def lower(statement: str, measure: str) -> Claim:
+def _claims(anchored: list[Quality], free: list[Quality]) -> list[TriedClaim]:
+    def lower(statement: str, measure: str) -> TriedClaim:
         ours, other = (np.array([getattr(q, measure) for q in each]) for each in (anchored, free))
         evidence = f"on our toy problem, {ours.mean():.3f} against {other.mean():.3f} without"
-        return Claim(statement, list(ours < other), "seeds", evidence)
+        return TriedClaim(statement, list(ours < other), "seeds", evidence)
 
     return [
         lower("With the anchor, intervals are better calibrated", "miscalibration"),

@@ -15,7 +15,7 @@ from regbench.report.style import PALETTE, panels, shared_legend, styled
 from regbench.report.table import Entry, Section, Table, printable
 from regbench.studies.axes import plain_log_ticks
 from regbench.studies.cgclr.diagnostics import curvatures, objective, singular_values
-from regbench.studies.findings import Claim, Findings
+from regbench.studies.findings import Findings, TriedClaim
 from regbench.studies.published import published
 from regbench.studies.setup import Setup, fold_rows
 
@@ -74,7 +74,7 @@ def _trace(setup: Setup, source: Source) -> Trace:
     return Trace(np.transpose(bounds), np.array(objectives), trained.epoch)
 
 
-def _claims(trace: Trace, printed: Printed) -> Iterator[Claim]:
+def _claims(trace: Trace, printed: Printed) -> Iterator[TriedClaim]:
     for name, values in zip(_BOUNDS, trace.bounds, strict=True):
         limit = getattr(printed, name.lower().replace(" ", "_"))
         if name.startswith("Least"):
@@ -83,13 +83,13 @@ def _claims(trace: Trace, printed: Printed) -> Iterator[Claim]:
             side, held, worst = "below", values < limit, values.max()
         statement = f"The {name.lower()} stays {side} {limit:g}"
         evidence = f"it reaches {worst:.4g}, and is {side} in {held.sum()} of {len(held)} looks"
-        yield Claim(statement, [bool(held.all())], evidence=evidence)
+        yield TriedClaim(statement, [bool(held.all())], evidence=evidence)
     rises = np.diff(trace.objectives) > 0
     first, last = trace.objectives[[0, -1]]
     evidence = (
         f"from {first:.2g} to {last:.2g}, with a rise in {rises.sum()} of {len(rises)} epochs"
     )
-    yield Claim("The objective descends monotonically", [not rises.any()], evidence=evidence)
+    yield TriedClaim("The objective descends monotonically", [not rises.any()], evidence=evidence)
 
 
 def _table(traces: Mapping[str, Trace]) -> Table:

@@ -13,7 +13,7 @@ from regbench.report.table import Entry, Table, printable
 from regbench.report.wording import decimals_for
 from regbench.scoring.intervals import Estimate
 from regbench.studies.axes import count_ticks
-from regbench.studies.findings import Claim, Findings, beside, layered
+from regbench.studies.findings import Findings, TriedClaim, beside, layered
 from regbench.studies.setup import Setup
 from regbench.studies.stored import experiments
 
@@ -70,7 +70,7 @@ def _published(row: str, dataset: str) -> tuple[int | None, str]:
     return k, f"K={k} {text}" if k else text
 
 
-def claims(contests: Mapping[str, Contest]) -> list[Claim]:
+def claims(contests: Mapping[str, Contest]) -> list[TriedClaim]:
     """A rival that was trained at a reduced budget gives no verdict."""
     found = []
     for outcome, verb in ("tie", "ties with"), ("win", "beats"):
@@ -83,7 +83,7 @@ def claims(contests: Mapping[str, Contest]) -> list[Claim]:
         evidence = "; ".join(f"{name} {a or 'never'} against {b}" for name, (a, b) in pairs.items())
         if pairs:
             found.append(
-                Claim(f"CG-CLR {verb} Node-GA²M by the printed K", held, "datasets", evidence)
+                TriedClaim(f"CG-CLR {verb} Node-GA²M by the printed K", held, "datasets", evidence)
             )
     return found
 

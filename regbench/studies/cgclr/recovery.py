@@ -16,7 +16,7 @@ from regbench.models.specs.cgclr import REFINED
 from regbench.report.style import series, shared_legend, styled
 from regbench.report.table import Entry, Section, Table
 from regbench.studies.axes import plain_log_ticks
-from regbench.studies.findings import Claim
+from regbench.studies.findings import TriedClaim
 from regbench.studies.setup import Setup
 
 METHODS = ("Paper's recipe", "Refined", "True clusters")
@@ -105,10 +105,10 @@ class Recovery:
         header = [Entry(text) for text in ("Seed", *METHODS, *picks)]
         return Table(f"{truth.measure} over the three rules", header, [Section("", rows)], notes)
 
-    def claim(self, statement: str) -> Claim:
+    def claim(self, statement: str) -> TriedClaim:
         errors, style = self.errors[:, 0], self.truth.style
         evidence = f"the paper's recipe errs by {errors.min():{style}} to {errors.max():{style}}"
-        return Claim(statement, list(errors <= self.truth.tolerance), "seeds", evidence)
+        return TriedClaim(statement, list(errors <= self.truth.tolerance), "seeds", evidence)
 
     @styled()
     def figure(self) -> Figure:

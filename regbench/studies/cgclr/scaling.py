@@ -16,7 +16,7 @@ from regbench.models.base import Rows
 from regbench.report.style import panels, series, shared_legend, styled
 from regbench.report.table import Entry, Section, Table, printable
 from regbench.studies.axes import count_ticks, plain_log_ticks
-from regbench.studies.findings import Claim, Findings, beside, layered
+from regbench.studies.findings import Findings, TriedClaim, beside, layered
 from regbench.studies.published import published
 from regbench.studies.setup import Setup, fold_rows
 
@@ -88,11 +88,11 @@ def _measure(setup: Setup, name: str, k: int, train: Rows, validation: Rows) -> 
         tracemalloc.stop()
 
 
-def claims(ks: list[int], seconds: Costs, memory: Costs) -> list[Claim]:
-    def claim(statement: str, ratios: Sequence[float], low: float, high: float) -> Claim:
+def claims(ks: list[int], seconds: Costs, memory: Costs) -> list[TriedClaim]:
+    def claim(statement: str, ratios: Sequence[float], low: float, high: float) -> TriedClaim:
         held = [low <= ratio <= high for ratio in ratios]
         evidence = f"in this implementation, × {', '.join(f'{each:.2f}' for each in ratios)}"
-        return Claim(statement, held, "datasets", evidence)
+        return TriedClaim(statement, held, "datasets", evidence)
 
     def growth(costs: Costs, model: str) -> list[float]:
         return [each[model][ks.index(256)] / each[model][0] for each in costs.values()]

@@ -15,7 +15,7 @@ from regbench.report.style import series, shared_legend, styled
 from regbench.report.table import Table, printable
 from regbench.scoring.intervals import Estimate
 from regbench.studies.axes import plain_log_ticks
-from regbench.studies.findings import Claim, Findings
+from regbench.studies.findings import Findings, TriedClaim
 from regbench.studies.published import published
 from regbench.studies.setup import Setup, fold_rows
 
@@ -29,7 +29,7 @@ def run(setup: Setup) -> Findings:
     for source, fold in setup.track(steps, "fits"):
         gaps[source.name].append(_fitted_gap(setup, source, fold))
     means = [fmean(values) for name, values in gaps.items() if name in printed]
-    claim = Claim(
+    claim = TriedClaim(
         f"The rules are hardly separated: the gap is at most {_SMALL}",
         [mean <= _SMALL for mean in means],
         "datasets",

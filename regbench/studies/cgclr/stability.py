@@ -13,7 +13,7 @@ from regbench.data.sources import Source
 from regbench.models.clusterwise.cgclr import CGCLR
 from regbench.report.style import panels, series, shared_legend, styled
 from regbench.report.table import Entry, Section, Table, printable
-from regbench.studies.findings import Claim, Findings, beside, layered
+from regbench.studies.findings import Findings, TriedClaim, beside, layered
 from regbench.studies.published import published
 from regbench.studies.setup import Setup, fold_rows
 
@@ -66,7 +66,7 @@ def run(setup: Setup) -> Findings:
         if theirs is printed:
             statement = "The slopes are stable (taken as a deviation under half their size)"
             evidence = f"so are {sum(theirs.stable)} of {len(theirs.stable)} in its own tables"
-            claims.append(Claim(statement, ours.stable, "cells", evidence))
+            claims.append(TriedClaim(statement, ours.stable, "cells", evidence))
     return Findings(tables, {"variation": _figure(found)}, claims)
 
 

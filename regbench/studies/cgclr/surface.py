@@ -13,7 +13,7 @@ from regbench.report.table import Table
 from regbench.studies.cgclr import surface_maps
 from regbench.studies.cgclr.recovery import SIMULATION, Recovery, Trial, Truth, paper_fit
 from regbench.studies.cgclr.surface_maps import Grid, Map
-from regbench.studies.findings import Claim, Findings
+from regbench.studies.findings import Findings, TriedClaim
 from regbench.studies.published import published
 from regbench.studies.setup import Setup
 
@@ -50,7 +50,7 @@ def run(setup: Setup) -> Findings:
         },
         [
             recovery.claim("The codebook recovers the three rules"),
-            Claim(
+            TriedClaim(
                 "The F-test picks K = 3",
                 [k == len(TRUTH.rules) for k in ks],
                 "seeds",
@@ -115,18 +115,18 @@ def _test_table(tests: Sequence[FTest], seed: int) -> Table:
     return Table.plain(caption, ("Rules", "F", "p", "Published p"), rows)
 
 
-def _map_claims(maps: Sequence[Map], seed: int) -> list[Claim]:
+def _map_claims(maps: Sequence[Map], seed: int) -> list[TriedClaim]:
     tree, experts, proxy, codebook, _ = maps
     errors = ", ".join(f"{each.name} {each.rmse:.2f}" for each in (codebook, tree, experts))
     (_, shared), (_, own) = codebook.median_errors, proxy.median_errors
     return [
-        Claim(
+        TriedClaim(
             "The codebook predicts the surface better than LDT and S-IME",
             [codebook.rmse < rival.rmse for rival in (tree, experts)],
             "rivals",
             f"RMSE with seed {seed}: {errors}",
         ),
-        Claim(
+        TriedClaim(
             "The codebook's coefficients are nearer the truth than the proxy's",
             [shared < own],
             evidence=f"median error with seed {seed}: {shared:.3f} against {own:.3f}",

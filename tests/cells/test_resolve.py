@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from regbench.cells.recipe import resolve
+from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
 from regbench.core.digests import fold_seed
 from regbench.core.errors import UsageError

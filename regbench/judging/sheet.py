@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from regbench.cells.lookup import Finding, Results
+from regbench.cells.lookup import Answer, Results
 from regbench.core.cell import Cell
 from regbench.core.choices import Budget, Metric, Protocol
-from regbench.papers.comparison import Ruling, ruling
+from regbench.judging.comparison import Ruling, ruling
+from regbench.judging.readings import Reading
 from regbench.papers.paper import Paper
 from regbench.papers.published import published, quantity
-from regbench.papers.readings import Reading
 from regbench.papers.schema import Style
 
 
@@ -79,7 +79,7 @@ class Rerun:
     def cell(self, row: str, dataset: str) -> Cell:
         return replace(self.paper.cell(row, dataset), budget=self.budget, seed=self.seed)
 
-    def find(self, row: str, dataset: str) -> Finding:
+    def find(self, row: str, dataset: str) -> Answer:
         return self.results.find(self.cell(row, dataset))
 
     def entrant(self, row: str, datasets: Sequence[str]) -> Entrant:

@@ -16,7 +16,7 @@ PROCEDURE = 1
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Resolved:
     """A cell as it is stored, with all that decides its numbers."""
 
     cell: Cell
@@ -30,7 +30,7 @@ class Recipe:
         return self.fingerprint.grid
 
 
-def resolve(cell: Cell, identity: str, shape: Shape, spec: ModelSpec | None = None) -> Recipe:
+def resolve(cell: Cell, identity: str, shape: Shape, spec: ModelSpec | None = None) -> Resolved:
     """Requests that would fit the same models resolve to the same cell.
 
     A `lean` budget that reduces nothing becomes `paper`, and a pin that changes nothing is dropped.
@@ -70,7 +70,7 @@ def resolve(cell: Cell, identity: str, shape: Shape, spec: ModelSpec | None = No
     )
     grid = whole_grid(budget)
     revisions = {"procedure": str(PROCEDURE), **dict(_revisions(spec, grid))}
-    return Recipe(canonical, spec, shape, Fingerprint(identity, revisions, defaults, grid))
+    return Resolved(canonical, spec, shape, Fingerprint(identity, revisions, defaults, grid))
 
 
 def _revisions(spec: ModelSpec, grid: Grid) -> Iterator[tuple[str, str]]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Literal
 
-from regbench.cells.lookup import Finding
+from regbench.cells.lookup import Answer
 from regbench.core.cell import Cell
 from regbench.core.choices import FOLDS, Metric
 from regbench.core.results import FoldResult, Scores
@@ -22,7 +22,7 @@ Verdict = (
 
 @dataclass(frozen=True)
 class Reading:
-    finding: Finding
+    answer: Answer
     metric: Metric
     output: str | None = None
     published: Published | None = None
@@ -32,16 +32,16 @@ class Reading:
     @property
     def cell(self) -> Cell:
         """As asked for. The stored one may have another budget."""
-        return self.finding.cell
+        return self.answer.cell
 
     @cached_property
     def done(self) -> list[FoldResult]:
-        experiment = self.finding.experiment
+        experiment = self.answer.experiment
         return [r for r in experiment.done if r.fold < self.folds] if experiment else []
 
     @cached_property
     def failed(self) -> list[FoldResult]:
-        experiment = self.finding.experiment
+        experiment = self.answer.experiment
         return [r for r in experiment.failed if r.fold < self.folds] if experiment else []
 
     @cached_property
@@ -60,13 +60,13 @@ class Reading:
 
     @property
     def budget(self) -> str | None:
-        return self.finding.experiment.cell.budget if self.finding.experiment else None
+        return self.answer.experiment.cell.budget if self.answer.experiment else None
 
     @property
     def source(self) -> Literal["reference", "local"] | None:
-        if self.finding.experiment is None:
+        if self.answer.experiment is None:
             return None
-        return "reference" if self.finding.from_reference else "local"
+        return "reference" if self.answer.from_reference else "local"
 
     @property
     def reduced(self) -> bool:
@@ -80,8 +80,8 @@ class Reading:
     @cached_property
     def flaw(self) -> Flaw | None:
         """Why this is not a full, current result."""
-        if self.finding.state in ("stale", "damaged"):
-            return self.finding.state
+        if self.answer.state in ("stale", "damaged"):
+            return self.answer.state
         if self.failed:
             return "failed"
         if not self.scores:

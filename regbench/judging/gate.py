@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from regbench.cells.lookup import Finding, Results
+from regbench.cells.lookup import Answer, Results
 from regbench.core.cell import Cell
 from regbench.core.choices import FOLDS, Metric
+from regbench.judging.readings import Reading
+from regbench.judging.sheet import Rerun
 from regbench.models.external import stored_name
 from regbench.papers.published import quantity
-from regbench.papers.readings import Reading
-from regbench.papers.sheet import Rerun
 from regbench.scoring.margins import Margin, regression
 
 Basis = Literal["paper", "earlier", "not judged", "unusable"]
@@ -33,7 +33,7 @@ class Judgement:
 
 
 @dataclass(frozen=True)
-class Gate:
+class Gatekeeper:
     results: Results
     earlier: Results
     regression_only: bool = False
@@ -54,13 +54,13 @@ class Gate:
                     reading = rerun.reading(table, row, dataset, metric)
                     yield self._judge(f"{row} on {dataset}", reading, rerun)
 
-    def judge_cell(self, finding: Finding, metrics: Sequence[Metric]) -> list[Judgement]:
+    def judge_cell(self, answer: Answer, metrics: Sequence[Metric]) -> list[Judgement]:
         """Every output and metric; a result that is unusable fails once."""
-        outputs = finding.experiment.outputs if finding.experiment else []
+        outputs = answer.experiment.outputs if answer.experiment else []
         judgements = [
             self._judge(
-                f"{finding.cell} ({output})" if len(outputs) > 1 else str(finding.cell),
-                Reading(finding, metric, output),
+                f"{answer.cell} ({output})" if len(outputs) > 1 else str(answer.cell),
+                Reading(answer, metric, output),
             )
             for output in outputs or [""]
             for metric in metrics
@@ -104,11 +104,11 @@ class Gate:
 
         It may be stale: a model that has changed since is just what the test is for.
         """
-        ours = reading.finding.experiment
+        ours = reading.answer.experiment
         assert ours is not None
 
-        def pairs(finding: Finding) -> bool:
-            theirs = finding.experiment
+        def pairs(answer: Answer) -> bool:
+            theirs = answer.experiment
             return (
                 theirs is not None
                 and theirs.cell == ours.cell
@@ -116,13 +116,13 @@ class Gate:
             )
 
         if not pairs(found := self.earlier.find(ours.cell)):
-            found = next(filter(pairs, self._earlier_findings), Finding(ours.cell, "missing"))
-        return replace(reading, finding=found)
+            found = next(filter(pairs, self._earlier_answers), Answer(ours.cell, "missing"))
+        return replace(reading, answer=found)
 
     def _fault(self, reading: Reading, rerun: Rerun | None) -> tuple[str, str]:
         match reading.flaw:
             case "stale" | "damaged":
-                return reading.flaw, "; ".join(reading.finding.reasons)
+                return reading.flaw, "; ".join(reading.answer.reasons)
             case "failed":
                 first = reading.failed[0]
                 cause = (first.error or "").strip().rpartition("\n")[2]
@@ -157,8 +157,8 @@ class Gate:
 
     @cached_property
     def _stored_cells(self) -> list[Cell]:
-        return [finding.cell for finding in self.results.findings()]
+        return [answer.cell for answer in self.results.answers()]
 
     @cached_property
-    def _earlier_findings(self) -> list[Finding]:
-        return self.earlier.findings()
+    def _earlier_answers(self) -> list[Answer]:
+        return self.earlier.answers()

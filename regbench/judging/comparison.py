@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from regbench.core.choices import TEST_TO_TRAIN
-from regbench.papers.readings import Reading
+from regbench.judging.readings import Reading
 from regbench.scoring.intervals import Estimate
 from regbench.scoring.paired import ALPHA, difference, holm, p_value
 
