@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -67,6 +68,19 @@ def test_shape_and_target_mean(name, request):
     assert dataset.X.dtype == dataset.y.dtype == np.float64
     assert np.isfinite(dataset.X).all()
     assert (source.seed_name, source.origin, source.notes) == (name, {}, ())
+
+
+@pytest.mark.parametrize("name", FACTS)
+def test_the_manual_counts_the_repeated_rows(name, request):
+    if name not in BUILTIN:
+        request.getfixturevalue("mirror")
+    manual = (Path(__file__).parents[2] / "docs" / "datasets.md").read_text(encoding="utf-8")
+    line = next(line for line in manual.splitlines() if line.startswith(f"| `{name}` |"))
+    features = pd.DataFrame(load(name).X)
+    repeats = features.assign(y=load(name).y).duplicated().sum()
+    assert line.split(" | ")[3] == f"{repeats:,}"
+    if "features alone" in line:
+        assert f"Another {features.duplicated().sum() - repeats:,} rows" in line
 
 
 SPACES = {"sep": r"\s+", "header": None}

@@ -26,7 +26,7 @@ _DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?|\d{4}-\d\d"
     rf"|(?:\d\d?\.?[- ])?{_MONTH}[- ](?:\d\d?,? )?\d\d(?:\d\d)?"
 )
-_DATE = rf"(?:[a-z]+,? )?(?:{_DAY})(?:[T, ]+{_TIME}.*)?|{_TIME}"
+DATE = rf"(?:[a-z]+,? )?(?:{_DAY})(?:[T, ]+{_TIME}.*)?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ class Columns:
             return Unusable("it identifies rows; rename it to keep it")
         if numerals.numeric.all():
             return self.numbers(column)
-        if matching(numerals.cells, _DATE).sum() > present.sum() / 2:
+        if matching(numerals.cells, f"{DATE}|{_TIME}").sum() > present.sum() / 2:
             return Unusable("it holds dates or times; add the year, month or hour as columns")
         figures, words = numerals.numeric & present, ~numerals.numeric
         varied = _distinct(numerals.cells.filter(figures)) > _distinct(numerals.cells.filter(words))

@@ -12,9 +12,12 @@ from regbench.data.archives import DAMAGED
 from regbench.data.limits import MIN_ROWS, check_shape
 from regbench.data.recipe import Recipe
 from regbench.data.tables.columns import Categories, Columns, Unusable
+from regbench.data.tables.leaks import warning
 from regbench.data.tables.parquet import read_parquet
 from regbench.data.tables.pitfalls import pitfalls
+from regbench.data.tables.repeats import repeats
 from regbench.data.tables.rows import observations
+from regbench.data.tables.subjects import subjects_and_dates
 from regbench.data.tables.table import Table, stack
 from regbench.data.tables.text import read_text
 from regbench.data.tables.workbook import read_workbook
@@ -39,19 +42,22 @@ def read_dataset(
     columns = Columns(table, wanted, recipe, notes)
     y = columns.numbers(target, is_target=True) / recipe.divide_target_by
     _check_target(name, y, table.names[target])
-    X, features = _encode(name, _read_features(columns, chosen, notes), len(y))
+    read = _read_features(columns, chosen, notes)
+    X, features = _encode(name, read, len(y))
+    unencoded = [values.codes if isinstance(values, Categories) else values for _, values in read]
     if recipe.sample:
         if not MIN_ROWS <= recipe.sample.rows <= len(y):
             raise UsageError(f"{name}: `sample` must take {MIN_ROWS} to {len(y):,} rows.")
         generator = np.random.RandomState(recipe.sample.seed)
         rows = generator.choice(len(y), recipe.sample.rows, replace=False)
-        X, y = X[rows], y[rows]
+        X, y, unencoded = X[rows], y[rows], [values[rows] for values in unencoded]
+    leaks = (*repeats(unencoded, y), *subjects_and_dates(table, target, recipe))
     dataset = Dataset(name, X, y, features, table.names[target])
     summary = (
         f"Read {len(y):,} rows from {' and '.join(path.name for path in paths)}: "
         f"the target {dataset.target!r} and {len(features):,} columns after encoding."
     )
-    return dataset, (summary, *notes, *pitfalls(dataset))
+    return dataset, (summary, *notes, *map(warning, leaks), *pitfalls(dataset))
 
 
 def _read_table(path: Path, recipe: Recipe, notes: list[str]) -> Table:

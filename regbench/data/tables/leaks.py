@@ -1,0 +1,59 @@
+"""Ways in which shuffled folds let a model see its test rows, and what to do about each."""
+
+import shlex
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class RepeatedRows:
+    count: int
+    """Rows whose features and target are those of an earlier row."""
+
+
+@dataclass(frozen=True)
+class RepeatedFeatures:
+    count: int
+    """Rows whose features are those of an earlier row, with a new target."""
+
+
+@dataclass(frozen=True)
+class SubjectColumn:
+    column: str
+    subjects: int
+
+
+@dataclass(frozen=True)
+class DateColumn:
+    column: str
+
+
+Leak = RepeatedRows | RepeatedFeatures | SubjectColumn | DateColumn
+
+
+def warning(leak: Leak) -> str:
+    match leak:
+        case RepeatedRows(count):
+            finding = f"{_rows_repeat(count)} an earlier row"
+            risk = "A copy of a test row among the training rows"
+            advice = f"Remove the repeats, or keep them together with {_protocol('group')}"
+        case RepeatedFeatures(count):
+            finding = f"{_rows_repeat(count)} an earlier row's features, with another target"
+            risk = "If they measure one subject again, shuffling them"
+            advice = f"Name the subject's column in {_protocol('group')}, or remove the repeats"
+        case SubjectColumn(column, subjects):
+            finding = f"{column!r} looks like the id of {subjects:,} subjects that share the rows"
+            risk = "Testing on subjects that were trained on"
+            advice = f"To test on new ones, use {_protocol('group', column)}"
+        case DateColumn(column):
+            finding = f"{column!r} holds dates"
+            risk = "If the rows form a time series, training on later ones"
+            advice = f"To test on the future, use {_protocol('time', column)}"
+    return f"Warning: {finding}. {risk} flatters the scores. {advice}."
+
+
+def _rows_repeat(count: int) -> str:
+    return "1 row repeats" if count == 1 else f"{count:,} rows repeat"
+
+
+def _protocol(kind: str, column: str = "COLUMN") -> str:
+    return "--protocol " + shlex.quote(f"{kind}:{column}")
