@@ -91,7 +91,8 @@ class Source:
 
         from regbench.data.tables.dataset import read_dataset
 
-        dataset, notes = read_dataset(self.name, [copy.path for copy in copies], entry)
+        read = read_dataset(self.name, [copy.path for copy in copies], entry)
+        dataset, notes = read.dataset, read.notes
         rows, columns = dataset.X.shape
         for key, declared, found in ("rows", entry.rows, rows), ("columns", entry.columns, columns):
             if declared not in (None, found):

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from regbench.core.arrays import Floats, Indices
 from regbench.core.errors import UsageError
 from regbench.data.recipe import Recipe
-from regbench.data.tables import numbers
+from regbench.data.tables import numbers, revision
 from regbench.data.tables.table import Cells, Table, matching, tidy
 
 MAX_LEVELS = 100
@@ -48,6 +48,8 @@ class Columns:
         self, table: Table, wanted: Iterable[int], recipe: Recipe, notes: list[str]
     ) -> None:
         self.table, self.recipe, self.notes = table, recipe, notes
+        self.revision = revision.FIRST
+        """The latest that altered a column which was read."""
         self.numerals = {i: numbers.examine(table.columns[i], recipe.missing) for i in wanted}
         self.marks = {n.shows for n in self.numerals.values() if n.shows and n.numeric.all()}
 

@@ -1,6 +1,7 @@
 """From files and a recipe to features and a target, with an account of what was done."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from regbench.data.archives import DAMAGED
 from regbench.data.limits import MIN_ROWS, check_shape
 from regbench.data.recipe import Recipe
 from regbench.data.tables.columns import Categories, Columns, Unusable
-from regbench.data.tables.leaks import warning
+from regbench.data.tables.leaks import Leak, warning
 from regbench.data.tables.parquet import read_parquet
 from regbench.data.tables.pitfalls import pitfalls
 from regbench.data.tables.repeats import repeats
@@ -27,10 +28,18 @@ Feature = tuple[str, Floats | Categories]
 _READERS = {b"PAR1": read_parquet, b"PK\x03\x04": read_workbook, b"\xd0\xcf\x11\xe0": read_workbook}
 
 
-def read_dataset(
-    name: str, paths: Sequence[Path], recipe: Recipe
-) -> tuple[Dataset, tuple[str, ...]]:
-    """The dataset, and the notes that tell its user what was read."""
+@dataclass(frozen=True, eq=False)
+class TableRead:
+    dataset: Dataset
+    notes: tuple[str, ...]
+    """What was read, and warnings about it, for the user."""
+    revision: int
+    """The latest revision of the reader that altered the X or y of these files."""
+    leaks: tuple[Leak, ...] = ()
+    """Each one's `warning` is among the notes."""
+
+
+def read_dataset(name: str, paths: Sequence[Path], recipe: Recipe) -> TableRead:
     notes: list[str] = []
     table = stack([observations(_read_table(path, recipe, notes), recipe, notes) for path in paths])
     target = table.find(recipe.target)
@@ -57,7 +66,8 @@ def read_dataset(
         f"Read {len(y):,} rows from {' and '.join(path.name for path in paths)}: "
         f"the target {dataset.target!r} and {len(features):,} columns after encoding."
     )
-    return dataset, (summary, *notes, *map(warning, leaks), *pitfalls(dataset))
+    told = (summary, *notes, *map(warning, leaks), *pitfalls(dataset))
+    return TableRead(dataset, told, columns.revision, leaks)
 
 
 def _read_table(path: Path, recipe: Recipe, notes: list[str]) -> Table:
