@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from regbench.core.arrays import Floats, Indices
 from regbench.core.errors import UsageError
 from regbench.data.recipe import Recipe
-from regbench.data.tables import numbers
+from regbench.data.tables import numbers, revision
 from regbench.data.tables.table import Cells, Table, matching, tidy
 
 MAX_LEVELS = 100
@@ -26,7 +26,7 @@ _DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?|\d{4}-\d\d"
     rf"|(?:\d\d?\.?[- ])?{_MONTH}[- ](?:\d\d?,? )?\d\d(?:\d\d)?"
 )
-_DATE = rf"(?:[a-z]+,? )?(?:{_DAY})(?:[T, ]+{_TIME}.*)?|{_TIME}"
+DATE = rf"(?:[a-z]+,? )?(?:{_DAY})(?:[T, ]+{_TIME}.*)?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +48,8 @@ class Columns:
         self, table: Table, wanted: Iterable[int], recipe: Recipe, notes: list[str]
     ) -> None:
         self.table, self.recipe, self.notes = table, recipe, notes
+        self.revision = revision.FIRST
+        """The latest that altered a column which was read."""
         self.numerals = {i: numbers.examine(table.columns[i], recipe.missing) for i in wanted}
         self.marks = {n.shows for n in self.numerals.values() if n.shows and n.numeric.all()}
 
@@ -62,7 +64,7 @@ class Columns:
             return Unusable("it identifies rows; rename it to keep it")
         if numerals.numeric.all():
             return self.numbers(column)
-        if matching(numerals.cells, _DATE).sum() > present.sum() / 2:
+        if matching(numerals.cells, f"{DATE}|{_TIME}").sum() > present.sum() / 2:
             return Unusable("it holds dates or times; add the year, month or hour as columns")
         figures, words = numerals.numeric & present, ~numerals.numeric
         varied = _distinct(numerals.cells.filter(figures)) > _distinct(numerals.cells.filter(words))
