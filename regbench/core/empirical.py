@@ -6,6 +6,9 @@ from numpy.typing import ArrayLike
 from regbench.core.arrays import Floats
 from regbench.core.errors import ModelError
 
+_ROUNDING = 1e-7
+"""Levels this close are the same: 0.5 - 0.45 is not 0.05, and nor is a float32's 0.05."""
+
 
 class Samples:
     """Independent draws from each row's distribution, in the shape (rows, draws)."""
@@ -27,6 +30,11 @@ class Samples:
 
     def quantile(self, level: float) -> Floats:
         return np.asarray(np.quantile(self.draws, level, axis=1))
+
+    def reaches(self, level: float) -> bool:
+        """On average, 1 / (m + 1) of the mass lies beyond each end of m draws."""
+        beyond = 1 / (self.draws.shape[1] + 1)
+        return _between(level, beyond, 1 - beyond)
 
     def logpdf(self, y: Floats) -> None:
         return None
@@ -55,7 +63,7 @@ class Quantiles:
         low, high = self.levels[:-1], self.levels[1:]
         share = self._passed(y)
         cut = low + share * (high - low)
-        pieces = share * _mean_square(low, cut) + (1 - share) * _mean_square(1 - cut, 1 - high)
+        pieces = share * mean_square(low, cut) + (1 - share) * mean_square(1 - cut, 1 - high)
         outside = np.abs(y - np.clip(y, self.values[:, 0], self.values[:, -1]))
         return np.asarray((pieces * np.diff(self.values)).sum(axis=1) + outside)
 
@@ -67,6 +75,9 @@ class Quantiles:
         weights = [np.interp(level, self.levels, unit) for unit in np.eye(len(self.levels))]
         return np.asarray(self.values @ weights)
 
+    def reaches(self, level: float) -> bool:
+        return _between(level, self.levels[0], self.levels[-1])
+
     def logpdf(self, y: Floats) -> None:
         return None
 
@@ -77,7 +88,11 @@ class Quantiles:
         return np.asarray(share.clip(0, 1))
 
 
-def _mean_square(start: Floats, end: Floats) -> Floats:
+def _between(level: float, lowest: float, highest: float) -> bool:
+    return bool(lowest - _ROUNDING <= level <= highest + _ROUNDING)
+
+
+def mean_square(start: Floats, end: Floats) -> Floats:
     """Of a straight line between two values."""
     return (start**2 + start * end + end**2) / 3
 

@@ -74,6 +74,9 @@ class GaussianMixture:
             low, high = np.where(below, middle, low), np.where(below, high, middle)
         return np.asarray((low + high) / 2)
 
+    def reaches(self, level: float) -> bool:
+        return True
+
     def crps(self, y: Floats) -> Floats:
         """E|X - y| - E|X - X'| / 2, a component at a time so that memory stays linear."""
         w, mu, sigma = self.weights, self.means, self.stds

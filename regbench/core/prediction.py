@@ -9,14 +9,18 @@ from regbench.core.arrays import Floats
 class Distribution(Protocol):
     """One predictive distribution per row. Each method gives one value per row."""
 
-    def crps(self, y: Floats) -> Floats: ...
+    def crps(self, y: Floats) -> Floats:
+        """Infinite where a tail is too heavy."""
 
     def cdf(self, y: Floats) -> Floats: ...
 
     def quantile(self, level: float) -> Floats: ...
 
+    def reaches(self, level: float) -> bool:
+        """Whether the model gave this quantile. If not, `quantile` is only a nearer one."""
+
     def logpdf(self, y: Floats) -> Floats | None:
-        """None if there is no density."""
+        """None if there is no density. Minus infinity where `y` is outside the support."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -106,3 +106,18 @@ def test_many_quantiles_of_a_normal_score_as_the_normal_does():
     assert q.crps(y) == pytest.approx(normal.crps(y), abs=1e-4)
     assert q.cdf(y) == pytest.approx(normal.cdf(y), abs=1e-4)
     assert q.quantile(0.95) == pytest.approx(normal.quantile(0.95), abs=1e-4)
+
+
+def test_quantiles_reach_only_the_levels_between_their_own():
+    q = Quantiles([0.05, 0.5, 0.95], [[-1.0, 0.0, 1.0]])
+    levels = (0.025, 0.0499, 0.5 - 90 / 200, 0.25, 0.5 + 90 / 200, 0.975)
+    assert [q.reaches(level) for level in levels] == [False, False, True, True, True, False]
+    assert q.quantile(0.025) == [-1]
+    assert Quantiles(np.float32([0.05, 0.95]), [[0, 1]]).reaches(0.95)
+
+
+@pytest.mark.parametrize(("draws", "reached"), [(18, False), (19, True)])
+def test_a_90_percent_interval_takes_19_draws(draws, reached):
+    samples = Samples(np.arange(draws)[None])
+    assert samples.reaches(0.5 - 90 / 200) is samples.reaches(0.5 + 90 / 200) is reached
+    assert mixture().reaches(1e-9)
