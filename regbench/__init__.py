@@ -19,6 +19,7 @@ _HOMES = {
     "GaussianMixture": "core.mixture",
     "Samples": "core.empirical",
     "Quantiles": "core.empirical",
+    "Histogram": "distributions.histogram",
 }
 
 __all__ = list(_HOMES)

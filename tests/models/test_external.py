@@ -65,7 +65,7 @@ def test_four_ways_to_give_one_normal_score_alike(fold_of):
 @pytest.mark.parametrize(
     ("body", "fault"),
     [
-        ("def predict(self, X): return np.zeros((len(X), 1))", "the shape (89, 1), not (89,)"),
+        ("def predict(self, X): return np.zeros((len(X), 2))", "the shape (89, 2), not (89,)"),
         ("def predict(self, X): return np.zeros(3)", "the shape (3,), not (89,)"),
         ("def predict(self, X): return np.full(len(X), np.nan)", "NaN or infinite in 89 of 89"),
         ("def predict(self, X, return_std=False): return X[:, 0], -np.ones(len(X))", "negative"),

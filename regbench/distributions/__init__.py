@@ -1,0 +1,6 @@
+"""Turns whatever `predict_distribution` returns into a distribution that can be scored."""
+
+from regbench.distributions.histogram import Histogram
+from regbench.distributions.recognition import as_distribution
+
+__all__ = ["Histogram", "as_distribution"]

@@ -1,0 +1,89 @@
+"""A continuous distribution, completed from the functions that it has."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from regbench.core.arrays import Floats
+from regbench.core.errors import ModelError
+from regbench.distributions.bisection import ROUNDING, invert
+from regbench.distributions.quadrature import integrated_crps
+from regbench.distributions.rows import RowFunction
+
+DISCRETE = (
+    "its distribution is discrete, and a probability cannot be compared with a density; "
+    "return Samples of it, or a Histogram"
+)
+
+_LANDMARKS = (0.23, 0.51, 0.79)
+"""Near the quartiles, which themselves fall in the gaps of an even mixture."""
+
+
+@dataclass(frozen=True, eq=False)
+class Continuous:
+    """One distribution per row. What is left out is computed from the cdf."""
+
+    rows: int
+    own_cdf: RowFunction
+    own_logpdf: RowFunction
+    own_survival: RowFunction | None = None
+    """1 - cdf, without its rounding."""
+    own_quantile: RowFunction | None = None
+    own_crps: RowFunction | None = None
+
+    def __post_init__(self) -> None:
+        self.cdf(np.zeros(self.rows))  # Shows invalid parameters, which a closed form might not.
+
+    def logpdf(self, y: Floats) -> Floats:
+        values = self.own_logpdf(y)
+        if bad := np.count_nonzero(values == np.inf):
+            raise ModelError(f"its density is infinite at the target in {bad} of {self.rows} rows")
+        return values
+
+    def cdf(self, y: Floats) -> Floats:
+        return _probabilities(self.own_cdf(y), "cdf")
+
+    def quantile(self, level: float) -> Floats:
+        if self.own_quantile is None:
+            return invert(self.cdf, level, self.rows)
+        values = self.own_quantile(np.full(self.rows, level))
+        if 0 < level < 1 and np.isinf(values).any():
+            raise ModelError(f"its {level:g} quantile is infinite; is a parameter infinite?")
+        return values
+
+    def reaches(self, level: float) -> bool:
+        return True
+
+    def crps(self, y: Floats) -> Floats:
+        if self.own_crps is None:
+            return integrated_crps(self.cdf, self._survival, y, self._least_crps(y))
+        values = self.own_crps(y)
+        if (values < 0).any():
+            raise ModelError(f"its CRPS is negative ({values.min():g})")
+        return values
+
+    @cached_property
+    def landmarks(self) -> list[Floats]:
+        """A low, a middle and a high quantile, which say where each row's mass lies."""
+        low, middle, high = (self.quantile(level) for level in _LANDMARKS)
+        if (high <= low).any():
+            raise ModelError("its quantiles do not rise: a row's mass sits on a single value")
+        return [low, middle, high]
+
+    def _least_crps(self, y: Floats) -> Floats:
+        """The integrand is above 1/25 between the outer landmarks, and from them to y."""
+        low, _, high = self.landmarks
+        return (np.maximum(high, y) - np.minimum(low, y)) / 25
+
+    def _survival(self, x: Floats) -> Floats:
+        if self.own_survival is None:
+            return 1 - self.cdf(x)
+        return _probabilities(self.own_survival(x), "survival function")
+
+
+def _probabilities(values: Floats, name: str) -> Floats:
+    outside = values[(values < -ROUNDING) | (values > 1 + ROUNDING)]
+    if outside.size:
+        raise ModelError(f"its {name} gives {outside[0]:g}, which is not between 0 and 1")
+    return values.clip(0, 1)

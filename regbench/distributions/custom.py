@@ -1,0 +1,74 @@
+"""Any object with `logpdf` and `cdf`."""
+
+from typing import Any
+
+import numpy as np
+
+from regbench.core.arrays import Floats
+from regbench.core.errors import ModelError
+from regbench.distributions.continuous import DISCRETE, Continuous
+from regbench.distributions.rows import RowFunction, row_function
+
+_INVERSES = ("ppf", "icdf")
+_SURVIVALS = ("sf", "ccdf")
+
+
+def from_methods(predicted: Any, rows: int) -> Continuous:
+    """Its own inverse cdf, survival function and `crps` are used, where it has them."""
+    if hasattr(predicted, "logpmf") and not hasattr(predicted, "logpdf"):
+        raise ModelError(DISCRETE)
+    for name in ("logpdf", "cdf"):
+        if not hasattr(predicted, name):
+            raise ModelError(f"its distribution, a {type(predicted).__name__}, has no `{name}`")
+    distribution = Continuous(
+        rows,
+        own_cdf=row_function(predicted.cdf, rows, "cdf"),
+        own_logpdf=row_function(predicted.logpdf, rows, "logpdf"),
+        own_survival=_first_method(predicted, _SURVIVALS, rows),
+        own_quantile=_first_method(predicted, _INVERSES, rows) or _by_level(predicted, rows),
+        own_crps=_first_method(predicted, ("crps",), rows),
+    )
+    check_density(distribution)
+    return distribution
+
+
+def _first_method(predicted: Any, names: tuple[str, ...], rows: int) -> RowFunction | None:
+    for name in names:
+        if hasattr(predicted, name):
+            return row_function(getattr(predicted, name), rows, name)
+    return None
+
+
+def check_density(distribution: Continuous) -> None:
+    """A density without its constant, or in standardised units, would flatter the NLL.
+
+    It is compared with the cdf's slope at three points of each row, over a wide span, which
+    rounding does not upset, and a narrow one, which misses most jumps. One agreement clears a row.
+    """
+    low, _, high = distribution.landmarks
+    gaps = [
+        distribution.own_logpdf(x) - _log_slope(distribution, x, share * (high - low))
+        for x in distribution.landmarks
+        for share in (1e-3, 1e-6)
+    ]
+    is_off = (np.abs(gaps) > 0.01).all(axis=0)
+    if is_off.mean() > 0.1:
+        raise ModelError(
+            f"its logpdf is not the log of its cdf's slope in {is_off.sum()} of {len(is_off)} rows "
+            f"(off by {gaps[0][is_off][0]:+.3g} in one); both must describe one continuous "
+            "distribution, in the target's own units"
+        )
+
+
+def _log_slope(distribution: Continuous, x: Floats, reach: Floats) -> Floats:
+    reach = np.maximum(reach, np.spacing(np.abs(x)))
+    left, right = x - reach, x + reach
+    mass = distribution.cdf(right) - distribution.cdf(left)
+    return np.log(mass.clip(np.finfo(np.float64).tiny)) - np.log(right - left)
+
+
+def _by_level(predicted: Any, rows: int) -> RowFunction | None:
+    """A method `quantile` takes one level for all rows, as regbench's own do."""
+    if not hasattr(predicted, "quantile"):
+        return None
+    return row_function(lambda levels: predicted.quantile(float(levels.flat[0])), rows, "quantile")

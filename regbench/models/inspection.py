@@ -1,0 +1,100 @@
+"""What a model's class or instance says of itself, before it is fitted."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from inspect import Parameter, signature
+from typing import Any
+
+import numpy as np
+
+from regbench.core.cell import Grid
+from regbench.core.errors import ModelError, UsageError
+
+# Wrappers are known by where their `predict` is defined. That needs no import, and leaves out a
+# subclass with a `predict` of its own, whose forecast may be in other units than its last step's.
+_PIPELINE = "sklearn.pipeline"
+_SEARCH = "sklearn.model_selection._search"
+
+
+def is_probabilistic(model: Any) -> bool:
+    """Whether an instance predicts a distribution, or the one that a class or a factory makes."""
+    is_wrapper_class = isinstance(model, type) and _home(model) in (_PIPELINE, _SEARCH)
+    if is_wrapper_class or not hasattr(model, "predict"):
+        try:
+            model = model()
+        except TypeError:  # It has a setting without a default.
+            return distribution_method(model) is not None
+    _, model = unwrapped(model)
+    return gives_spread(model) or distribution_method(model) is not None
+
+
+def distribution_method(model: Any) -> Any:
+    """`predict_distribution`, or the same by NGBoost's name. None if it has neither."""
+    return getattr(model, "predict_distribution", None) or getattr(model, "pred_dist", None)
+
+
+def gives_spread(model: Any) -> bool:
+    if _home(model) == "sklearn.dummy":  # It takes `return_std`, and answers with zeros.
+        return False
+    return "return_std" in signature(model.predict).parameters
+
+
+def unwrapped(model: Any) -> tuple[list[Any], Any]:
+    """The transformers that rows pass through, and the estimator that then predicts them."""
+    if distribution_method(model) is not None:
+        return [], model
+    if _home(model) == _SEARCH:
+        return unwrapped(getattr(model, "best_estimator_", model.estimator))
+    if _home(model) == _PIPELINE:
+        *first, last = (step for _, step in model.steps)
+        inner, estimator = unwrapped(last)
+        return [step for step in first if step not in (None, "passthrough")] + inner, estimator
+    return [], model
+
+
+def validation_parameter(model: Any) -> Parameter | None:
+    """The argument of `fit` that takes the validation rows."""
+    # scikit-learn's own boosting has these arguments, but refuses them unless it stops early.
+    if model.fit.__module__.startswith("sklearn."):
+        return None
+    return signature(model.fit).parameters.get("X_val")
+
+
+def validation_target(model: Any) -> str:
+    """The name under which `fit` takes the validation rows' targets."""
+    parameters = signature(model.fit).parameters
+    for name in ("y_val", "Y_val"):
+        if name in parameters:
+            return name
+    if any(each.kind is Parameter.VAR_KEYWORD for each in parameters.values()):
+        return "y_val"
+    raise ModelError("its `fit` takes X_val, so it must take y_val or Y_val too")
+
+
+def setting_names(model_class: Any) -> list[str]:
+    """A class's or a factory's settings, with those that it passes on as keywords."""
+    parameters = signature(model_class).parameters.values()
+    names = [each.name for each in parameters if each.kind is not Parameter.VAR_KEYWORD]
+    may_list_them = hasattr(model_class, "get_params") or not isinstance(model_class, type)
+    if len(names) < len(parameters) and may_list_them:
+        with suppress(TypeError):  # It has a setting without a default.
+            model = model_class()
+            if hasattr(model, "get_params"):
+                names += model.get_params(deep=False)
+    return names
+
+
+def declared_grid(model_class: Any) -> Grid:
+    """The class attribute `tuning_grid`."""
+    grid = getattr(model_class, "tuning_grid", {})
+    if isinstance(grid, Mapping) and all(
+        np.iterable(v) and not isinstance(v, str) for v in grid.values()
+    ):
+        return {name: list(values) for name, values in grid.items()}
+    name = getattr(model_class, "__name__", type(model_class).__name__)
+    raise UsageError(f"{name}.tuning_grid must map each setting to a list of values.")
+
+
+def _home(model: Any) -> str | None:
+    """The module that defines its `predict`."""
+    return getattr(model.predict, "__module__", None) if hasattr(model, "predict") else None
