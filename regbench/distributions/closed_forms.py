@@ -15,6 +15,9 @@ from regbench.core.arrays import Floats
 from regbench.core.errors import ModelError
 from regbench.distributions.rows import RowFunction, as_floats, row_function
 
+_LEAST_DF = 0.5
+"""A Student-t has a finite CRPS above this, though its mean needs more than 1."""
+
 
 def closed_form(family: str, shapes: Sequence[Any], loc: Any, scale: Any, rows: int) -> RowFunction:
     """The parameters are scalars, or have one value for each row."""
@@ -23,9 +26,15 @@ def closed_form(family: str, shapes: Sequence[Any], loc: Any, scale: Any, rows: 
         raise ModelError("a predicted location or scale is NaN or infinite")
     if (scale <= 0).any():
         raise ModelError(f"a predicted spread is negative or zero ({scale.min():g})")
-    return row_function(
-        lambda y: scale * FAMILIES[family]((y - loc) / scale, *shapes), rows, "CRPS"
-    )
+
+    def crps(y: Floats) -> Floats:
+        values = scale * FAMILIES[family]((y - loc) / scale, *shapes)
+        diverges = family == "t" and shapes[0] <= _LEAST_DF
+        if (np.isinf(values) & np.logical_not(diverges)).any():
+            raise ModelError("its predictions are so far off that the CRPS overflows")
+        return np.asarray(values)
+
+    return row_function(crps, rows, "CRPS")
 
 
 def _normal(z: Floats) -> Any:
@@ -37,13 +46,12 @@ def _cauchy(z: Floats) -> Any:
 
 
 def _student(z: Floats, df: Floats) -> Any:
-    """Finite above half a degree of freedom, though the mean needs more than one."""
     df = np.minimum(df, 1e12)  # SciPy allows infinity.
     log_norm = betaln(0.5, df / 2)
     near = np.exp((1 - df) / 2 * np.log1p(z**2 / df) - log_norm)
     apart = np.exp(betaln(0.5, df - 0.5) - 2 * log_norm)
     crps = z * (2 * stdtr(df, z) - 1) + 2 * np.sqrt(df) * (near - apart) / (df - 1)
-    return np.select([df <= 0.5, np.abs(df - 1) < 1e-8], [np.inf, _cauchy(z)], crps)
+    return np.select([df <= _LEAST_DF, np.abs(df - 1) < 1e-8], [np.inf, _cauchy(z)], crps)
 
 
 def _laplace(z: Floats) -> Any:

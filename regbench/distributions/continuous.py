@@ -7,6 +7,7 @@ import numpy as np
 
 from regbench.core.arrays import Floats
 from regbench.core.errors import ModelError
+from regbench.core.prediction import Distribution
 from regbench.distributions.bisection import ROUNDING, invert
 from regbench.distributions.quadrature import integrated_crps
 from regbench.distributions.rows import RowFunction
@@ -58,10 +59,7 @@ class Continuous:
     def crps(self, y: Floats) -> Floats:
         if self.own_crps is None:
             return integrated_crps(self.cdf, self._survival, y, self._least_crps(y))
-        values = self.own_crps(y)
-        if (values < 0).any():
-            raise ModelError(f"its CRPS is negative ({values.min():g})")
-        return values
+        return self.own_crps(y)
 
     @cached_property
     def landmarks(self) -> list[Floats]:
@@ -80,6 +78,20 @@ class Continuous:
         if self.own_survival is None:
             return 1 - self.cdf(x)
         return _probabilities(self.own_survival(x), "survival function")
+
+
+def infinite_crps_reason(distribution: Distribution, crps: Floats) -> str | None:
+    """A sentence for the user, given what `distribution.crps` returned.
+
+    None if no tail made it infinite. A value that is still not finite has then overflowed.
+    """
+    count = np.count_nonzero(np.isposinf(crps))
+    if not (count and isinstance(distribution, Continuous)):
+        return None
+    return (
+        f"CRPS is infinite in {count} of {len(crps)} rows: a predicted tail is too heavy, like "
+        "that of a Student-t with half a degree of freedom or less."
+    )
 
 
 def _probabilities(values: Floats, name: str) -> Floats:

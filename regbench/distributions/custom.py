@@ -7,14 +7,11 @@ import numpy as np
 from regbench.core.arrays import Floats
 from regbench.core.errors import ModelError
 from regbench.distributions.continuous import DISCRETE, Continuous
-from regbench.distributions.rows import RowFunction, row_function
-
-_INVERSES = ("ppf", "icdf")
-_SURVIVALS = ("sf", "ccdf")
+from regbench.distributions.rows import row_function
 
 
 def from_methods(predicted: Any, rows: int) -> Continuous:
-    """Its own inverse cdf, survival function and `crps` are used, where it has them."""
+    """Only these two are used. Quantiles or a CRPS of its own might disagree with them."""
     if hasattr(predicted, "logpmf") and not hasattr(predicted, "logpdf"):
         raise ModelError(DISCRETE)
     for name in ("logpdf", "cdf"):
@@ -24,19 +21,9 @@ def from_methods(predicted: Any, rows: int) -> Continuous:
         rows,
         own_cdf=row_function(predicted.cdf, rows, "cdf"),
         own_logpdf=row_function(predicted.logpdf, rows, "logpdf"),
-        own_survival=_first_method(predicted, _SURVIVALS, rows),
-        own_quantile=_first_method(predicted, _INVERSES, rows) or _by_level(predicted, rows),
-        own_crps=_first_method(predicted, ("crps",), rows),
     )
     check_density(distribution)
     return distribution
-
-
-def _first_method(predicted: Any, names: tuple[str, ...], rows: int) -> RowFunction | None:
-    for name in names:
-        if hasattr(predicted, name):
-            return row_function(getattr(predicted, name), rows, name)
-    return None
 
 
 def check_density(distribution: Continuous) -> None:
@@ -65,10 +52,3 @@ def _log_slope(distribution: Continuous, x: Floats, reach: Floats) -> Floats:
     left, right = x - reach, x + reach
     mass = distribution.cdf(right) - distribution.cdf(left)
     return np.log(mass.clip(np.finfo(np.float64).tiny)) - np.log(right - left)
-
-
-def _by_level(predicted: Any, rows: int) -> RowFunction | None:
-    """A method `quantile` takes one level for all rows, as regbench's own do."""
-    if not hasattr(predicted, "quantile"):
-        return None
-    return row_function(lambda levels: predicted.quantile(float(levels.flat[0])), rows, "quantile")

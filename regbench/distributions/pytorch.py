@@ -37,9 +37,10 @@ def from_torch(predicted: Any, rows: int) -> Continuous | GaussianMixture:
         raise ModelError("its distribution is multivariate; give each row's own marginal")
     shape = (*predicted.batch_shape, *predicted.event_shape)
     check_shape(shape, rows)
-    parts: list[Any] = []
+    parts: dict[int, Any] = {}
     d = _without_events(_in_float64(predicted, parts))
-    for part in parts:
+    is_torchs_own = all(map(_is_torchs_own, parts.values()))
+    for part in parts.values():
         _check_parameters(part)
     if _is_gaussian_mixture(d):
         normal = _without_events(d.component_distribution)
@@ -57,39 +58,43 @@ def from_torch(predicted: Any, rows: int) -> Continuous | GaussianMixture:
     crps = None
     if type(d) in _CLOSED_FORMS:
         crps = closed_form(*_CLOSED_FORMS[type(d)](d), rows)
+    # A subclass may change the cdf and inherit an inverse that no longer fits it.
+    has_inverse = is_torchs_own and _has_icdf(d, shape)
     distribution = Continuous(
         rows,
         own_cdf=on_rows(partial(functions.cdf, d), "cdf"),
         own_logpdf=on_rows(partial(functions.log_prob, d), "log_prob"),
-        own_quantile=on_rows(d.icdf, "icdf") if _has_icdf(d, shape) else None,
+        own_quantile=on_rows(d.icdf, "icdf") if has_inverse else None,
         own_crps=crps,
     )
-    if not all(_is_torchs_own(part) for part in parts):
+    if not is_torchs_own:
         check_density(distribution)
     return distribution
 
 
-def _in_float64(value: Any, parts: list[Any]) -> Any:
+def _in_float64(value: Any, parts: dict[int, Any]) -> Any:
     """A copy on the CPU that does not refuse values outside its support.
 
-    `parts` collects the distributions and transforms that it is made of.
+    `parts` collects the copies of its distributions and transforms, by the original's id: a
+    transform and its inverse point at each other.
     """
+    if id(value) in parts:
+        return parts[id(value)]
     if isinstance(value, torch.Tensor):
         value = value.detach().cpu()
         return value.double() if value.is_floating_point() else value
     if isinstance(value, torch.nn.Module):
-        parts.append(value)
-        return deepcopy(value).cpu().double()
+        parts[id(value)] = deepcopy(value).cpu().double()
+        return parts[id(value)]
     if type(value) in (list, tuple):
         return type(value)(_in_float64(each, parts) for each in value)
     if isinstance(value, ref):  # A transform's cache of its inverse, which points at the original.
         return None
     if not isinstance(value, td.Distribution | td.Transform):
         return value
-    copy = object.__new__(type(value))
+    copy = parts[id(value)] = object.__new__(type(value))
     vars(copy).update({name: _in_float64(each, parts) for name, each in vars(value).items()})
     vars(copy)["_validate_args"] = False
-    parts.append(copy)
     return copy
 
 

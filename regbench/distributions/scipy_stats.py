@@ -8,7 +8,7 @@ from scipy import stats
 from regbench.core.errors import ModelError
 from regbench.distributions.closed_forms import FAMILIES, closed_form
 from regbench.distributions.continuous import DISCRETE, Continuous
-from regbench.distributions.custom import from_methods
+from regbench.distributions.custom import check_density, from_methods
 from regbench.distributions.rows import RowFunction, check_shape, row_function
 
 
@@ -40,11 +40,15 @@ def _frozen(frozen: Any, rows: int) -> Continuous:
     except ValueError:
         raise ModelError(f"its distribution's parameters differ in shape: {shapes}") from None
     check_shape(shape, rows)
+    is_scipys_own = type(family) is type(getattr(stats, family.name, None))
     crps = None
-    if family.name in FAMILIES and type(family) is type(getattr(stats, family.name)):
+    if is_scipys_own and family.name in FAMILIES:
         parameters = [given[name] for name in names]
         crps = closed_form(family.name, parameters, given["loc"], given["scale"], rows)
-    return _continuous(frozen, ("cdf", "logpdf", "sf", "ppf"), crps, rows)
+    distribution = _continuous(frozen, ("cdf", "logpdf", "sf", "ppf"), crps, rows)
+    if not is_scipys_own:
+        check_density(distribution)
+    return distribution
 
 
 def _random_variable(variable: Any, rows: int) -> Continuous:

@@ -10,10 +10,11 @@ import numpy as np
 from regbench.core.cell import Grid
 from regbench.core.errors import ModelError, UsageError
 
-# Wrappers are known by where their `predict` is defined. That needs no import, and leaves out a
-# subclass with a `predict` of its own, whose forecast may be in other units than its last step's.
+# These are known by where their `predict` is defined. That needs no import, and leaves out a
+# subclass with a `predict` of its own, whose forecast may be in other units than its spread.
 _PIPELINE = "sklearn.pipeline"
 _SEARCH = "sklearn.model_selection._search"
+_NGBOOST = "ngboost.ngboost"
 
 
 def is_probabilistic(model: Any) -> bool:
@@ -29,8 +30,10 @@ def is_probabilistic(model: Any) -> bool:
 
 
 def distribution_method(model: Any) -> Any:
-    """`predict_distribution`, or the same by NGBoost's name. None if it has neither."""
-    return getattr(model, "predict_distribution", None) or getattr(model, "pred_dist", None)
+    """`predict_distribution`, or NGBoost's `pred_dist`. None if it has neither."""
+    if hasattr(model, "predict_distribution"):
+        return model.predict_distribution
+    return model.pred_dist if _home(model) == _NGBOOST else None
 
 
 def gives_spread(model: Any) -> bool:

@@ -11,7 +11,7 @@ from scipy import special, stats
 
 from regbench import GaussianMixture, Histogram
 from regbench.core.errors import ModelError
-from regbench.distributions import as_distribution
+from regbench.distributions import as_distribution, infinite_crps_reason
 
 Y = np.array([-30.0, -1.0, 0.0, 0.4, 2.5, 1e4])
 ACCURACY = 1e-6
@@ -71,6 +71,23 @@ def test_crps_is_infinite_in_just_the_rows_whose_tails_are_too_heavy():
     assert np.isposinf(crps(stats.levy_l())).all()
 
 
+@pytest.mark.parametrize("wrap", [bare, lambda frozen: frozen], ids=["quadrature", "closed form"])
+def test_an_infinite_crps_has_a_reason(wrap):
+    heavy, light = (as_distribution(wrap(stats.t([df, df, 3, 3, 3, 3])), 6) for df in (0.4, 1))
+    assert "2 of 6 rows: a predicted tail" in infinite_crps_reason(heavy, heavy.crps(Y))
+    assert infinite_crps_reason(light, light.crps(Y)) is None
+
+
+def test_an_overflow_is_not_blamed_on_a_tail():
+    with pytest.raises(ModelError, match="overflows"):
+        crps(stats.laplace(0, 1e-306))
+    narrow = GaussianMixture.normal(np.full(6, 1e308), 1)
+    with np.errstate(over="ignore"):
+        overflowed = narrow.crps(np.full(6, -1e308))
+    assert np.isposinf(overflowed).all()
+    assert infinite_crps_reason(narrow, overflowed) is None
+
+
 @pytest.mark.parametrize(
     "cdf",
     [
@@ -104,14 +121,14 @@ def test_bisection_equals_the_inverse_cdf(level):
     np.testing.assert_allclose((ours - loc) / scale, stats.t(2).ppf(level), atol=1e-7)
 
 
-@pytest.mark.parametrize("name", ["ppf", "icdf", "quantile"])
-def test_an_objects_own_inverse_and_crps_are_used(name):
-    normal = stats.norm(Y)
-    own = {name: normal.ppf, "crps": GaussianMixture.normal(Y, 1).crps}
-    distribution = as_distribution(bare(normal, **own), len(Y))
-    np.testing.assert_array_equal(distribution.quantile(0.9), normal.ppf(0.9))
-    np.testing.assert_array_equal(distribution.crps(Y + 1), own["crps"](Y + 1))
+def test_an_objects_own_quantiles_and_crps_cannot_flatter_it():
+    normal = stats.norm(Y, 50)
+    standardised = {"ppf": stats.norm(Y).ppf, "crps": GaussianMixture.normal(Y, 1).crps}
+    distribution = as_distribution(bare(normal, **standardised), len(Y))
+    np.testing.assert_allclose(distribution.quantile(0.9), normal.ppf(0.9))
+    np.testing.assert_allclose(distribution.crps(Y), crps(normal), rtol=ACCURACY)
     np.testing.assert_array_equal(distribution.logpdf(Y + 1), normal.logpdf(Y + 1))
+    assert distribution.reaches(1e-6)
 
 
 def test_a_method_that_changes_its_input_cannot_change_the_targets():
@@ -147,7 +164,6 @@ NORMAL = stats.norm()
         (bare(NORMAL, logpdf=lambda x: -(x**2) / 2), r"off by \+0.919"),
         (bare(stats.norm(0, 50), logpdf=lambda x: NORMAL.logpdf(x / 50)), "own units"),
         (bare(stats.poisson(9), logpdf=stats.poisson(9).logpmf), "one continuous"),
-        (bare(NORMAL, crps=lambda y: -np.ones(6)), "CRPS is negative"),
     ],
 )
 def test_a_fault_is_named(predicted, fault):

@@ -41,6 +41,16 @@ class Logistic(td.Distribution):
         return self.constant - z - 2 * torch.nn.functional.softplus(-z)
 
 
+class Shifted(td.Normal):
+    """Inherits an `icdf` that is no longer its own."""
+
+    def cdf(self, value):
+        return super().cdf(value - 1)
+
+    def log_prob(self, value):
+        return super().log_prob(value - 1)
+
+
 PAIRS = {
     "normal": (td.Normal(loc, scale), stats.norm(LOC, SCALE)),
     "shared": (td.Normal(1.0, 2.0), stats.norm(1, 2)),
@@ -74,6 +84,11 @@ PAIRS = {
     "mixture of gamma": (twice(td.Gamma, shape, scale), stats.gamma(SHAPE, 0, 1 / SCALE)),
     "mixture of events": (twice(column_of(td.Laplace), loc, scale), stats.laplace(LOC, SCALE)),
     "mixture of normal events": (twice(column_of(td.Normal), loc, scale), stats.norm(LOC, SCALE)),
+    "mirrored": (
+        transformed(td.Exponential(scale), td.AffineTransform(0, -1)),
+        stats.weibull_max(1, 0, 1 / SCALE),
+    ),
+    "changed normal": (Shifted(loc, scale), stats.norm(LOC + 1, SCALE)),
     "subclass": (Logistic(loc), stats.logistic(LOC)),
 }
 

@@ -24,6 +24,9 @@ LOC, SCALE, SHAPE = np.array([-1, 0.2, 0.5]), np.array([2.5, 0.3, 1]), np.array(
         (stats.beta(b=SCALE, a=SHAPE), sr.crps_beta, (SHAPE, SCALE)),
         (stats.genextreme(-0.2, LOC, SCALE), sr.crps_gev, (np.full(3, 0.2), LOC, SCALE)),
         (stats.genpareto(0.3, LOC - 1, SCALE), sr.crps_gpd, (0.3, LOC - 1, SCALE)),
+        (stats.fisk(SHAPE, 0, np.exp(LOC)), sr.crps_loglogistic, (LOC, 1 / SHAPE)),
+        (stats.loglaplace(SHAPE, 0, np.exp(LOC)), sr.crps_loglaplace, (LOC, 1 / SHAPE)),
+        (stats.truncnorm(0, 2), sr.crps_tnormal, (0.0, 1.0, 0.0, 2.0)),
     ],
     ids=lambda each: getattr(each, "__name__", ""),
 )
@@ -58,7 +61,7 @@ def test_the_newer_distributions_score_as_the_frozen_ones():
         np.testing.assert_allclose(new.crps(Y), old.crps(Y), rtol=1e-6)
         np.testing.assert_allclose(new.logpdf(Y), old.logpdf(Y))
         np.testing.assert_allclose(new.quantile(0.9), old.quantile(0.9))
-    with pytest.raises(ModelError, match="NaN in 1 of 3"):
+    with pytest.raises(ModelError, match="scale is NaN"):
         as_distribution(stats.Normal(mu=LOC, sigma=[1, 1, -1]), 3)
 
 
@@ -84,6 +87,18 @@ def test_a_family_of_the_users_own_is_not_taken_for_its_namesake():
 
     own = as_distribution(Triangle(a=0, b=1, name="uniform")(), 3)
     np.testing.assert_allclose(own.crps(Y), as_distribution(stats.beta(2, 1), 3).crps(Y))
+
+
+def test_a_family_of_the_users_own_needs_its_densitys_constant():
+    class Unnormalised(stats.rv_continuous):
+        def _cdf(self, x):
+            return stats.norm.cdf(x)
+
+        def _pdf(self, x):
+            return np.exp(-(x**2) / 2)
+
+    with pytest.raises(ModelError, match=r"off by \+0.919"):
+        as_distribution(Unnormalised()(), 3)
 
 
 def test_a_target_outside_the_support_has_no_density_and_a_finite_crps():

@@ -44,6 +44,15 @@ class InOtherUnits(ScaledBayes):
         return 10 * super().predict(X)
 
 
+class BoostsTheLog(NGBRegressor):
+    def fit(self, X, y):
+        self.set_params(n_estimators=2, verbose=False)
+        return super().fit(X, np.log(y))
+
+    def predict(self, X):
+        return np.exp(super().predict(X))
+
+
 class Heavy(Ridge):
     def predict_distribution(self, X):
         return stats.t(3, self.predict(X))
@@ -133,6 +142,7 @@ def test_a_pipeline_gives_its_last_steps_distribution():
         Ridge,
         DummyRegressor,
         InOtherUnits,
+        BoostsTheLog,
         lambda: make_pipeline(StandardScaler(), Ridge()),
         lambda: make_pipeline(DummyRegressor()),
         lambda: TransformedTargetRegressor(BayesianRidge(), func=np.log, inverse_func=np.exp),
@@ -163,7 +173,7 @@ def test_any_callable_may_make_the_model():
         declared_grid(nameless)
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", range(10))
 def test_the_student_t_example_beats_its_ablation_on_heavy_tails(seed):
     model_class, rng = runpy.run_path(str(EXAMPLE))["StudentT"], np.random.default_rng(seed)
     X = rng.normal(size=(2000, 2))
