@@ -9,7 +9,7 @@ from math import log, pi, sqrt
 from typing import Any
 
 import numpy as np
-from scipy.special import betainc, betaln, erf, gammainc, ndtr, stdtr
+from scipy.special import betainc, betaln, erf, gammainc, ndtr, owens_t, stdtr
 
 from regbench.core.arrays import Floats
 from regbench.core.errors import ModelError
@@ -39,6 +39,19 @@ def closed_form(family: str, shapes: Sequence[Any], loc: Any, scale: Any, rows: 
 
 def _normal(z: Floats) -> Any:
     return z * erf(z / sqrt(2)) + sqrt(2 / pi) * np.exp(-(z**2) / 2) - 1 / sqrt(pi)
+
+
+def _skew_normal(z: Floats, a: Floats) -> Any:
+    """z (2 F(z) - 1) - 2 M(z) + 2 E M(X), where M(z) is the integral of x f(x) up to z.
+
+    Quadrature would be slow, as SciPy itself integrates this cdf's tails point by point.
+    """
+    mean, slant = sqrt(2 / pi) * a / np.hypot(1, a), a / np.hypot(sqrt(2), a)
+    below = ndtr(z) - 2 * owens_t(z, a)
+    density = sqrt(2 / pi) * np.exp(-(z**2) / 2) * ndtr(a * z)
+    mean_below = mean * ndtr(z * np.hypot(1, a)) - density
+    expected = mean * (0.5 + np.arcsin(slant) / pi) - (0.5 + np.arcsin(slant**2) / pi) / sqrt(pi)
+    return z * (2 * below - 1) - 2 * mean_below + 2 * expected
 
 
 def _cauchy(z: Floats) -> Any:
@@ -96,6 +109,7 @@ FAMILIES: dict[str, Callable[..., Any]] = {
     "logistic": _logistic,
     "lognorm": _lognormal,
     "norm": _normal,
+    "skewnorm": _skew_normal,
     "t": _student,
     "uniform": _uniform,
 }

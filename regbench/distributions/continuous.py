@@ -72,7 +72,7 @@ class Continuous:
     def _least_crps(self, y: Floats) -> Floats:
         """The integrand is above 1/25 between the outer landmarks, and from them to y."""
         low, _, high = self.landmarks
-        return (np.maximum(high, y) - np.minimum(low, y)) / 25
+        return np.asarray((np.maximum(high, y) - np.minimum(low, y)) / 25)
 
     def _survival(self, x: Floats) -> Floats:
         if self.own_survival is None:

@@ -38,7 +38,7 @@ def check_density(distribution: Continuous) -> None:
         for x in distribution.landmarks
         for share in (1e-3, 1e-6)
     ]
-    is_off = (np.abs(gaps) > 0.01).all(axis=0)
+    is_off = np.asarray((np.abs(gaps) > 0.01).all(axis=0))
     if is_off.mean() > 0.1:
         raise ModelError(
             f"its logpdf is not the log of its cdf's slope in {is_off.sum()} of {len(is_off)} rows "
@@ -51,4 +51,4 @@ def _log_slope(distribution: Continuous, x: Floats, reach: Floats) -> Floats:
     reach = np.maximum(reach, np.spacing(np.abs(x)))
     left, right = x - reach, x + reach
     mass = distribution.cdf(right) - distribution.cdf(left)
-    return np.log(mass.clip(np.finfo(np.float64).tiny)) - np.log(right - left)
+    return np.asarray(np.log(mass.clip(np.finfo(np.float64).tiny)) - np.log(right - left))

@@ -13,7 +13,7 @@ from regbench.distributions.rows import RowFunction, check_shape, row_function
 
 
 def from_scipy(predicted: Any, rows: int) -> Continuous:
-    family = getattr(predicted, "dist", predicted)
+    family: Any = getattr(predicted, "dist", predicted)
     # By name, since SciPy exports no base class of its newer distributions.
     bases = {base.__name__ for base in type(family).__mro__}
     if bases & {"rv_discrete", "DiscreteDistribution"}:
@@ -24,8 +24,9 @@ def from_scipy(predicted: Any, rows: int) -> Continuous:
         return _frozen(predicted, rows)
     if "_ProbabilityDistribution" in bases:
         return _random_variable(predicted, rows)
-    if family is getattr(stats, getattr(family, "name", ""), None):
-        raise ModelError(f"its distribution has no parameters; call stats.{family.name}(...)")
+    name = getattr(family, "name", "")
+    if family is getattr(stats, name, None):
+        raise ModelError(f"its distribution has no parameters; call stats.{name}(...)")
     return from_methods(predicted, rows)
 
 

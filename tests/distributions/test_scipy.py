@@ -39,7 +39,17 @@ def test_a_frozen_distribution_scores_as_in_scoringrules(frozen, score, argument
 
 
 @pytest.mark.parametrize(
-    "frozen", [stats.cauchy(), stats.t(0.8), stats.t(1), stats.t(1 + 1e-7), stats.t(1e6)]
+    "frozen",
+    [
+        stats.cauchy(),
+        stats.t(0.8),
+        stats.t(1),
+        stats.t(1 + 1e-7),
+        stats.t(1e6),
+        stats.skewnorm(-3, 1, 2),
+        stats.skewnorm(0.5),
+        stats.skewnorm(20),
+    ],
 )
 def test_closed_forms_that_scoringrules_lacks_equal_their_integrals(frozen):
     left, _ = integrate.quad(lambda x: frozen.cdf(x) ** 2, -np.inf, 0.7)
