@@ -16,7 +16,6 @@ import numpy as np
 
 from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
-from regbench.core.choices import FOLDS
 from regbench.core.results import Experiment, FoldResult, Scores
 from regbench.data.folds import training_rows
 from regbench.data.sources import find_source
@@ -26,6 +25,7 @@ from regbench.store import Store
 from regbench.store.format import dumps
 
 CELLS = 350
+FOLDS = 20
 REPEATS = 3
 COMMANDS = (
     "table --paper cgclr",

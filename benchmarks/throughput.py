@@ -12,8 +12,9 @@ from collections.abc import Callable
 from functools import partial
 from tempfile import TemporaryDirectory
 
-from regbench.api.run import Request, plan
-from regbench.core.choices import FOLDS
+from regbench.api.options.commands import RunOptions
+from regbench.api.run import plan
+from regbench.protocols.nested_cv import NestedCV
 from regbench.runner.execute import Execution, execute
 from regbench.store import Store
 
@@ -33,6 +34,7 @@ for fold in (make_folds("nested-cv", len(data.y))[number] for number in folds):
     model.fit(*(part[each] for each in rows for part in (data.X, data.y)))
     model.predict(data.X[fold.test])
 """
+FOLDS = NestedCV.count
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -57,8 +59,7 @@ def runner(epochs: int) -> None:
 def empty_folds(cells: int) -> None:
     """The `mean` model on one worker: splitting, messages, scoring and storing are all there is."""
     with TemporaryDirectory() as results:
-        requests = (Request(["diabetes"], ["mean"], seed=seed) for seed in range(cells))
-        jobs = [job for request in requests for job in plan(request, results)]
+        jobs = plan(RunOptions("diabetes", "mean", seed=range(cells), results=results)).jobs
         if execute(jobs, Store(results), Execution(jobs=1, quiet=True)):
             sys.exit("A fold failed.")
 

@@ -1,31 +1,76 @@
 """Reruns the tables of regression papers and says whether the numbers come back.
 
-Names are imported on first use, so that the command line starts quickly.
+docs/api.md lists what is here. Names are imported on first use, so that the command line starts
+quickly.
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 _HOMES = {
-    "run": "api.run",
-    "FoldsFailed": "api.run",
-    "export": "api.export",
-    "table": "api.table",
-    "check": "api.check",
-    "compare": "api.compare",
-    "study": "api.study",
-    "explain": "api.explain",
-    "UsageError": "core.errors",
-    "GaussianMixture": "core.mixture",
-    "Samples": "core.empirical",
-    "Quantiles": "core.empirical",
-    "Histogram": "distributions.histogram",
+    "run": "api.run:run",
+    "load": "api.load:load",
+    "export": "api.export:export",
+    "table": "api.table:table",
+    "check": "api.check:check",
+    "compare": "api.compare:compare",
+    "html_report": "api.report:report",
+    "study": "api.study:study",
+    "explain": "api.explain:explain",
+    "FoldsFailed": "api.run:FoldsFailed",
+    "UsageError": "core.errors:UsageError",
+    "GaussianMixture": "core.mixture:GaussianMixture",
+    "Samples": "core.empirical:Samples",
+    "Quantiles": "core.empirical:Quantiles",
+    "Histogram": "distributions:Histogram",
 }
 
-__all__ = list(_HOMES)
+__all__ = [
+    "FoldsFailed",
+    "GaussianMixture",
+    "Histogram",
+    "Quantiles",
+    "Samples",
+    "UsageError",
+    "check",
+    "compare",
+    "explain",
+    "export",
+    "html_report",
+    "load",
+    "run",
+    "study",
+    "table",
+]
+
+__version__: str
+
+if TYPE_CHECKING:
+    from regbench.api.check import check
+    from regbench.api.compare import compare
+    from regbench.api.explain import explain
+    from regbench.api.export import export
+    from regbench.api.load import load
+    from regbench.api.report import report as html_report
+    from regbench.api.run import FoldsFailed, run
+    from regbench.api.study import study
+    from regbench.api.table import table
+    from regbench.core.empirical import Quantiles, Samples
+    from regbench.core.errors import UsageError
+    from regbench.core.mixture import GaussianMixture
+    from regbench.distributions import Histogram
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name == "__version__":
+            return import_module("importlib.metadata").version(__name__)
+        if name == "models":
+            return import_module(f"{__name__}.models")
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        module, member = _HOMES[name].split(":")
+        return getattr(import_module(f"{__name__}.{module}"), member)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+def __dir__() -> list[str]:
+    return [*__all__, "__version__", "models"]

@@ -1,75 +1,60 @@
 """Paired tests and ranks between stored results."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from regbench.api.selection import Names
+from regbench.api.options.commands import CompareOptions
+from regbench.api.stored import datasets_tried
+from regbench.api.text import in_format
 from regbench.api.view import View
-from regbench.core.choices import Metric
 from regbench.core.errors import UsageError
+from regbench.core.flags import takes
 from regbench.judging.sheet import Entrant, plain_sheet
 from regbench.report.comparison import Comparison
-from regbench.report.formats import Format, render
 
 
-def compare(
-    model: Names,
-    dataset: Names | None = None,
-    *,
-    all_pairs: bool = False,
-    diagram: Path | str | None = None,
-    format: Format = "terminal",
-    standalone: bool = False,
-    colour: bool = False,
-    **selection: Any,
-) -> str:
-    """The text that `regbench compare` prints. `diagram` is a file to draw the mean ranks in.
-
-    `selection` takes the command's other options: `paper`, `table`, `label`, `metric`, `params`,
-    `protocol`, `budget`, `seed` and `results`.
-    """
-    view = View.of(dataset=dataset, model=model, **selection)
+@takes(CompareOptions)
+def compare(options: CompareOptions) -> str | Any:
+    """The text that `regbench compare` prints, or with `format="frame"` a DataFrame."""
+    view = View(options)
     entrants, metric = _in_paper(view) if view.paper else (_named(view), "rmse")
-    if len(view.metric) > 1:
+    if len(view.metrics) > 1:
         raise UsageError("Compare one --metric at a time.")
     if len({entrant.label for entrant in entrants}) < len(entrants):
         raise UsageError("Two of the models have the same name. Give each a --label of its own.")
-    sheet = plain_sheet(entrants, view.stored, view.metric[0] if view.metric else metric)
-    comparison = Comparison(sheet, view.commands, all_pairs)
-    if diagram:
-        _draw(comparison, Path(diagram))
-    tables, records = comparison.tables(), comparison.records()
-    return render(tables, format, records=records, standalone=standalone, colour=colour)
+    sheet = plain_sheet(entrants, view.results, view.metrics[0] if view.metrics else metric)
+    comparison = Comparison(sheet, view.commands, options.all_pairs)
+    if options.diagram:
+        _draw(comparison, Path(options.diagram))
+    return in_format(options, comparison.tables, comparison.records)
 
 
 def _named(view: View) -> list[Entrant]:
     """Unless datasets are named: those on which the first model and another have results."""
-    if len(view.model) < 2:
+    if len(view.models) < 2:
         raise UsageError("Name two models or more with --model, or one and a --paper to meet.")
-    entrants = view.entrants(view.model)
-    first, *others = ({name for name, c in each.cells.items() if view.has(c)} for each in entrants)
+    entrants = view.entrants()
+    first, *others = (datasets_tried(view.results, each) for each in entrants)
     shared = first & set().union(*others)
-    return [each.on(shared) for each in entrants] if shared and not view.dataset else entrants
+    return [each.on(shared) for each in entrants] if shared and not view.datasets else entrants
 
 
-def _in_paper(view: View) -> tuple[list[Entrant], Metric]:
+def _in_paper(view: View) -> tuple[list[Entrant], str]:
     """On the datasets and metric of a paper's table. One model alone meets all its rows."""
     rerun, paper = view.rerun, view.rerun.paper
-    table = paper.table_ids(view.table)[0]
-    places = list(paper.places([table], view.dataset))
-    if not (view.model and places):
+    table = paper.table_ids(view.tables)[0]
+    datasets = list(dict.fromkeys(name for *_, name in paper.places([table], view.datasets)))
+    if not (view.named and datasets):
         raise UsageError(f"Name a --model, and only datasets of Table {table}, to compare.")
-    names = list(dict.fromkeys([*view.model, *paper.tables[table].rows * (len(view.model) == 1)]))
-    outsiders = [name for name in names if name not in paper.rows]
-    guests = dict(zip(outsiders, replace(view, label=()).guests(outsiders), strict=True))
-    datasets = list(dict.fromkeys(dataset for *_, dataset in places))
-    entrants = [
-        guests[name].on(datasets) if name in guests else rerun.entrant(name, datasets)
-        for name in names
-    ]
-    labelled = [replace(each, label=text) for each, text in zip(entrants, view.label, strict=False)]
-    return labelled + entrants[len(labelled) :], paper.tables[table].metric
+    rows = [name if isinstance(name, str) and name in paper.rows else None for name in view.named]
+    outsiders = view.parsed([name for name, row in zip(view.named, rows, strict=True) if not row])
+    if len(outsiders) < rows.count(None):
+        raise UsageError("A model is named twice. With --paper, name an output by the paper's row.")
+    guests = zip(outsiders, view.guests(outsiders), strict=True)
+    pairs = [(None, rerun.entrant(row, datasets)) if row else next(guests) for row in rows]
+    named = view.described([x for x, _ in pairs], [x.on(datasets) for _, x in pairs], "--model")
+    rivals = [row for row in paper.tables[table].rows if row not in rows] if not rows[1:] else []
+    return named + [rerun.entrant(row, datasets) for row in rivals], paper.tables[table].metric
 
 
 def _draw(comparison: Comparison, path: Path) -> None:

@@ -1,64 +1,62 @@
 """Fits a model made of linear rules, so that they can be read."""
 
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
-
-from regbench.api.run import Request, data_options, plan
-from regbench.api.selection import Name, listed, model_cell
-from regbench.core.cell import Settings
-from regbench.core.choices import Budget
+from regbench.api.names import named_models
+from regbench.api.options.commands import ExplainOptions, RunOptions
+from regbench.api.run import plan
+from regbench.cells.lookup import Results
 from regbench.core.errors import UsageError
+from regbench.core.flags import takes
 from regbench.core.notes import note
+from regbench.models.base import Rows
 from regbench.models.specs.cgclr import REFINED
+from regbench.runner.fold import fit_fold
 from regbench.runner.progress import duration
-from regbench.runner.search import tune
 from regbench.studies.rules import Explanation
-from regbench.studies.setup import fold_rows
 
 RULE_MODELS = ("cgclr", "sime", "ldt", "pilot", "mlr", "em-mlr", "em-clr", "linear")
 
 
-def explain(
-    dataset: Name,
-    model: Name = "cgclr",
-    *,
-    params: Settings | None = None,
-    budget: Budget = "lean",
-    seed: int = 0,
-    quiet: bool = False,
-    **data: Any,
-) -> Explanation:
+@takes(ExplainOptions)
+def explain(options: ExplainOptions) -> Explanation:
     """Do what `regbench explain` does: fit the first nested-cv fold here, and store nothing.
 
-    CG-CLR gets its three refinements, unless `params` sets them. `data` takes the options about
-    datasets, as in `run`.
+    CG-CLR gets its three refinements, unless its name or `params` sets them.
     """
-    (name,), params = listed(model), params or {}
-    is_cgclr = model_cell(name, "", "nested-cv").model == "cgclr"
-    refined = {key: value for key, value in REFINED.items() if is_cgclr and key not in params}
-    request = Request(
-        listed(dataset),
-        [name],
+    params, refined = options.params or {}, {}
+    for named in named_models(options.model, Results(writing=True).scope):
+        if named.model == "cgclr":
+            given = {*params, *named.settings, *named.grid}
+            refined = {name: value for name, value in REFINED.items() if name not in given}
+    request = RunOptions(
+        options.dataset,
+        options.model,
         params={**refined, **params},
         protocol="nested-cv",
-        budget=budget,
-        seed=seed,
+        budget=options.budget,
+        seed=options.seed,
         folds=1,
         force=True,
-        data=data_options(**data),
+        quiet=options.quiet,
+        **vars(options.data),
     )
-    (job,) = plan(request, quiet=quiet)
-    if not hasattr(job.recipe.spec.load(), "assign"):
-        raise UsageError(
-            f"{name} does not give each row one linear rule. Choose from: {', '.join(RULE_MODELS)}."
-        )
-    train, validation, test = fold_rows(job.source, "nested-cv")
-    X, y = np.vstack([train.X, validation.X]), np.append(train.y, validation.y)
-    if not quiet:
-        note(f"Fitting {job.recipe.cell}: about {duration(max(job.seconds_per_fold, 1))}.")
-    fitted = tune(job.tasks("cpu")[0], X, y, len(train.y)).model.model
+    job, *others = plan(request).jobs
+    if others:
+        raise UsageError("Explain one model on one dataset at a time.")
+    spec, dataset = job.resolved.spec, job.data.source.load()
+    with spec.opened() as model_class:
+        if not hasattr(model_class, "assign"):
+            raise UsageError(
+                f"{spec.name} does not give each row one linear rule. "
+                f"Choose from: {', '.join(RULE_MODELS)}."
+            )
+        if not options.quiet:
+            note(f"Fitting {job.cell}: about {duration(max(job.seconds_per_fold, 1))}.")
+        (task,) = job.tasks("cpu")
+        fitted = fit_fold(task, dataset)
+    rows = Rows(fitted.X, dataset.y)
+    train, test = rows.take(task.fold.train), rows.take(task.fold.test)
 
     remarks = ["Fitted on 60% of the rows, stopped or tuned on 20%, and scored on the other 20%."]
     if refined:
@@ -67,9 +65,9 @@ def explain(
             f"With refinements that are not in the paper ({settings}), since its recipe often "
             "finds wrong rules. --param overrides them."
         )
-    if "random_state" in job.recipe.spec.setting_names:
+    if "random_state" in spec.setting_names:
         remarks.append("Other rules may predict as well: trust what another --seed finds too.")
-    if budget == "smoke":
+    if options.budget == "smoke":
         remarks.append("Smoke budget: training was cut short, so do not read these rules.")
-    found = Explanation.of(job.recipe.cell.variant, fitted, job.source.load(), train, test)
+    found = Explanation.of(job.cell.variant, fitted.tuned.model.model, dataset, train, test)
     return replace(found, remarks=remarks)

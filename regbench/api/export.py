@@ -1,91 +1,157 @@
-"""Stored scores as plain records: one for each fold and output."""
+"""Stored scores, or kept forecasts, as plain records."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
+from math import inf
 from typing import TYPE_CHECKING
 
-from regbench.api.selection import Names, is_row, listed, model_cell, stored_datasets
-from regbench.cells.lookup import Answer, Results
+from regbench.api.names import NamedModel, named_datasets, named_models, with_params
+from regbench.api.options.commands import ExportOptions
+from regbench.api.options.selection import Filters
+from regbench.api.selection import seeds_of
+from regbench.cells.lookup import UNUSABLE, Answer, Results
+from regbench.core.errors import UsageError
+from regbench.core.flags import takes
 from regbench.core.notes import note
-from regbench.core.results import LEVELS, Experiment
-from regbench.models.external import is_external, stored_name
-from regbench.models.registry import find_spec
-from regbench.papers.loading import paper_of_row, row_cell
+from regbench.core.results import LEVELS, Experiment, FoldResult
 from regbench.report.records import Record
+from regbench.scoring.metrics import METRICS
+from regbench.searches import find_search
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-COLUMNS = (
+_FIRST_COLUMNS = (
     *("dataset", "model", "output", "protocol", "budget", "seed", "fold"),
     *("rmse", "nll", "nll_z", "crps"),
     *(f"{kind}_{level}" for kind in ("coverage", "width") for level in LEVELS),
     *("from_residuals", "fit_seconds", "cpu_seconds", "device", "variant", "params"),
 )
+"""Scripts may rely on their order, so any new column comes after them."""
 
 
-def fold_records(experiment: Experiment) -> Iterator[Record]:
+@takes(ExportOptions)
+def export(options: ExportOptions) -> "DataFrame":
+    """Every current score in a results directory, one row per fold and output.
+
+    With `predictions`, one row for each test row of the folds that kept theirs.
+    """
+    from pandas import DataFrame
+
+    if options.predictions:
+        return _predictions(options)
+    return DataFrame(stored_records(options), columns=columns())
+
+
+def columns() -> list[str]:
+    return list(dict.fromkeys([*_FIRST_COLUMNS, "search", "reading", *METRICS]))
+
+
+def stored_records(options: Filters) -> list[Record]:
+    results = Results(options.results, data=options.data)
+    return [
+        record
+        for each, output in _selected(options, results)
+        for record in fold_records(each, output)
+    ]
+
+
+def fold_records(experiment: Experiment, only: str | None = None) -> Iterator[Record]:
     """`variant` tells cells of one model apart; `params` is what differs from its defaults."""
     cell, grid = experiment.cell, experiment.fingerprint.grid
     fixed = {name: values[0] for name, values in grid.items() if len(values) == 1}
+    names = columns()
     for result in experiment.done:
-        for output, scores in result.scores.items():
-            values = (
-                *(cell.dataset, cell.model, output, cell.protocol, cell.budget, cell.seed),
-                *(result.fold, scores.rmse, scores.nll, scores.nll_z, scores.crps),
-                *scores.coverage,
-                *scores.width,
-                *(scores.from_residuals, result.fit_seconds, result.cpu_seconds),
-                *(result.environment.get("device"), cell.variant),
-                {**cell.settings, **fixed, **result.chosen},
-            )
-            yield dict(zip(COLUMNS, values, strict=True))
+        for output in (name for name in result.scores if only in (None, name)):
+            record = {
+                **_identity(experiment, output, result.fold),
+                **{name: _value(name, result, output) for name in METRICS},
+                "from_residuals": result.scores[output].from_residuals,
+                "fit_seconds": result.fit_seconds,
+                "device": result.environment.get("device"),
+                "params": {**cell.settings, **fixed, **result.chosen},
+                "reading": experiment.origin.get("reading"),
+            }
+            yield {name: record[name] for name in names}
 
 
-def stored_records(
-    dataset: Names | None = None, model: Names | None = None, results: Path | str | None = None
-) -> list[Record]:
-    """What is left out, because it is stale, damaged or failed, is named on standard error."""
-    stored, models = Results(results), listed(model)
-    datasets = stored_datasets(stored, listed(dataset))
-    for name in models:
-        if not is_external(name):
-            find_spec(model_cell(name, "", "holdout").model)
-    for fault in stored.damaged():
+def _identity(experiment: Experiment, output: str, fold: int) -> dict[str, str | int]:
+    cell = experiment.cell
+    return {
+        "dataset": cell.dataset,
+        "model": cell.model,
+        "output": output,
+        "fold": fold,
+        "variant": cell.variant,
+        "protocol": cell.protocol,
+        "search": cell.search,
+        "budget": cell.budget,
+        "seed": cell.seed,
+    }
+
+
+def _value(metric: str, result: FoldResult, output: str) -> float | None:
+    value = METRICS[metric].read(result, output)
+    if isinstance(value, str):
+        return inf if value == "infinite" else None
+    return value
+
+
+def _predictions(options: Filters) -> "DataFrame":
+    import pandas as pd
+
+    results, parts = Results(options.results, data=options.data), []
+    for experiment, only in _selected(options, results):
+        kept = results.store.predictions(experiment)
+        if lacking := len(experiment.done) - len(kept):
+            note(f"Left out: {lacking} folds of {experiment.cell}, which kept no predictions.")
+        for fold, outputs in kept.items():
+            for output, rows in zip(experiment.outputs, outputs, strict=True):
+                if only in (None, output):
+                    identity = _identity(experiment, output, fold)
+                    order = [*list(identity)[:4], *rows.dtype.names, *list(identity)[4:]]
+                    parts.append(pd.DataFrame(rows).assign(**identity)[order])
+    if not parts:
+        raise UsageError("None of these results kept its predictions. Run with --keep-predictions.")
+    return pd.concat(parts, ignore_index=True)
+
+
+def _selected(options: Filters, results: Results) -> Iterator[tuple[Experiment, str | None]]:
+    """Each with its one named output, if any. What is left out is said on standard error."""
+    scope, params = results.scope, options.params or {}
+    datasets, models = named_datasets(options.dataset, scope), named_models(options.model, scope)
+    if params and not models:
+        raise UsageError("--param goes with --model.")
+    models = with_params(models, params)
+    wanted: dict[str, Sequence[object]] = {
+        "dataset": datasets,
+        "protocol": [scope.admit_protocol(options.protocol)] if options.protocol else [],
+        "search": [find_search(options.search).name] if options.search else [],
+        "seed": seeds_of(options.seed),
+    }
+    for fault in results.damaged():
         note(f"Left out: {fault}")
-    records: list[Record] = []
-    for answer in stored.answers():
-        wanted = answer.cell.dataset in datasets or not datasets
-        if answer.experiment and wanted and _is_named(answer, models, stored):
+    for answer in results.answers():
+        if any(
+            values and getattr(answer.cell, key) not in values for key, values in wanted.items()
+        ):
+            continue
+        outputs = {each.output for each in models if _is_named(answer, each, results)}
+        if answer.experiment and (outputs or not models):
             if answer.reasons:
-                what = "" if answer.state == "stale" else "folds of "
-                note(f"Left out: {answer.state} {what}{answer.cell} ({answer.reasons[0]}).")
-            if answer.state != "stale":
-                records += fold_records(answer.experiment)
-    return records
+                what = answer.state if answer.state in UNUSABLE else f"{answer.state} folds of"
+                note(f"Left out: {what} {answer.cell} ({answer.reasons[0]}).")
+            if answer.state not in UNUSABLE:
+                yield answer.experiment, outputs.pop() if len(outputs) == 1 else None
 
 
-def _is_named(answer: Answer, models: Sequence[str], stored: Results) -> bool:
-    """A model's name takes in all its variants; a paper's row, only its own."""
+def _is_named(answer: Answer, model: NamedModel, results: Results) -> bool:
+    """A model's bare name takes in all its variants; a variant or a paper's row, only its own."""
     cell = answer.cell
-    rows = [model for model in models if is_row(model)]
-    if not models or cell.model in map(stored_name, models):
+    if cell.model != model.model or not model.is_defined_on(cell.dataset):
+        return False
+    if not (model.row or model.settings or model.grid):
         return True
-    asked = (
-        replace(
-            row_cell(row, cell.dataset), protocol=cell.protocol, budget=cell.budget, seed=cell.seed
-        )
-        for row in rows
-        if cell.dataset not in paper_of_row(row).rows[row].without
-    )
-    return any(stored.find(each).experiment is answer.experiment for each in asked)
-
-
-def export(
-    dataset: Names | None = None, model: Names | None = None, *, results: Path | str | None = None
-) -> "DataFrame":
-    """Every current score in a results directory, one row per fold and output."""
-    from pandas import DataFrame
-
-    return DataFrame(stored_records(dataset, model, results), columns=COLUMNS)
+    named = model.cell(cell.dataset, cell.protocol)
+    asked = replace(cell, settings=named.settings, grid=named.grid)
+    return asked == cell or results.find(asked).experiment is answer.experiment

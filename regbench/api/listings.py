@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Grid, Shape
-from regbench.data.folds import training_rows
 from regbench.data.sources import DataOptions, Source, catalogue_entries
 from regbench.models.registry import registered
 from regbench.models.spec import ModelSpec
 from regbench.papers import load_paper, paper_names
+from regbench.protocols import find_protocol
 from regbench.report.table import Table
 from regbench.studies.registry import STUDIES
 
@@ -40,7 +40,7 @@ def model_lines(source: Source) -> Iterator[tuple[ModelSpec, dict[str, str]]]:
     """Each model with its defaults and its grids on this dataset, in words."""
     for _, spec in sorted(registered().items()):
         cell = Cell(source.name, "holdout" if spec.probabilistic else "nested-cv", spec.name)
-        shape = Shape(training_rows(cell.protocol, source.rows), source.columns)
+        shape = Shape(find_protocol(cell.protocol).training_rows(source), source.columns)
         lean = resolve(cell, "", shape)
         reduced = lean.cell.budget == "lean"
         reduction = f" ({spec.reduction})" if spec.reduction else ""

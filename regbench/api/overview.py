@@ -1,21 +1,26 @@
 """Small tables about runs: what one would cost, what it gave, and what is stored."""
 
-from collections.abc import Sequence
-from math import floor, log10
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import isfinite
 
-from regbench.cells.lookup import Results
-from regbench.core.choices import FOLDS, Metric
-from regbench.core.results import Experiment
+from regbench.cells.lookup import Answer, Results
+from regbench.core.cell import Cell
+from regbench.judging.readings import Reading
+from regbench.report import footnotes
 from regbench.report.table import Entry, Table
+from regbench.report.wording import ABSENT, counted, decimals_for
 from regbench.runner.plan import Job
 from regbench.runner.progress import duration
-from regbench.scoring.intervals import Estimate
+from regbench.scoring.metrics import HEADLINE
 
-_METRICS: tuple[Metric, ...] = ("rmse", "nll", "crps")
+_SMOKE = "!"
 _MARKS = {
-    "†": "Tuned on a reduced budget, which may handicap it; --budget paper runs it in full.",
-    "!": "On the smoke budget: for trying things out, not for reporting.",
-    "‡": "A point model, scored as a Normal with the spread of its validation residuals.",
+    footnotes.REDUCED: "Tuned on a reduced budget, which may handicap it; --budget paper runs it "
+    "in full.",
+    _SMOKE: "On the smoke budget: for trying things out, not for reporting.",
+    footnotes.RESIDUALS: footnotes.MEANINGS[footnotes.RESIDUALS],
+    footnotes.REFERENCE: footnotes.MEANINGS[footnotes.REFERENCE],
 }
 
 
@@ -23,7 +28,7 @@ def plan_table(plan: Sequence[Job]) -> Table:
     todo = [job for job in plan if job.folds]
     rows = [
         (
-            *(job.recipe.cell.dataset, job.recipe.cell.variant, job.recipe.cell.budget),
+            *(job.cell.dataset, _in_full(job.cell), job.cell.budget),
             *(str(len(job.folds)), f"{len(job.folds) * job.fits_per_fold:,}"),
             duration(len(job.folds) * job.seconds_per_fold) if job.seconds_per_fold else "unknown",
         )
@@ -37,24 +42,29 @@ def plan_table(plan: Sequence[Job]) -> Table:
     return Table.plain("Still to run", header, rows, [total])
 
 
-def outcome_table(experiments: Sequence[Experiment], folds: int) -> Table:
-    rows = [row for experiment in experiments for row in _outcome_rows(experiment, folds)]
-    used = {mark for row in rows for entry in row for mark in entry.marks}
-    return Table.plain(
-        f"Mean ± standard error over {experiments[0].cell.protocol} folds, in original units",
-        ("Model", "Dataset", "Folds", "RMSE", "NLL", "CRPS"),
-        rows,
-        [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used],
-    )
+def outcome_table(answers: Sequence[Answer], folds: int | None) -> Table:
+    by_cell: dict[tuple[str, str], list[Answer]] = {}
+    for answer in answers:
+        by_cell.setdefault((answer.cell.variant, answer.cell.dataset), []).append(answer)
+    readings = [Reading(seeds, "rmse", folds=folds) for seeds in by_cell.values()]
+    rows = [row for reading in readings for row in _outcome_rows(reading)]
+    marks = {mark for row in rows for entry in row for mark in entry.marks}
+    words = {entry.text for row in rows for entry in row}
+    notes = [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks]
+    notes += [f"{word.capitalize()}: {why}" for word, why in ABSENT.items() if word in words]
+    caption = f"Mean ± standard error over {answers[0].cell.protocol} folds, in original units"
+    if seeds := readings[0].seeds[1:]:
+        caption += f", with {len(seeds) + 1} seeds averaged within each fold"
+    return Table.plain(caption, ("Model", "Dataset", "Folds", "RMSE", "NLL", "CRPS"), rows, notes)
 
 
 def status_table(results: Results) -> Table:
     rows, notes = [], [str(fault) for fault in results.damaged()]
     for answer in results.answers():
-        cell, done = answer.cell, len(answer.experiment.done) if answer.experiment else 0
+        assert answer.experiment is not None
+        cell, folds = answer.cell, f"{len(answer.experiment.done)}/{answer.experiment.fold_count}"
         state = Entry(answer.state, tone="good" if answer.state == "complete" else "caution")
-        seeded = f"{cell.variant}, seed {cell.seed}" if cell.seed else cell.variant
-        rows.append((seeded, cell.dataset, cell.protocol, cell.budget, f"{done}/{FOLDS}", state))
+        rows.append((_in_full(cell), cell.dataset, cell.protocol, cell.budget, folds, state))
         if answer.reasons:
             more = f" (and {len(answer.reasons) - 1} more)" if answer.reasons[1:] else ""
             notes.append(f"{cell} is {answer.state}: {answer.reasons[0]}{more}.")
@@ -63,29 +73,29 @@ def status_table(results: Results) -> Table:
     return Table.plain(f"Results in {results.store.directory}", header, rows, notes + empty)
 
 
-def _outcome_rows(experiment: Experiment, folds: int) -> list[list[Entry]]:
-    cell, done = experiment.cell, experiment.done
-    budget = {"lean": "†", "smoke": "!"}.get(cell.budget, "")
-    count = Entry(f"{len(done)}/{folds}", tone="plain" if len(done) == folds else "bad")
-    if not done:
-        return [[Entry(cell.variant, budget), Entry(cell.dataset), count, *[Entry("failed")] * 3]]
-    rows = []
-    for output, scores in done[0].scores.items():
+def _in_full(cell: Cell) -> str:
+    return f"{cell.tuned_variant}, seed {cell.seed}" if cell.seed else cell.tuned_variant
+
+
+def _outcome_rows(reading: Reading) -> Iterator[list[Entry]]:
+    cell, done = reading.cell, len(reading.values)
+    marks = {"lean": footnotes.REDUCED, "smoke": _SMOKE}.get(reading.budget or "", "")
+    if reading.from_reference:
+        marks += footnotes.REFERENCE
+    count = f"{done}/{reading.needed}"
+    if reading.test_sets < done < reading.experiments[0].fold_count:
+        count += f", {counted(reading.test_sets, 'test set')}"
+    folds = Entry(count, tone="plain" if done == reading.needed else "bad")
+    for output in next((each.outputs for each in reading.experiments if each.outputs), ["main"]):
         name = cell.variant if output == "main" else f"{cell.variant}, {output}"
-        figures = [
-            Entry(
-                _figure(list(experiment.values(metric, output).values())),
-                "‡" if scores.from_residuals and metric != "rmse" else "",
-            )
-            for metric in _METRICS
-        ]
-        rows.append([Entry(name, budget), Entry(cell.dataset), count, *figures])
-    return rows
+        figures = [_figure(replace(reading, metric=metric, output=output)) for metric in HEADLINE]
+        yield [Entry(name, marks), Entry(cell.dataset), folds, *figures]
 
 
-def _figure(values: Sequence[float]) -> str:
-    if not values:
-        return "no density"
-    estimate = Estimate.of(values)
-    size = max(abs(estimate.mean), estimate.error) or 1
-    return estimate.text("se", max(0, 3 - floor(log10(size))))
+def _figure(reading: Reading) -> Entry:
+    if not reading.has_figure:
+        return Entry(reading.verdict)
+    estimate = reading.protocol.estimate(reading.values)
+    size = max(abs(estimate.mean), estimate.error if isfinite(estimate.error) else 0)
+    marks = footnotes.RESIDUALS if reading.from_residuals else ""
+    return Entry(estimate.text("se", decimals_for(size, 4)), marks)

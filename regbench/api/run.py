@@ -1,23 +1,22 @@
 """Fits and scores cells."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from regbench.api.export import fold_records
-from regbench.api.selection import Names, default_protocol, listed, model_cell, with_settings
-from regbench.cells.lookup import results_directory
-from regbench.core.cell import Cell, Settings
-from regbench.core.choices import FOLDS, Budget, Protocol
-from regbench.core.errors import UsageError, unknown
+from regbench.api.export import columns, fold_records
+from regbench.api.options.commands import RunOptions
+from regbench.api.selection import Selection
+from regbench.cells.lookup import Answer, Results
+from regbench.core.cell import Cell
+from regbench.core.errors import UsageError
+from regbench.core.flags import takes
 from regbench.core.notes import note
 from regbench.core.results import Experiment, FoldResult
-from regbench.data.sources import DataOptions, find_sources
-from regbench.papers import load_paper
+from regbench.data.sources import refuse_unused_reading
 from regbench.runner.devices import check_device
 from regbench.runner.execute import Execution, execute
-from regbench.runner.plan import Job, make_plan
+from regbench.runner.plan import Demand, Job, make_plan
 from regbench.store import Store
 
 if TYPE_CHECKING:
@@ -36,160 +35,88 @@ class FoldsFailed(RuntimeError):
 
 
 @dataclass(frozen=True)
-class Request:
-    """What to run: models on datasets, or a paper's cells, which those names then narrow."""
-
-    datasets: Sequence[str] = ()
-    models: Sequence[str] = ()
-    paper: str | Path | None = None
-    tables: Sequence[str] = ()
-    with_models: Sequence[str] = ()
-    params: Settings = field(default_factory=dict)
-    protocol: Protocol | None = None
-    budget: Budget = "lean"
-    seed: int = 0
-    folds: int = FOLDS
-    force: bool = False
-    data: DataOptions = field(default_factory=DataOptions)
-
-    def __post_init__(self) -> None:
-        for kind, value, choices in (
-            ("budget", self.budget, Budget),
-            ("protocol", self.protocol, Protocol),
-        ):
-            if value is not None and value not in get_args(choices):
-                raise unknown(kind, value, get_args(choices))
-        if not 1 <= self.folds <= FOLDS:
-            raise UsageError(f"--folds takes a number from 1 to {FOLDS}, not {self.folds}.")
-        if self.paper is None and (self.tables or self.with_models):
-            raise UsageError("--table and --with go with --paper.")
-        if self.paper is None and not (self.datasets and self.models):
-            raise UsageError(
-                "Say what to run: --dataset and --model, or --paper. "
-                "`regbench list datasets`, `models` and `papers` show the names."
-            )
-
-    def cells(self) -> list[Cell]:
-        cells = self._paper_cells(self.paper) if self.paper else self._named_cells()
-        pinned = with_settings(cells, self.params)
-        return [replace(cell, budget=self.budget, seed=self.seed) for cell in pinned]
-
-    def _named_cells(self) -> list[Cell]:
-        protocol = self.protocol or default_protocol(self.models)
-        return [
-            model_cell(model, name, protocol) for name in self.datasets for model in self.models
-        ]
-
-    def _paper_cells(self, name: str | Path) -> list[Cell]:
-        paper = load_paper(name)
-        if self.protocol not in (None, paper.protocol):
-            raise UsageError(
-                f"{paper.name} uses the {paper.protocol} protocol; leave --protocol out."
-            )
-        cells = paper.cells(self.tables, self.datasets, self.models)
-        if not cells:
-            raise UsageError(f"No cell of {paper.name} has that table, dataset and model.")
-        if not self.with_models:
-            return cells
-        datasets = dict.fromkeys(cell.dataset for cell in cells)
-        added = [model_cell(m, name, paper.protocol) for name in datasets for m in self.with_models]
-        return [*cells, *added] if self.models else added
+class Plan:
+    jobs: Sequence[Job]
+    reused: Sequence[Answer]
+    """Shipped results, which stand in for their cells."""
+    store: Store
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """The requested folds as they are stored after a run, and those that failed in it."""
+    """The cells as they are stored after a run, and the folds that failed in it."""
 
-    experiments: Sequence[Experiment]
+    answers: Sequence[Answer]
     failures: Sequence[tuple[Cell, FoldResult]]
 
 
-def plan(request: Request, results: Path | str | None = None, quiet: bool = False) -> list[Job]:
-    """Check the request, and find the folds that it still needs."""
-    cells = request.cells()
-    names = list(dict.fromkeys(cell.dataset for cell in cells))
-    sources = dict(zip(names, find_sources(names, request.data), strict=True))
-    for source in sources.values():
-        for remark in () if quiet else source.notes:
-            note(remark)
-    store = Store(results_directory(results))
-    return make_plan(cells, sources.__getitem__, store, request.folds, request.force)
-
-
-def carry_out(request: Request, results: Path | str | None, how: Execution) -> Outcome:
-    check_device(how.device, local=how.scheduler is None)
-    store, jobs = Store(results_directory(results)), plan(request, results, how.quiet)
-    if not how.quiet:
-        missing, asked = sum(len(job.folds) for job in jobs), len(jobs) * request.folds
-        note(f"Protocol {jobs[0].recipe.cell.protocol}: {missing} of {asked} folds to run.")
-    failures = execute(jobs, store, how)
-    return Outcome([_stored(job, store, request.folds) for job in jobs], failures)
-
-
-def _stored(job: Job, store: Store, folds: int) -> Experiment:
-    """Another run, of an edited model, may have replaced the cell: its scores are not ours."""
-    stored = store.load(job.recipe.cell)
-    if stored is None or stored.fingerprint.changes(job.recipe.fingerprint):
-        return job.experiment
-    return replace(stored, folds={n: fold for n, fold in stored.folds.items() if n < folds})
-
-
-def run(
-    dataset: Names | None = None,
-    model: Names | None = None,
-    *,
-    paper: str | Path | None = None,
-    table: str | Sequence[str] | None = None,
-    with_model: Names | None = None,
-    params: Settings | None = None,
-    protocol: Protocol | None = None,
-    budget: Budget = "lean",
-    folds: int = FOLDS,
-    seed: int = 0,
-    force: bool = False,
-    results: Path | str | None = None,
-    jobs: int | None = None,
-    device: str = "cpu",
-    scheduler: str | None = None,
-    timeout: float | None = None,
-    quiet: bool = False,
-    **data: Any,
-) -> "DataFrame":
+@takes(RunOptions)
+def run(options: RunOptions) -> "DataFrame":
     """Do what `regbench run` does, and return one row per fold and output.
 
-    The arguments are the command's options; `data` takes those about datasets, such as `target`,
-    `drop` and `data_dir`. Raises `UsageError` before any work, and `FoldsFailed` after all of it.
+    Raises `UsageError` before any work, and `FoldsFailed` after all of it.
     """
     from pandas import DataFrame
 
-    request = Request(
-        datasets=listed(dataset),
-        models=listed(model),
-        paper=paper,
-        tables=listed(table),
-        with_models=listed(with_model),
-        params=params or {},
-        protocol=protocol,
-        budget=budget,
-        seed=seed,
-        folds=folds,
-        force=force,
-        data=data_options(**data),
-    )
-    outcome = carry_out(request, results, Execution(jobs, device, scheduler, timeout, quiet))
-    scores = DataFrame([row for each in outcome.experiments for row in fold_records(each)])
+    outcome = carry_out(options)
+    records = [
+        {**record, "source": "reference" if answer.from_reference else "local"}
+        for answer in outcome.answers
+        if answer.experiment
+        for record in fold_records(answer.experiment)
+        if record["fold"] < (options.folds or answer.experiment.fold_count)
+    ]
+    scores = DataFrame(records, columns=[*columns(), "source"])
     if outcome.failures:
         raise FoldsFailed(outcome.failures, scores)
     return scores
 
 
-def data_options(**given: Any) -> DataOptions:
-    """From Python's looser types: a path may be text, and one column needs no list."""
-    for name, value in given.items():
-        if name not in DataOptions.__dataclass_fields__:
-            raise unknown("argument", name, DataOptions.__dataclass_fields__)
-        if name in ("data_dir", "catalogue") and value is not None:
-            given[name] = Path(value)
-        elif name in ("drop", "categorical", "missing"):
-            given[name] = tuple(listed(value))
-    return DataOptions(**given)
+def plan(options: RunOptions) -> Plan:
+    """Check the request, and find the folds that it still needs."""
+    if options.reuse_reference and (options.force or options.keep_predictions):
+        raise UsageError(
+            "--reuse-reference skips cells that --force and --keep-predictions need run. "
+            "Leave one out."
+        )
+    results = Results(options.results, options.reuse_reference, options.data, writing=True)
+    cells = Selection(options, results).cells()
+    refuse_unused_reading(options, results.scope.sources.values())
+    found = map(results.find, cells) if options.reuse_reference else ()
+    reused = {str(x.cell.key()): x for x in found if x.from_reference and x.state == "complete"}
+    demand = Demand(options.folds, options.force, options.keep_predictions)
+    jobs = make_plan([cell for cell in cells if str(cell.key()) not in reused], results, demand)
+    for source in () if options.quiet else dict.fromkeys(job.data.source for job in jobs):
+        for remark in source.notes:
+            note(remark)
+    if reused and not options.quiet:
+        note(f"The shipped results answer {len(reused)} of the cells.")
+    return Plan(jobs, list(reused.values()), results.store)
+
+
+def carry_out(options: RunOptions) -> Outcome:
+    how = Execution(options.jobs, options.device, options.scheduler, options.timeout, options.quiet)
+    check_device(how.device, local=how.scheduler is None)
+    planned = plan(options)
+    jobs, store = planned.jobs, planned.store
+    if jobs and not how.quiet:
+        missing, asked = sum(len(job.folds) for job in jobs), sum(job.asked for job in jobs)
+        note(f"Protocol {jobs[0].cell.protocol}: {missing} of {asked} folds to run.")
+        densities = (job for job in jobs if job.folds and job.resolved.spec.predicts_distribution())
+        for data in dict.fromkeys(job.data for job in densities):
+            if data.nll_warning:
+                note(data.nll_warning)
+    failures = execute(jobs, store, how)
+    answers = [Answer(job.cell, "partial", _stored(job, store)) for job in jobs]
+    return Outcome([*answers, *planned.reused], failures)
+
+
+def _stored(job: Job, store: Store) -> Experiment:
+    """Another run, of an edited model, may have replaced the cell: its scores are not ours."""
+    stored = store.load(job.cell)
+    if stored is None:
+        return job.experiment
+    ours = stored.fingerprint == job.restated or not stored.fingerprint.changes(
+        job.resolved.fingerprint
+    )
+    return stored if ours else job.experiment

@@ -1,137 +1,164 @@
-"""From the names that a user gives to the cells that they mean."""
+"""The cells that a set of options means: the same to the commands that write and that read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
+from numbers import Integral
 from pathlib import Path
+from typing import Any
 
-from regbench.cells.lookup import Results, stored_dataset_name
-from regbench.core.cell import Cell, Settings
-from regbench.core.choices import Budget, Protocol
-from regbench.core.errors import UsageError, unknown
-from regbench.core.results import Experiment
-from regbench.data.sources import catalogue_entries, identity_today
-from regbench.models.adapter import is_probabilistic
-from regbench.models.external import is_external
-from regbench.models.registry import find_spec
-from regbench.papers import row_cell
-
-Name = str | Path | type
-Names = Name | Iterable[Name]
-"""One name or several. A model may also be given as a class that can be imported."""
-
-
-def listed(names: Names | None) -> list[str]:
-    if isinstance(names, Iterable) and not isinstance(names, str):
-        return list(dict.fromkeys(map(_as_text, names)))
-    return [] if names is None else [_as_text(names)]
-
-
-def is_row(model: str) -> bool:
-    return "/" in model and not is_external(model)
+from regbench.api.names import (
+    NamedModel,
+    listed,
+    named_datasets,
+    named_models,
+    pins_by_model,
+    texts,
+    with_params,
+)
+from regbench.api.options.selection import CellOptions
+from regbench.cells.lookup import Results
+from regbench.core.cell import Cell
+from regbench.core.errors import UsageError
+from regbench.judging.rerun import Rerun
+from regbench.judging.sheet import Entrant
+from regbench.papers import Paper, load_paper
+from regbench.protocols import find_protocol
+from regbench.searches import find_search
 
 
-def model_cell(model: str, dataset: str, protocol: Protocol) -> Cell:
-    """`model` is a built-in's name, a user's class, or a paper's row such as `cgclr/small`."""
-    if is_row(model):
-        return replace(row_cell(model, dataset), protocol=protocol)
-    return Cell(dataset, protocol, model)
+class Selection:
+    def __init__(self, options: CellOptions, results: Results) -> None:
+        self.options, self.results, self.scope = options, results, results.scope
+        self.tables, self.params = texts(options.table), dict(options.params or {})
+        self.named, self.added = listed(options.model), listed(options.with_model)
+        """As given, by --model and by --with."""
+        self.paper = load_paper(options.paper) if options.paper else None
+        self.seeds = seeds_of(options.seed) or (list(self.paper.seeds) if self.paper else [0])
+        self.search = find_search(options.search).name if options.search else None
+        if self.paper is None and (self.tables or self.added):
+            raise UsageError("--table and --with go with --paper.")
+        if self.paper and options.protocol:
+            _check_protocol(self.paper, options.protocol)
 
+    def cells(self) -> list[Cell]:
+        """What `run` fits. Beside --with, that includes a paper's rows only if some are named."""
+        if self.paper:
+            cells = self._papers_cells()
+        elif self.named and self.datasets:
+            protocol = self.protocol or self.usual_protocol(self.models)
+            entrants = [self.entrant(each, self.datasets, protocol) for each in self.models]
+            cells = [each.cells[name] for name in self.datasets for each in entrants]
+        else:
+            raise UsageError(
+                "Say what to run: --dataset and --model, or --paper. "
+                "`regbench list datasets`, `models` and `papers` show the names."
+            )
+        return [replace(cell, seed=seed) for cell in cells for seed in self.seeds]
 
-def default_protocol(models: Sequence[str]) -> Protocol:
-    """`holdout` when every model is probabilistic. A user's model is imported to find out."""
-    specs = (find_spec(model_cell(model, "", "holdout").model) for model in models)
-    answers = (
-        is_probabilistic(s.load()) if is_external(s.name) else s.probabilistic for s in specs
-    )
-    return "holdout" if all(answers) else "nested-cv"
+    @cached_property
+    def protocol(self) -> str | None:
+        """The paper's, or the one that was asked for."""
+        typed = self.paper.protocol if self.paper else self.options.protocol
+        return self.scope.admit_protocol(typed) if typed else None
 
+    def usual_protocol(self, models: Sequence[NamedModel]) -> str:
+        """`holdout` when every model is probabilistic. A user's model is imported to find out."""
+        specs = (self.scope.spec(each.model) for each in models)
+        return "holdout" if all(spec.predicts_distribution() for spec in specs) else "nested-cv"
 
-def with_settings(cells: Sequence[Cell], settings: Settings) -> list[Cell]:
-    """Pin each setting in the models that have it. One that none has is refused."""
-    if not settings:
-        return list(cells)
-    known = {
-        model: list(settings) if is_external(model) else find_spec(model).setting_names
-        for model in dict.fromkeys(cell.model for cell in cells)
-    }
-    offered = [name for names in known.values() for name in names]
-    for name in settings:
-        if name not in offered:
-            raise unknown(f"setting of {', '.join(known)}", name, offered)
-    pins = {model: {n: v for n, v in settings.items() if n in known[model]} for model in known}
-    return [replace(cell, settings={**cell.settings, **pins[cell.model]}) for cell in cells]
+    @cached_property
+    def datasets(self) -> list[str]:
+        """Those that were named: as the paper calls them, or else as results do."""
+        if self.paper is None:
+            return named_datasets(self.options.dataset, self.scope)
+        if not all(isinstance(each, str | Path) for each in listed(self.options.dataset)):
+            raise UsageError("With a paper, `dataset` names some of that paper's datasets.")
+        return texts(self.options.dataset)
 
+    @cached_property
+    def models(self) -> list[NamedModel]:
+        return self.parsed(self.named)
 
-def stored_cells(
-    results: Results,
-    datasets: Sequence[str],
-    models: Sequence[str],
-    protocol: Protocol | None = None,
-    settings: Settings | None = None,
-    budget: Budget = "lean",
-    seed: int = 0,
-) -> list[Cell]:
-    """Each model on each dataset, for a reader. No model is imported, and no data is read.
+    def parsed(self, given: Sequence[Any]) -> list[NamedModel]:
+        models = named_models(given, self.scope)
+        return with_params(models, self.params) if models else []
 
-    Without a protocol it takes the one under which more of the cells are stored.
-    """
-    names = stored_datasets(results, datasets)
+    def entrant(self, model: NamedModel, datasets: Sequence[str], protocol: str) -> Entrant:
+        """On datasets as results call them."""
+        search = self.search or (self.paper.search if self.paper else Cell.search)
+        asked: dict[str, Any] = {"budget": self.options.budget, "seed": self.seeds[0]}
+        cells = {n: replace(model.cell(n, protocol), search=search, **asked) for n in datasets}
+        return Entrant(model.label, cells, model.output, seeds=self.seeds)
 
-    def under(protocol: Protocol) -> list[Cell]:
-        cells = [model_cell(model, dataset, protocol) for dataset in names for model in models]
+    @cached_property
+    def rerun(self) -> Rerun:
+        """Beside --with alone, --search is for the added models, as those are all that is run."""
+        assert self.paper is not None
+        search = self.search if self.named or not self.added else None
+        return Rerun(self.paper, self.results, self.options.budget, self.seeds, search)
+
+    @cached_property
+    def rows(self) -> list[str]:
+        """What --model narrows a paper to, in the paper's own terms."""
+        paper = self.rerun.paper
+        known = {*paper.rows, *map(paper.model_of, paper.rows)}
         return [
-            replace(cell, budget=budget, seed=seed) for cell in with_settings(cells, settings or {})
+            row
+            for name in self.named
+            for row in ([name] if isinstance(name, str) and name in known else self._rows_of(name))
         ]
 
-    def stored(cells: list[Cell]) -> tuple[int, int]:
-        found = [each for each in map(results.find, cells) if each.state != "missing"]
-        return sum(not each.from_reference for each in found), len(found)
+    def places(self) -> list[tuple[str, str, str]]:
+        return list(self.rerun.paper.places(self.tables, self.datasets, self.rows))
 
-    if protocol:
-        return under(protocol)
-    usual = default_protocol([model for model in models if not is_external(model)])
-    other: Protocol = "nested-cv" if usual == "holdout" else "holdout"
-    return max(under(usual), under(other), key=stored)
+    def guest(self, model: NamedModel, datasets: Sequence[str]) -> Entrant:
+        """A model from outside the paper, on some of its datasets and under its protocol."""
+        assert self.protocol is not None
+        stored: Mapping[str, str] = {
+            name: self.scope.admit_papers_dataset(name)
+            for name in datasets
+            if model.is_defined_on(name)
+        }
+        entrant = self.entrant(model, list(stored.values()), self.protocol)
+        return replace(entrant, cells={name: entrant.cells[stored[name]] for name in stored})
+
+    def _papers_cells(self) -> list[Cell]:
+        if not (places := self.places()):
+            raise UsageError(
+                f"No cell of {self.rerun.paper.name} has that table, dataset and model."
+            )
+        cells = []
+        if self.named or not self.added:
+            cells = [self.rerun.cell(row, dataset) for _, row, dataset in places]
+        datasets = list(dict.fromkeys(dataset for *_, dataset in places))
+        for model in named_models(self.added, self.scope):
+            cells += self.guest(model, datasets).cells.values()
+        pins = pins_by_model([cell.model for cell in cells], self.params)
+        return [replace(cell, settings={**cell.settings, **pins[cell.model]}) for cell in cells]
+
+    def _rows_of(self, name: Any) -> list[str]:
+        """The rows with this model and these settings; else the name, for the paper to refuse."""
+        paper = self.rerun.paper
+        if isinstance(name, str) and not {":", "("} & set(name):
+            return [name]
+        (model,) = named_models([name], self.scope)
+        rows = [
+            row
+            for _, row, dataset in paper.places(["all"], self.datasets)
+            if self.scope.admit_models([paper.model_of(row)]) == [model.model]
+            and paper.cell(row, dataset).settings.items() >= model.settings.items()
+        ]
+        return list(dict.fromkeys(rows)) or [model.label]
 
 
-def stored_datasets(results: Results, names: Sequence[str]) -> list[str]:
-    """What results call these datasets. A user's file stands for each of its stored targets."""
-    shipped = [entry.name for entry in catalogue_entries()]
-    if all(name in shipped for name in names):
-        return list(names)
-    stored = [answer.experiment for answer in results.answers() if answer.experiment]
-    known = sorted({*shipped, *(experiment.cell.dataset for experiment in stored)})
-    found = []
-    for name in names:
-        file = stored_dataset_name(name)
-        targets = [each for each in known if each == file or each.startswith(f"{file}:")]
-        if not targets:
-            raise unknown("dataset", name, known)
-        _check_same_file(name, [each for each in stored if each.cell.dataset in targets])
-        found += targets
-    return found
+def seeds_of(given: Any) -> list[int]:
+    seeds = listed(given)
+    if not all(isinstance(seed, Integral) and int(seed) >= 0 for seed in seeds):
+        raise UsageError(f"A seed is a whole number from 0, not {given!r}.")
+    return sorted(set(map(int, seeds)))
 
 
-def _check_same_file(name: str, experiments: Sequence[Experiment]) -> None:
-    """Results know a file by its name, which another file may share."""
-    path = Path(name if Path(name).is_file() else name.rpartition(":")[0]).absolute()
-    for experiment in experiments if path.is_file() else ():
-        origin = experiment.origin
-        if origin.get("dataset", str(path)) != str(path):
-            identity = identity_today(experiment.cell.dataset, {**origin, "dataset": str(path)})
-            if identity != experiment.fingerprint.dataset:
-                raise UsageError(
-                    f"The result of {experiment.cell} is for {origin['dataset']}, which differs "
-                    f"from {path}. Rename one file, or give each its own --results directory."
-                )
-
-
-def _as_text(name: Name) -> str:
-    if isinstance(name, str | Path):
-        return str(name)
-    if isinstance(name, type) and name.__module__ != "__main__" and "<" not in name.__qualname__:
-        return f"{name.__module__}:{name.__name__}"
-    raise UsageError(
-        f"Give a name or an importable class, not {name!r}. Workers must be able to load a model: "
-        "save its class in a file, name it as 'file.py:Class', and give its settings as `params`."
-    )
+def _check_protocol(paper: Paper, typed: str) -> None:
+    if find_protocol(typed).name != paper.protocol:
+        raise UsageError(f"{paper.name} uses the {paper.protocol} protocol; leave --protocol out.")

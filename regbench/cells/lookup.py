@@ -1,28 +1,34 @@
 """Which stored result answers a request, and whether it can be trusted. Reads only."""
 
-import os
-import re
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Literal
 
+from regbench.cells.likeness import difference
 from regbench.cells.resolve import resolve
+from regbench.cells.scope import Scope
+from regbench.cells.shelf import Shelf, directory_to_read, reference_directory, results_directory
 from regbench.core.cell import Cell, Shape
-from regbench.core.choices import FOLDS, Budget
+from regbench.core.choices import Budget
 from regbench.core.errors import UsageError
-from regbench.core.places import shipped
 from regbench.core.results import Experiment
-from regbench.data.sources import identity_today
-from regbench.models.external import ExternalSpec, is_external, stored_name
-from regbench.models.registry import find_spec
-from regbench.models.spec import ModelSpec
-from regbench.store import DamagedFile, Store
+from regbench.data.options import DataOptions
+from regbench.data.origins import identity_today, source_today
+from regbench.data.tables.revision import FIRST
+from regbench.protocols.base import SPLITS
+from regbench.store import DamagedFile
 
-State = Literal["complete", "partial", "failed", "stale", "damaged", "smoke", "missing"]
-"""`smoke`: more was asked for, and only a smoke result is stored."""
+__all__ = ["Answer", "Results", "reference_directory", "results_directory"]
+
+State = Literal[
+    "complete", "partial", "failed", "stale", "damaged", "other data", "smoke", "missing"
+]
+"""`smoke`: more was asked for, and only a smoke result is stored. `other data`: the result is
+current, but for another file or reading than the one that is asked for or that it stands beside."""
+
+UNUSABLE = ("stale", "damaged", "other data")
 
 _ANSWERED_BY: dict[Budget, tuple[Budget, ...]] = {
     "paper": ("paper",),
@@ -33,7 +39,7 @@ _ANSWERED_BY: dict[Budget, tuple[Budget, ...]] = {
 
 @dataclass(frozen=True)
 class Answer:
-    """What is stored for a cell. Only `complete`, `partial` and `failed` have usable folds."""
+    """What is stored for a cell. One in an `UNUSABLE` state has no folds that may be shown."""
 
     cell: Cell
     """As it was asked for; the experiment's own cell has the budget that was used."""
@@ -41,118 +47,124 @@ class Answer:
     experiment: Experiment | None = None
     from_reference: bool = False
     reasons: tuple[str, ...] = ()
-    """Why it is failed, stale or damaged; for a missing cell, what is stored instead."""
-
-
-def results_directory(directory: Path | str | None = None) -> Path:
-    """The one given, else REGBENCH_RESULTS, else `results/local`."""
-    return Path(directory or os.environ.get("REGBENCH_RESULTS") or "results/local")
-
-
-def reference_directory() -> Path:
-    return shipped("results/reference")
-
-
-def stored_dataset_name(name: str) -> str:
-    """What results call a dataset: `data/prices.csv:price` is known without its folder."""
-    return re.sub(r"^([A-Za-z]:)?[^:]*[/\\]", "", name)
+    """Why it is failed or unusable; for a missing cell, what is stored instead."""
+    origin: Mapping[str, str] = field(default_factory=dict)
+    """Where its files are today, for a command that would run it."""
+    unverified: tuple[str, ...] = ()
+    """The user's files and objects that are not at hand, so that an edit would not show."""
 
 
 class Results:
     """A results directory and, with `fallback`, the shipped results for cells never tried in it."""
 
-    def __init__(self, directory: Path | str | None = None, fallback: bool = False) -> None:
-        self.store = Store(results_directory(directory))
+    def __init__(
+        self,
+        directory: Path | str | None = None,
+        fallback: bool = False,
+        data: DataOptions | None = None,
+        writing: bool = False,
+    ) -> None:
+        self.shelf = Shelf(
+            results_directory(directory) if writing else directory_to_read(directory)
+        )
+        self.store, self.scope = self.shelf.store, Scope(self.shelf, data, writing)
         self._reference = Results(reference_directory()) if fallback else None
-        self._read: dict[Path, Experiment] = {}
 
     def find(self, cell: Cell) -> Answer:
-        cell = replace(cell, dataset=stored_dataset_name(cell.dataset))
-        found = list(self._answers(cell))
-        if found:
+        """The cell's names are those of results: see `Scope`."""
+        if found := self._answers(cell):
             usable = (each for each in found if each.state == "complete")
-            return next(usable, min(found, key=lambda each: each.state == "stale"))
+            return next(usable, min(found, key=lambda each: each.state in UNUSABLE))
         if self._reference and (answer := self._reference.find(cell)).state != "missing":
             return replace(answer, from_reference=True)
         for smoke in self._answers(replace(cell, budget="smoke")):
-            unusable = smoke.state in ("stale", "damaged")
-            return replace(smoke, cell=cell, state=smoke.state if unusable else "smoke")
-        others = (each.cell for each in islice(self._neighbours(cell), 3))
-        instead = (f"{c.variant} is stored at the {c.budget} budget, seed {c.seed}" for c in others)
-        return Answer(cell, "missing", reasons=tuple(instead))
+            state = smoke.state if smoke.state in UNUSABLE else "smoke"
+            return replace(smoke, cell=cell, state=state)
+        others = (each.cell for each in islice(self.shelf.neighbours(cell), 3))
+        instead = (f"{c.variant} is stored ({c.search}, {c.budget}, seed {c.seed})" for c in others)
+        return Answer(cell, "missing", reasons=tuple(instead), origin=self.scope.origin(cell, None))
 
     def answers(self) -> list[Answer]:
         """Every readable experiment in the directory itself. See `damaged` for the rest."""
-        found = []
-        for path in self.store.paths():
-            with suppress(DamagedFile):
-                experiment = self._experiment(path)
-                found.append(_judge(experiment.cell, experiment, named=False))
-        return found
+        return [self._judge(each.cell, each) for each in self.shelf.experiments()]
 
     def damaged(self) -> list[DamagedFile]:
-        faults = []
-        for path in self.store.paths():
-            try:
-                self._experiment(path)
-            except DamagedFile as fault:
-                faults.append(fault)
-        return faults
+        return list(self.shelf.damaged())
 
-    def _answers(self, cell: Cell) -> Iterator[Answer]:
-        # Results of one dataset share a shape, so no data is needed to learn it.
-        neighbour = next(self._neighbours(cell), None)
-        shape = neighbour.shape if neighbour else Shape(rows=1000, columns=10)
-        spec = _spec(cell.model, neighbour)
-        budgets = _ANSWERED_BY[cell.budget]
-        cells = (resolve(replace(cell, budget=budget), "", shape, spec).cell for budget in budgets)
-        for path in filter(Path.exists, dict.fromkeys(map(self.store.path, cells))):
-            try:
-                yield _judge(cell, self._experiment(path))
-            except DamagedFile as fault:
-                yield Answer(cell, "damaged", reasons=(str(fault),))
+    def _answers(self, cell: Cell) -> list[Answer]:
+        """A budget depends on the dataset's shape, which the cell's stored neighbours tell."""
+        found: dict[Path, Answer] = {}
+        shapes: set[Shape] = set()
+        for neighbour in self.shelf.neighbours(cell):
+            if neighbour.shape not in shapes:
+                shapes.add(neighbour.shape)
+                found |= {path: self._answer(cell, path) for path in self._paths(cell, neighbour)}
+            if any(answer.state == "complete" for answer in found.values()):
+                break
+        if shapes:
+            return list(found.values())
+        faults = self.shelf.damaged(self.store.neighbours(cell))
+        return [self._answer(cell, fault.path) for fault in faults]
 
-    def _neighbours(self, cell: Cell) -> Iterator[Experiment]:
-        for path in self.store.neighbours(replace(cell, model=stored_name(cell.model))):
-            with suppress(DamagedFile):
-                yield self._experiment(path)
+    def _paths(self, cell: Cell, neighbour: Experiment) -> Iterator[Path]:
+        spec = self.scope.spec(cell.model, neighbour)
+        for budget in _ANSWERED_BY[cell.budget]:
+            resolved = resolve(replace(cell, budget=budget), "", neighbour.shape, spec)
+            if (path := self.store.path(resolved.cell)).exists():
+                yield path
 
-    def _experiment(self, path: Path) -> Experiment:
-        if path not in self._read:
-            self._read[path] = self.store.read(path)
-        return self._read[path]
+    def _answer(self, cell: Cell, path: Path) -> Answer:
+        try:
+            return self._judge(cell, self.shelf.read(path))
+        except DamagedFile as fault:
+            origin = self.scope.origin(cell, None)
+            return Answer(cell, "damaged", reasons=(str(fault),), origin=origin)
 
+    def _judge(self, cell: Cell, experiment: Experiment) -> Answer:
+        answer = Answer(cell, "partial", experiment, origin=self.scope.origin(cell, experiment))
+        if other := self._other_data(answer, experiment):
+            return replace(answer, state="other data", reasons=(other,))
+        try:
+            changes, unverified = self._changes(answer, experiment)
+        except UsageError:
+            changes, unverified = ["the model, protocol or search no longer exists"], []
+        answer = replace(answer, unverified=tuple(unverified))
+        if changes:
+            return replace(answer, state="stale", reasons=tuple(changes))
+        if experiment.failed:
+            errors = (f"fold {result.fold}: {result.error}" for result in experiment.failed)
+            return replace(answer, state="failed", reasons=tuple(errors))
+        complete = len(experiment.folds) == experiment.fold_count
+        return replace(answer, state="complete") if complete else answer
 
-def _judge(cell: Cell, experiment: Experiment, named: bool = True) -> Answer:
-    if changes := _changes(cell.model if named else None, experiment):
-        return Answer(cell, "stale", experiment, reasons=tuple(changes))
-    if experiment.failed:
-        errors = (f"fold {result.fold}: {result.error}" for result in experiment.failed)
-        return Answer(cell, "failed", experiment, reasons=tuple(errors))
-    return Answer(cell, "complete" if len(experiment.folds) == FOLDS else "partial", experiment)
+    def _other_data(self, answer: Answer, experiment: Experiment) -> str | None:
+        """Where the request says how a file is read, and the result was read another way."""
+        asked, stored = self.scope.sources.get(answer.cell.dataset), self.shelf.origin(experiment)
+        if asked is None or asked.folder is None:
+            return None
+        then = source_today(answer.cell.dataset, stored)
+        if then is None or then.identity_at(FIRST) == asked.identity_at(FIRST):
+            return None
+        return difference(stored, answer.origin)
 
-
-def _changes(named: str | None, experiment: Experiment) -> list[str]:
-    stored = experiment.fingerprint
-    try:
-        spec = _spec(named, experiment)
-    except UsageError:
-        return ["the model no longer exists"]
-    identity = identity_today(experiment.cell.dataset, experiment.origin) or stored.dataset
-    return stored.changes(resolve(experiment.cell, identity, experiment.shape, spec).fingerprint)
-
-
-def _spec(named: str | None, experiment: Experiment | None) -> ModelSpec:
-    """A user's model is looked for where it is named, then where it was run from.
-
-    If it is in neither place, no edit can be shown, and its results stand.
-    """
-    model = named or (experiment.cell.model if experiment else "")
-    if not is_external(model) or model != stored_name(model):  # A path with a folder must exist.
-        return find_spec(model)
-    origin = experiment.origin.get("model") if experiment else None
-    for place in filter(None, (named, origin or model)):
-        with suppress(UsageError):
-            return replace(find_spec(place), name=model)
-    revision = experiment.fingerprint.revisions.get(model, "") if experiment else ""
-    return ExternalSpec(model, model, "", cost=lambda *_: 0, revision=revision)
+    def _changes(self, answer: Answer, experiment: Experiment) -> tuple[list[str], list[str]]:
+        """Why it is stale, and what could not be looked at."""
+        cell, stored, unverified = experiment.cell, experiment.fingerprint, []
+        spec = self.scope.spec(cell.model, experiment)
+        if getattr(spec, "absent", False):
+            unverified.append(cell.model)
+        source = self.scope.sources.get(cell.dataset) or source_today(cell.dataset, answer.origin)
+        if source is None:
+            unverified.append(cell.dataset)
+        identity = (
+            identity_today(source, answer.origin, stored.dataset) if source else stored.dataset
+        )
+        protocol = self.scope.protocol(cell.protocol, experiment)
+        if protocol.file and not protocol.file.is_file():
+            unverified.append(protocol.file.name)
+            splits = {name: value for name, value in stored.revisions.items() if name == SPLITS}
+        else:
+            splits = dict(protocol.revisions)
+        return resolve(cell, identity, experiment.shape, spec, splits).changes(
+            experiment
+        ), unverified

@@ -1,15 +1,18 @@
 """What a cell means today: its canonical form, its grid and its fingerprint."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from regbench.core.cell import Cell, Fingerprint, Grid, Settings, Shape
 from regbench.core.choices import Budget
 from regbench.core.errors import UsageError
+from regbench.core.results import Experiment
 from regbench.models.registry import find_spec, registered
 from regbench.models.spec import ModelSpec
+from regbench.searches import Search, Space, find_search
+from regbench.searches.base import is_distribution
 
 PROCEDURE = 1
 """The revision of the folds, seeds, search and scores. Raising it makes every result stale."""
@@ -23,19 +26,49 @@ class Resolved:
     spec: ModelSpec
     shape: Shape
     fingerprint: Fingerprint
+    search: Search = field(compare=False)
 
     @property
     def grid(self) -> Grid:
         """The model's grid at the cell's budget, under the cell's own grid and pinned settings."""
         return self.fingerprint.grid
 
+    def candidates(self, seed: int) -> list[Settings]:
+        """The settings that a fold with this seed tries. A user's model is imported."""
+        declared, wide = self.spec.declared()
+        grids = [{**grid, **self.grid} for grid in declared]
+        given = {**self.cell.grid, **{name: [pin] for name, pin in self.cell.settings.items()}}
+        spaces = [{**self.grid, **space, **given} for space in wide] or grids
+        fixed = {name: values[0] for name, values in self.grid.items() if len(values) == 1}
+        if self.cell.budget == "smoke":
+            grids = [{**_first_values(declared[0]), **self.grid}]
+        return self.search.candidates(Space(grids, spaces, {**fixed, **self.cell.settings}), seed)
 
-def resolve(cell: Cell, identity: str, shape: Shape, spec: ModelSpec | None = None) -> Resolved:
+    def changes(self, stored: Experiment) -> list[str]:
+        """Why a stored result of this cell is stale; empty if it is not."""
+        earlier, name = stored.fingerprint, self.spec.name
+        if earlier.revisions.get(name) in self.spec.same_code:
+            revisions = {**earlier.revisions, name: str(self.spec.revision)}
+            earlier = replace(earlier, revisions=revisions)
+        changes = earlier.changes(self.fingerprint)
+        for imports in {repr(fold.imports): fold.imports for fold in stored.done}.values():
+            changes += self.spec.changes(imports, stored.origin)
+        return list(dict.fromkeys(changes))
+
+
+def resolve(
+    cell: Cell,
+    identity: str,
+    shape: Shape,
+    spec: ModelSpec | None = None,
+    splits: Mapping[str, str] | None = None,
+) -> Resolved:
     """Requests that would fit the same models resolve to the same cell.
 
-    A `lean` budget that reduces nothing becomes `paper`, and a pin that changes nothing is dropped.
+    A `lean` budget that reduces nothing becomes `paper`, a pin that changes nothing is dropped,
+    and a search with nothing to try is the grid's. `splits` is the protocol's `revisions`.
     """
-    spec = spec or find_spec(cell.model)
+    spec, search = spec or find_spec(cell.model), find_search(cell.search)
     defaults = _as_stored(spec.defaults)
     pins = {
         name: _like(defaults.get(name), value) for name, value in _as_stored(cell.settings).items()
@@ -45,32 +78,45 @@ def resolve(cell: Cell, identity: str, shape: Shape, spec: ModelSpec | None = No
         for name, values in _as_stored(cell.grid).items()
         if name not in pins
     }
+    beyond = search.beyond_the_grid(spec)
 
     def tried(grid: Grid, name: str) -> list[Any] | None:
         """The values that a setting takes under a grid; None if nothing is known of it."""
-        return list(grid[name]) if name in grid else [defaults[name]] if name in defaults else None
+        if name in grid:
+            return list(grid[name])
+        return [defaults[name]] if name in defaults and name not in beyond else None
 
     def whole_grid(budget: Budget) -> Grid:
-        grid = {**_as_stored(spec.grid(budget, shape)), **searched}
+        grid = {**_as_stored(search.grid(spec, budget, shape)), **searched}
         grid.update({name: [value] for name, value in pins.items()})
         return {name: grid[name] for name in sorted(grid) if grid[name] != tried({}, name)}
 
     budget = cell.budget
     if budget == "lean" and whole_grid("lean") == whole_grid("paper"):
         budget = "paper"
-    own = _as_stored(spec.grid(budget, shape))
+    grid, own = whole_grid(budget), _as_stored(search.grid(spec, budget, shape))
+    tunable = spec.own or set(beyond) - set(pins) or any(len(each) > 1 for each in grid.values())
+    if search.name != Cell.search and not tunable:
+        return resolve(replace(cell, search=Cell.search), identity, shape, spec, splits)
     canonical = replace(
         cell,
         model=spec.name,
         budget=budget,
+        search=search.name,
         settings={name: pins[name] for name in sorted(pins) if [pins[name]] != tried(own, name)},
         grid={
             name: searched[name] for name in sorted(searched) if searched[name] != tried(own, name)
         },
     )
-    grid = whole_grid(budget)
     revisions = {"procedure": str(PROCEDURE), **dict(_revisions(spec, grid))}
-    return Resolved(canonical, spec, shape, Fingerprint(identity, revisions, defaults, grid))
+    revisions |= {**search.revisions(spec), **(splits or {})}
+    return Resolved(
+        canonical, spec, shape, Fingerprint(identity, revisions, defaults, grid), search
+    )
+
+
+def _first_values(grid: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: each if is_distribution(each) else each[:1] for name, each in grid.items()}
 
 
 def _revisions(spec: ModelSpec, grid: Grid) -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so `--help` is quick."""
 
+import io
 import signal
 import sys
 from importlib import import_module
@@ -7,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+import regbench
+from regbench.cli.declare import GroupedHelp
 from regbench.core.errors import ModelError, UsageError
 from regbench.core.notes import note
 from regbench.core.startup import collect_less_often
@@ -25,14 +28,14 @@ app = typer.Typer(
 )
 for _name in COMMANDS:
     _module = import_module(f"{__name__}.{_name}")
-    app.command(_name)(getattr(_module, _name.replace("list", "list_")))
+    _command = getattr(_module, _name.replace("list", "list_"))
+    _example = f"\b\nExample:\n  regbench {_name} {_module.EXAMPLE}"  # \b keeps the lines apart.
+    app.command(_name, cls=GroupedHelp, short_help=_command.__doc__, epilog=_example)(_command)
 
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"regbench {version('regbench')}")
+        print(f"regbench {regbench.__version__}")
         raise typer.Exit
 
 
@@ -49,10 +52,19 @@ def main() -> None:
     """Exit 0: all well. 1: a fold or the gate failed. 2: bad usage or input. 130: interrupted."""
     collect_less_often()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="regbench")
     except (UsageError, ModelError) as error:
         note(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        note(f"Error: {error}")
+        sys.exit(2)
+    except MemoryError:
+        note("Error: Out of memory. Use fewer rows or columns, or a machine with more.")
+        sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,40 +1,33 @@
 """`regbench check`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from typer import Exit, Option
+from typer import Exit
 
-from regbench.cli import options
-from regbench.cli.output import emit
-from regbench.cli.view_options import Selection, selects
-from regbench.core.choices import FOLDS
+from regbench.api.options.commands import CheckOptions
+from regbench.cli.declare import Given, offers
+from regbench.cli.output import Out, chosen_format, emit, output_option
+
+EXAMPLE = "--against baseline --junit gate.xml"
+
+_Format = Literal["terminal", "markdown", "csv", "json"]
 
 
-@selects(without=("with_model", "label", "group"))
+@offers(CheckOptions, without=("with_model", "label", "group"))
 def check(
-    selection: Selection,
-    against: Annotated[
-        str | None,
-        Option(metavar="reference|DIR", help="Test every cell for regression, paired by fold."),
+    given: Given,
+    format: Annotated[
+        _Format | None, output_option("By default from --out's suffix, else terminal.")
     ] = None,
-    folds: options.Folds = FOLDS,
-    tolerance: Annotated[
-        float | None,
-        Option(
-            metavar="X",
-            help="Of a regression: a share of RMSE and CRPS (by default 0.03), nats of NLL (0.05).",
-        ),
-    ] = None,
-    format: Annotated[Literal["terminal", "markdown", "csv", "json"], Option()] = "terminal",
-    junit: Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML.")] = None,
-    out: options.Out = None,
+    junit: Annotated[Path | None, output_option("Also write JUnit XML.", "FILE")] = None,
+    out: Out = None,
 ) -> None:
     """Exit 1 unless the stored results agree with a paper, or with earlier results."""
-    from regbench.api.check import check as judge
+    from regbench.api import check as api
 
-    gate = judge(**selection, against=against, folds=folds, tolerance=tolerance)
-    emit(gate.render(format), out)
+    gate = api.check(**given)
+    emit(gate.render(chosen_format(format, out, get_args(_Format))), out)
     if junit:
         emit(gate.to_junit(), junit)
     if not gate.passed:

@@ -1,38 +1,15 @@
 """`regbench compare`."""
 
-from pathlib import Path
-from typing import Annotated
+from regbench.api.options.commands import CompareOptions
+from regbench.cli.declare import Given, offers
+from regbench.cli.output import FormatName, Out, emit, text_options
 
-from typer import Option
-
-from regbench.cli import options, table_options
-from regbench.cli.output import emit
-from regbench.cli.view_options import Selection, selects
+EXAMPLE = "--model anchor-moe,ngboost --metric nll"
 
 
-@selects(without=("with_model", "group"))
-def compare(
-    selection: Selection,
-    all_pairs: Annotated[
-        bool, Option("--all-pairs", help="Test every pair, not only the first model's.")
-    ] = False,
-    diagram: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Draw the critical-difference diagram: .pdf, .png or .svg."),
-    ] = None,
-    format: table_options.Format = None,
-    standalone: table_options.Standalone = False,
-    out: options.Out = None,
-) -> None:
+@offers(CompareOptions, without=("with_model", "group"))
+def compare(given: Given, format: FormatName = None, out: Out = None) -> None:
     """Test the first model against the others on shared folds, and rank them over datasets."""
-    from regbench.api.compare import compare as test
+    from regbench.api import compare as api
 
-    text = test(
-        **selection,
-        all_pairs=all_pairs,
-        diagram=diagram,
-        format=table_options.chosen_format(format, out, standalone),
-        standalone=standalone,
-        colour=table_options.in_colour(out),
-    )
-    emit(text, out)
+    emit(api.compare(**text_options(given, format, out)), out)

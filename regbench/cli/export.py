@@ -1,24 +1,46 @@
 """`regbench export`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from typer import Option
+from regbench.api.options.commands import ExportOptions
+from regbench.cli.declare import Given, offers
+from regbench.cli.output import Out, chosen_format, emit, output_option
+from regbench.core.errors import UsageError
+from regbench.core.files import write_file
 
-from regbench.cli import options
-from regbench.cli.options import split
-from regbench.cli.output import emit
+EXAMPLE = "--dataset diabetes --predictions --out rows.parquet"
+
+_Format = Literal["csv", "json", "parquet"]
 
 
+@offers(ExportOptions)
 def export(
-    format: Annotated[Literal["csv", "json"], Option("--format")] = "csv",
-    dataset: options.Datasets = None,
-    model: options.Models = None,
-    results: options.ResultsDir = None,
-    out: options.Out = None,
+    given: Given,
+    format: Annotated[
+        _Format | None, output_option("By default from --out's suffix, else csv.")
+    ] = None,
+    out: Out = None,
 ) -> None:
-    """Write stored scores: one row per fold and output, at full precision."""
-    from regbench.api.export import COLUMNS, stored_records
-    from regbench.report.records import to_csv, to_json
+    """Write stored scores or predictions, at full precision."""
+    from regbench.api import export as api
+    from regbench.report import records
 
-    records = stored_records(split(dataset), split(model), results)
-    emit(to_csv(records, COLUMNS) if format == "csv" else to_json(records), out)
+    options, format = ExportOptions(**given), chosen_format(format, out, get_args(_Format))
+    if format == "parquet":
+        if out is None:
+            raise UsageError("Parquet is no text. Name its file with --out.")
+        write_file(out, records.to_parquet(api.export(**given)))
+    elif options.predictions:
+        frame = api.export(**given)
+        emit(
+            records.frame_to_csv(frame)
+            if format == "csv"
+            else records.to_json(frame.to_dict("records")),
+            out,
+        )
+    else:
+        scores = api.stored_records(options)
+        emit(
+            records.to_csv(scores, api.columns()) if format == "csv" else records.to_json(scores),
+            out,
+        )

@@ -1,29 +1,22 @@
 """`regbench fetch`."""
 
-from pathlib import Path
-from typing import Annotated
-
-from typer import Option
-
-from regbench.cli import options
-from regbench.cli.data_options import finds_data
-from regbench.cli.options import split
+from regbench.api.options.commands import FetchOptions
+from regbench.cli.declare import Given, offers
 from regbench.cli.output import emit
 from regbench.data.options import DataOptions
 
+EXAMPLE = "--paper cgclr --to mirror"
 
-@finds_data
-def fetch(
-    data: DataOptions,
-    dataset: options.Datasets = None,
-    paper: options.PaperName = None,
-    to: Annotated[Path | None, Option(metavar="DIR", help="Write a mirror for --data-dir.")] = None,
-) -> None:
+
+@offers(FetchOptions)
+def fetch(given: Given) -> None:
     """Download datasets ahead of time; all of them unless some are named."""
     from regbench.data import sources
     from regbench.papers import load_paper
 
-    names = [*split(dataset), *(load_paper(paper).datasets if paper else ())]
+    names, paper, to = given.pop("dataset", []), given.pop("paper", None), given.pop("to", None)
+    data, to = DataOptions(**given), to and to.expanduser()
+    names += load_paper(paper).datasets if paper else ()
     for name in names or [entry.name for entry in sources.catalogue_entries(data)]:
         paths = sources.fetch(name, data, to)
         emit(f"{name}: {', '.join(map(str, paths)) or 'needs no download'}\n")

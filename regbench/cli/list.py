@@ -6,14 +6,16 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from regbench.cli.data_options import finds_data
+from regbench.cli.declare import Given, offers
 from regbench.cli.output import emit, show
-from regbench.data.options import DataOptions
+from regbench.data.options import DataOptions, FindingOptions
+
+EXAMPLE = "models --dataset bike"
 
 
-@finds_data
+@offers(FindingOptions)
 def list_(
-    data: DataOptions,
+    given: Given,
     kind: Annotated[Literal["datasets", "models", "papers", "studies"], Argument()],
     dataset: Annotated[
         str, Option(metavar="NAME", help="Show models' grids on this one.")
@@ -23,6 +25,7 @@ def list_(
     from regbench.api import listings
     from regbench.data.sources import find_source
 
+    data = DataOptions(**given)
     if kind == "datasets":
         show(listings.datasets_table(data))
     elif kind == "papers":

@@ -3,23 +3,20 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
-from regbench.cli import table_options
-from regbench.cli.output import emit
-from regbench.cli.view_options import Selection, selects
+from regbench.api.options.commands import ReportOptions
+from regbench.cli.declare import Given, offers
+from regbench.cli.output import emit, output_option
 from regbench.core.notes import note
 
+EXAMPLE = "--paper anchor-moe --out anchor-moe.html"
 
-@selects()
-def report(
-    selection: Selection,
-    out: Annotated[Path, Option(metavar="FILE", help="The page to write.")] = Path("report.html"),
-    interval: table_options.Interval = "paper",
-) -> None:
+Page = Annotated[Path, output_option("The page to write.", "FILE")]
+
+
+@offers(ReportOptions)
+def report(given: Given, out: Page = Path("report.html")) -> None:
     """Write one self-contained HTML page of verdicts, tables and plots."""
-    from regbench.api.report import report as page
+    from regbench.api import report as api
 
-    text = page(**selection, interval=interval)
-    emit(text, out)
+    emit(api.report(**given), out)
     note(f"Wrote {out}.")

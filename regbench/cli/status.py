@@ -1,12 +1,16 @@
 """`regbench status`."""
 
-from regbench.cli import options
+from regbench.api.options.selection import ResultsOption
+from regbench.cli.declare import Given, offers
 from regbench.cli.output import show
 
+EXAMPLE = "--results reference"
 
-def status(results: options.ResultsDir = None) -> None:
+
+@offers(ResultsOption)
+def status(given: Given) -> None:
     """Show which cells are done, partial, failed, stale or damaged."""
     from regbench.api.overview import status_table
     from regbench.cells.lookup import Results
 
-    show(status_table(Results(results)))
+    show(status_table(Results(given.get("results"))))

@@ -1,16 +1,19 @@
 """What a user asks for (a cell), and what else made its result (a fingerprint)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
-from regbench.core.choices import Budget, Protocol
+from regbench.core.choices import Budget
+from regbench.core.typed import in_variant
 
 Settings = Mapping[str, Any]
 """A model's settings by name. Values are what JSON can hold."""
 
 Grid = Mapping[str, Sequence[Any]]
 """The values to try for each setting. A single value fixes the setting."""
+
+_ALWAYS_IN_KEY = ("dataset", "protocol", "model", "settings", "grid", "budget", "seed")
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Cell:
     """One model on one dataset, over a protocol's folds."""
 
     dataset: str
-    protocol: Protocol
+    protocol: str
     model: str
     settings: Settings = field(default_factory=dict)
     """Pinned: taken out of the search."""
@@ -36,13 +39,27 @@ class Cell:
     """Searched instead of the model's own values for the same settings."""
     budget: Budget = "lean"
     seed: int = 0
+    search: str = "grid"
+
+    def key(self) -> dict[str, Any]:
+        """What names its file. A later field is left out at its default, so it renames none."""
+        return {
+            each.name: getattr(self, each.name)
+            for each in fields(self)
+            if each.name in _ALWAYS_IN_KEY or getattr(self, each.name) != each.default
+        }
 
     @property
     def variant(self) -> str:
         """The model with its pinned settings, such as `cgclr(k=8)`."""
         chosen = sorted({**self.grid, **self.settings}.items())
-        pins = ", ".join(f"{name}={value}" for name, value in chosen)
+        pins = ", ".join(f"{name}={in_variant(value)}" for name, value in chosen)
         return f"{self.model}({pins})" if pins else self.model
+
+    @property
+    def tuned_variant(self) -> str:
+        """With its search, unless that is the grid."""
+        return self.variant if self.search == Cell.search else f"{self.variant}, {self.search}"
 
     def __str__(self) -> str:
         return f"{self.variant} on {self.dataset}"

@@ -1,10 +1,19 @@
 """Datasets and their folds."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from regbench.core.arrays import Floats, Indices
+
+
+@dataclass(frozen=True)
+class KeyColumn:
+    """A column that a protocol splits by. One that names groups is no feature."""
+
+    name: str
+    kind: Literal["group", "time"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +30,10 @@ class Dataset:
     target: str
     checksums: tuple[str, ...] = ()
     """The sha256 of each file that was read, where the catalogue accepts more than one."""
+    key: Indices | None = None
+    """Each row's group, or its place in time, from 0. None unless a `KeyColumn` was asked for."""
+    skipped: int = 0
+    """Rows of the file that were left out for want of a target."""
 
 
 @dataclass(frozen=True, eq=False)

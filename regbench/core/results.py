@@ -2,9 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from math import inf
+from typing import TYPE_CHECKING, Any
 
 from regbench.core.cell import Cell, Fingerprint, Settings, Shape
-from regbench.core.choices import Metric
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 LEVELS = (50, 90, 95)
 """The central prediction intervals that are scored, in per cent."""
@@ -14,21 +19,82 @@ PIT_BINS = 20
 
 @dataclass(frozen=True)
 class Scores:
-    """One output on one fold's test rows, in the target's original units."""
+    """One output on one fold's test rows, in the target's original units.
+
+    A score is None where it does not exist, as an NLL without a density, or is `infinite`.
+    """
 
     rmse: float
     nll: float | None
-    """None where the distribution has no density."""
     nll_z: float | None
     """NLL of the target divided by the standard deviation of the fold's non-test targets."""
-    crps: float
-    coverage: tuple[float, ...]
+    crps: float | None
+    coverage: tuple[float | None, ...]
     """Share of targets inside the central interval, for each of `LEVELS`."""
-    width: tuple[float, ...]
+    width: tuple[float | None, ...]
     pit: tuple[int, ...]
     """Counts of the predicted cdf at the target, in `PIT_BINS` equal bins of [0, 1]."""
     from_residuals: bool
     """The distribution is a Normal with the spread of the validation residuals."""
+    further: Mapping[str, float | None] = field(default_factory=dict)
+    """Every other metric, by name."""
+    infinite: tuple[str, ...] = ()
+    """The names of the scores that are infinite, which JSON cannot hold."""
+
+    @classmethod
+    def of(
+        cls, values: Mapping[str, float | None], pit: tuple[int, ...], from_residuals: bool
+    ) -> "Scores":
+        """The inverse of `by_name`."""
+        rest: dict[str, Any] = {n: None if value == inf else value for n, value in values.items()}
+        return cls(
+            rmse=rest.pop("rmse"),
+            nll=rest.pop("nll"),
+            nll_z=rest.pop("nll_z"),
+            crps=rest.pop("crps"),
+            coverage=tuple(rest.pop(f"coverage_{level}") for level in LEVELS),
+            width=tuple(rest.pop(f"width_{level}") for level in LEVELS),
+            pit=pit,
+            from_residuals=from_residuals,
+            further=rest,
+            infinite=tuple(name for name, value in values.items() if value == inf),
+        )
+
+    @cached_property
+    def by_name(self) -> Mapping[str, float | None]:
+        """Every stored metric. One that is younger than the result is not among them."""
+        values = {"rmse": self.rmse, "nll": self.nll, "nll_z": self.nll_z, "crps": self.crps}
+        for level, coverage, width in zip(LEVELS, self.coverage, self.width, strict=True):
+            values |= {f"coverage_{level}": coverage, f"width_{level}": width}
+        return {**values, **self.further, **dict.fromkeys(self.infinite, inf)}
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One of the fits that a search chose among."""
+
+    settings: Settings
+    """Those that the search varied."""
+    loss: float | None
+    """On the validation rows. None if it is infinite."""
+    cpu_seconds: float
+
+
+@dataclass(frozen=True)
+class Imports:
+    """What a fit of a user's model imported."""
+
+    sources: Mapping[str, str] = field(default_factory=dict)
+    """A hash of each local file's code, by its path from the model's folder."""
+    packages: Mapping[str, str] = field(default_factory=dict)
+    """The version of each installed package."""
+
+    def conflicts(self, other: "Imports") -> bool:
+        """Whether the two have different versions of anything."""
+        pairs = ((self.sources, other.sources), (self.packages, other.packages))
+        return any(
+            ours[name] != theirs.get(name, ours[name]) for ours, theirs in pairs for name in ours
+        )
 
 
 @dataclass(frozen=True)
@@ -45,6 +111,19 @@ class FoldResult:
     cpu_seconds: float = 0.0
     environment: Mapping[str, str] = field(default_factory=dict)
     """Library versions, processor, device and data checksums."""
+    trials: tuple[Trial, ...] = ()
+    """Empty where there was nothing to choose among."""
+    imports: Imports = field(default_factory=Imports)
+    predictions: str | None = None
+    """The name of its forecasts in the cell's file of predictions, if they were kept."""
+
+
+@dataclass(frozen=True)
+class FoldWithRows(FoldResult):
+    """A fold on its way to the store, with the forecasts that are to be kept."""
+
+    rows: "NDArray[Any] | None" = field(default=None, compare=False, repr=False)
+    """Records of the shape (outputs, test rows)."""
 
 
 @dataclass(frozen=True)
@@ -55,8 +134,10 @@ class Experiment:
     fingerprint: Fingerprint
     shape: Shape
     origin: Mapping[str, str] = field(default_factory=dict)
-    """Where a user's own `dataset`, `catalogue` or `model` file was, to notice later edits."""
+    """Where a user's own files were, and how the data was read: see docs/results.md."""
     folds: Mapping[int, FoldResult] = field(default_factory=dict)
+    fold_count: int = 20
+    """The folds of its protocol. Format 1 does not say, and always had 20."""
 
     @property
     def done(self) -> list[FoldResult]:
@@ -70,10 +151,10 @@ class Experiment:
     def outputs(self) -> list[str]:
         return next((list(result.scores) for result in self.done), [])
 
-    def values(self, metric: Metric, output: str | None = None) -> dict[int, float]:
-        """A metric by fold number, for the main output unless another is named."""
+    def values(self, metric: str, output: str | None = None) -> dict[int, float]:
+        """A stored metric by fold number, for the main output unless another is named."""
         values = {
-            result.fold: getattr(result.scores[output or next(iter(result.scores))], metric)
+            result.fold: result.scores[output or next(iter(result.scores))].by_name.get(metric)
             for result in self.done
         }
         return {fold: value for fold, value in values.items() if value is not None}

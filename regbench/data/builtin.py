@@ -1,15 +1,37 @@
 """The datasets that need no download."""
 
-from regbench.core.dataset import Dataset
+from dataclasses import replace
+
+import numpy as np
+
+from regbench.core.dataset import Dataset, KeyColumn
+from regbench.core.errors import unknown
 from regbench.data import synthetic
 
 
-def load_builtin(kind: str, name: str, target: str) -> Dataset:
-    if kind == "synthetic":
-        points = synthetic.sample()
-        return Dataset(name, points.X, points.y, ("x1", "x2"), target)
+def load_builtin(kind: str, name: str, target: str, key: KeyColumn | None = None) -> Dataset:
+    dataset = _synthetic(name, target) if kind == "synthetic" else _diabetes(name, target)
+    return _with_key(dataset, key) if key else dataset
 
+
+def _synthetic(name: str, target: str) -> Dataset:
+    points = synthetic.sample()
+    return Dataset(name, points.X, points.y, ("x1", "x2"), target)
+
+
+def _diabetes(name: str, target: str) -> Dataset:
     from sklearn.datasets import load_diabetes
 
     diabetes = load_diabetes(scaled=False)
     return Dataset(name, diabetes.data, diabetes.target, tuple(diabetes.feature_names), target)
+
+
+def _with_key(dataset: Dataset, key: KeyColumn) -> Dataset:
+    if key.name not in dataset.features:
+        raise unknown(f"column of {dataset.name}", key.name, dataset.features)
+    column = dataset.features.index(key.name)
+    dataset = replace(dataset, key=np.unique(dataset.X[:, column], return_inverse=True)[1])
+    if key.kind == "time":
+        return dataset
+    features = tuple(name for name in dataset.features if name != key.name)
+    return replace(dataset, X=np.delete(dataset.X, column, axis=1), features=features)

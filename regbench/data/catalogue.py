@@ -79,8 +79,8 @@ def shipped_catalogue() -> Mapping[str, Entry]:
     return load_yaml(shipped("datasets.yaml"), dict[Name, Entry])
 
 
-def own_catalogue(path: Path | None) -> Mapping[str, Entry]:
-    entries = load_yaml(path, dict[Name, Entry]) if path else {}
+def own_catalogue(path: Path | str | None) -> Mapping[str, Entry]:
+    entries = load_yaml(Path(path), dict[Name, Entry]) if path else {}
     if taken := [name for name in entries if name in shipped_catalogue()]:
         raise UsageError(f"{path}: {taken[0]!r} is the name of a shipped dataset. Choose another.")
     return entries

@@ -1,34 +1,33 @@
-"""What the command line can say about data."""
+"""What a user can say about data."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
+
+from regbench.core.flags import Options, option
+from regbench.core.typed import distinct
+
+Texts = str | Iterable[str]
+"""One text or several."""
 
 
-@dataclass(frozen=True)
-class DataOptions:
-    """Where data is found and, from `target` on, how a user's own file is read."""
+def _several(help: str, metavar: str) -> Any:
+    return option((), help, metavar, kind=list[str], parse=distinct)
 
-    data_dir: Path | None = None
-    """A read-only mirror, tried before the cache and the network."""
-    offline: bool = False
-    catalogue: Path | None = None
-    """The user's own, beside the shipped one."""
 
-    target: str | None = None
-    drop: tuple[str, ...] = ()
-    categorical: tuple[str, ...] = ()
-    missing: tuple[str, ...] = ()
-    """Cells that stand for a missing value, besides the usual ones such as NA."""
-    separator: str | None = None
-    """One character, `tab` or `space`."""
-    decimal: str | None = None
-    """A point or a comma."""
-    encoding: str | None = None
-    sheet: str | None = None
-    """A worksheet's name, or its number counting from 1."""
-    header_row: int | None = None
-    """The row that names the columns, counting from 1; 0 if none does."""
+@dataclass(frozen=True, kw_only=True)
+class FindingOptions(Options):
+    subject = "Where datasets are found"
+
+    data_dir: Path | str | None = option(
+        None, "A read-only mirror of the datasets ($REGBENCH_DATA_DIR).", "DIR", kind=Path
+    )
+    offline: bool = option(False, "Never download ($REGBENCH_OFFLINE=1).")
+    catalogue: Path | str | None = option(
+        None, "Your own catalogue of datasets.", "FILE", kind=Path
+    )
 
     @property
     def mirror(self) -> Path | None:
@@ -39,3 +38,44 @@ class DataOptions:
     def may_download(self) -> bool:
         variable = os.environ.get("REGBENCH_OFFLINE", "").strip().lower()
         return not self.offline and variable in ("", "0", "false", "no", "off")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadingOptions(Options):
+    """Each is a key of a catalogue's entry too."""
+
+    subject = "How your own file is read"
+
+    target: str | None = option(None, "The column to predict.", "COLUMN")
+    drop: Texts = _several("Columns to leave out.", "COLUMNS")
+    categorical: Texts = _several("Columns to encode as categories.", "COLUMNS")
+    missing: Texts = _several("Cells that stand for a missing value.", "TEXT")
+    separator: str | None = option(None, "Between columns: a character, tab or space.", "CHAR")
+    decimal: str | None = option(None, "The decimal mark: a point or a comma.", "CHAR")
+    encoding: str | None = option(None, "The text encoding, such as cp1252.", "NAME")
+    sheet: str | None = option(None, "A workbook's sheet, by name or number.", "NAME")
+    header_row: int | None = option(
+        None, "The row that names the columns; 0 if none does.", "N", kind=int
+    )
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """Those that were given, as JSON holds them."""
+        given = {}
+        for each in fields(ReadingOptions):
+            value = getattr(self, each.name)
+            if each.default == ():
+                value = [value] if isinstance(value, str) else list(dict.fromkeys(value))
+            if value not in (None, []):
+                given[each.name] = value
+        return given
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataOptions(ReadingOptions, FindingOptions):
+    """Where data is found, and how it is read."""
+
+    @property
+    def data(self) -> "DataOptions":
+        """These options alone, without those of a subclass."""
+        return DataOptions(**{each.name: getattr(self, each.name) for each in fields(DataOptions)})

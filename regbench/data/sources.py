@@ -2,21 +2,23 @@
 
 import json
 import os
-import time
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
-from regbench.core.dataset import Dataset
+from regbench.core.dataset import Dataset, KeyColumn
+from regbench.core.digests import digest
 from regbench.core.errors import UsageError, unknown
 from regbench.data.builtin import load_builtin
 from regbench.data.catalogue import DataFile, Entry, own_catalogue, shipped_catalogue
-from regbench.data.files import add_to_mirror, obtain, own_checksum
+from regbench.data.checksums import checksum
+from regbench.data.files import add_to_mirror, obtain
 from regbench.data.options import DataOptions
-from regbench.data.recipe import Recipe
+from regbench.data.tables import revision
 
 __all__ = [
     "DataOptions",
@@ -26,17 +28,24 @@ __all__ = [
     "fetch",
     "find_source",
     "find_sources",
-    "identity_today",
 ]
 
 _DEFAULTS = DataOptions()
 
 
 @dataclass(frozen=True, eq=False)
+class Contents:
+    dataset: Dataset
+    notes: tuple[str, ...] = ()
+    revision: int = revision.FIRST
+    """The latest revision of the reader that altered it."""
+
+
+@dataclass(frozen=True, eq=False)
 class Source:
     """A dataset that may not have been read yet.
 
-    `rows`, `columns` and `notes` read a user's table, once, and so may refuse it.
+    `identity`, `rows`, `columns` and `notes` read a user's table, once, and so may refuse it.
     """
 
     name: str
@@ -46,7 +55,8 @@ class Source:
     folder: Path | None = None
     """Where a user's relative paths start. None for a shipped dataset."""
     origin: Mapping[str, str] = field(default_factory=dict)
-    """What `identity_today` needs to find a user's dataset again."""
+    """Where a user's dataset is, and how it is read."""
+    key: KeyColumn | None = None
 
     @property
     def seed_name(self) -> str:
@@ -55,9 +65,20 @@ class Source:
 
     @cached_property
     def identity(self) -> str:
-        if self.entry.builtin:
-            return self.entry.identity([self.entry.builtin])
-        return self.entry.identity([self._content(file) for file in self.entry.files])
+        """A shipped dataset's is held by tests instead of by the reader's revision."""
+        return self.identity_at(self.contents.revision if self.folder else revision.FIRST)
+
+    def identity_at(self, reader: int) -> str:
+        """If that revision of the reader was the last to alter it. No table is read."""
+        identity = self.entry.identity(self._checksums)
+        return identity if reader == revision.FIRST else digest([identity, reader])
+
+    @property
+    def reader(self) -> Mapping[str, str]:
+        """What a result records, so that its table need not be read to tell whether it is stale."""
+        if not self.folder:
+            return {}
+        return {"reader": str(revision.REVISION), "altered by": str(self.contents.revision)}
 
     @property
     def rows(self) -> int:
@@ -66,43 +87,51 @@ class Source:
     @property
     def columns(self) -> int:
         """Features after encoding."""
-        return self.entry.columns or self.load().X.shape[1]
+        declared = None if self.key else self.entry.columns
+        return declared or self.load().X.shape[1]
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What was read from a user's table, and warnings about it."""
-        return self._read[1] if self.folder else ()
+        return self.contents.notes if self.folder else ()
 
     def load(self) -> Dataset:
-        return self._read[0]
-
-    def _content(self, file: DataFile) -> str:
-        if file.sha256:
-            return file.sha256[0]
-        path = Path(self.folder or "", file.path)
-        return _checksum(path, _version(path))
+        return self.contents.dataset
 
     @cached_property
-    def _read(self) -> tuple[Dataset, tuple[str, ...]]:
+    def contents(self) -> Contents:
         entry = self.entry
         if entry.builtin:
-            return load_builtin(entry.builtin, self.name, entry.target), ()
+            return Contents(load_builtin(entry.builtin, self.name, entry.target, self.key))
         copies = [obtain(file, self.options, self.folder) for file in entry.files]
+        contents = self._read([copy.path for copy in copies])
+        if not any(len(file.sha256) > 1 for file in entry.files):
+            return contents
+        checksums = tuple(copy.checksum for copy in copies)
+        return replace(contents, dataset=replace(contents.dataset, checksums=checksums))
 
+    @property
+    def _checksums(self) -> list[str]:
+        if self.entry.builtin:
+            return [self.entry.builtin]
+        return [self._checksum(file) for file in self.entry.files]
+
+    def _checksum(self, file: DataFile) -> str:
+        return file.sha256[0] if file.sha256 else checksum(Path(self.folder or "", file.path))
+
+    def _read(self, paths: Sequence[Path]) -> Contents:
         from regbench.data.tables.dataset import read_dataset
 
-        read = read_dataset(self.name, [copy.path for copy in copies], entry)
-        dataset, notes = read.dataset, read.notes
-        rows, columns = dataset.X.shape
-        for key, declared, found in ("rows", entry.rows, rows), ("columns", entry.columns, columns):
+        entry, read = self.entry, read_dataset(self.name, paths, self.entry, self.key)
+        rows, columns = read.dataset.X.shape
+        expected = None if self.key else entry.columns
+        for key, declared, found in ("rows", entry.rows, rows), ("columns", expected, columns):
             if declared not in (None, found):
                 raise UsageError(
                     f"The catalogue gives {self.name} {declared:,} {key}, but {found:,} were read. "
                     f"Correct `{key}` there, or the file."
                 )
-        if any(len(file.sha256) > 1 for file in entry.files):
-            dataset = replace(dataset, checksums=tuple(copy.checksum for copy in copies))
-        return dataset, notes
+        return Contents(read.dataset, read.notes, read.revision)
 
 
 @dataclass(frozen=True)
@@ -123,7 +152,7 @@ def find_source(name: str, options: DataOptions = _DEFAULTS) -> Source:
     if name in shipped_catalogue():
         return Source(name, shipped_catalogue()[name], options)
     if options.catalogue and name in own:
-        path = options.catalogue.absolute()
+        path = Path(options.catalogue).resolve()
         return Source(name, own[name], options, path.parent, {"catalogue": str(path)})
     return _file_source(name, options, known=[*shipped_catalogue(), *own])
 
@@ -131,28 +160,16 @@ def find_source(name: str, options: DataOptions = _DEFAULTS) -> Source:
 def find_sources(names: Iterable[str], options: DataOptions = _DEFAULTS) -> list[Source]:
     """Like `find_source`, but refuses `--target` and its kin if they would apply to nothing."""
     sources = [find_source(name, options) for name in names]
-    if (given := _reading_options(options)) and not any("dataset" in s.origin for s in sources):
-        raise UsageError(
-            f"{_flag(next(iter(given)))} is for a file of your own, as in `--dataset prices.csv`. "
-            "To read a named dataset another way, give it an entry in your own catalogue."
-        )
+    refuse_unused_reading(options, sources)
     return sources
 
 
-def identity_today(name: str, origin: Mapping[str, str]) -> str | None:
-    """The identity that a stored result's dataset has now, or None if it is gone."""
-    try:
-        if "dataset" in origin:
-            path = Path(origin["dataset"])
-            recipe = Recipe.model_validate_json(origin["reading"])
-            return recipe.identity([_checksum(path, _version(path))])
-        if "catalogue" in origin:
-            path = Path(origin["catalogue"])
-            entry = _own_entries(path, _version(path))[name]
-            return Source(name, entry, folder=path.parent).identity
-        return Source(name, shipped_catalogue()[name]).identity
-    except (UsageError, ValidationError, KeyError):
-        return None
+def refuse_unused_reading(options: DataOptions, sources: Iterable[Source]) -> None:
+    if (given := options.reading) and not any("reading" in each.origin for each in sources):
+        raise UsageError(
+            f"{flag(next(iter(given)))} is for a file of your own, as in `--dataset prices.csv`. "
+            "To read a named dataset another way, give it an entry in your own catalogue."
+        )
 
 
 def catalogue_entries(options: DataOptions = _DEFAULTS) -> list[Listing]:
@@ -174,35 +191,53 @@ def fetch(name: str, options: DataOptions = _DEFAULTS, to: Path | None = None) -
     return paths
 
 
-def _file_source(name: str, options: DataOptions, known: list[str]) -> Source:
-    reading = _reading_options(options)
-    file, _, target = name.rpartition(":")
-    if not _exists(name) and _exists(file):
-        name, reading["target"] = file, target
-    if not _exists(name):
-        if "." in name or os.sep in name:
-            raise UsageError(f"There is no file {name}. Paths start from {Path.cwd()}.")
-        raise unknown("dataset", name, known)
-    if not str(reading.get("target", "")).strip():
-        raise UsageError(f"Say which column of {name} to predict, with --target.")
-    path = Path(name).expanduser().absolute()
-    try:
-        entry = Entry.model_validate({**reading, "files": [path.name]})
-    except ValidationError as invalid:
-        error = invalid.errors()[0]
-        problem = error["msg"].removeprefix("Value error, ")
-        raise UsageError(f"{_flag(str(error['loc'][0]))}: {problem}.") from None
+def file_and_target(name: str) -> tuple[Path, str | None] | None:
+    """What `prices.csv` or `prices.csv:price` names, if there is such a file."""
+    if _exists(name):
+        return _absolute(name), None
+    for colon in reversed([position for position, char in enumerate(name) if char == ":"]):
+        if _exists(name[:colon]):
+            return _absolute(name[:colon]), name[colon + 1 :]
+    return None
+
+
+def table_source(
+    path: Path, reading: Mapping[str, Any], options: DataOptions = _DEFAULTS
+) -> Source:
+    entry = reading_entry(path.name, reading)
     origin = {"dataset": str(path), "reading": json.dumps(reading, sort_keys=True)}
     return Source(f"{path.name}:{entry.target.strip()}", entry, options, path.parent, origin)
 
 
-def _reading_options(options: DataOptions) -> dict[str, object]:
-    names = [option.name for option in fields(options) if option.name in Recipe.model_fields]
-    return {name: value for name in names if (value := getattr(options, name)) not in (None, ())}
+def reading_entry(file: str, reading: Mapping[str, Any]) -> Entry:
+    if not str(reading.get("target", "")).strip():
+        raise UsageError(f"Say which column of {file} to predict, with --target.")
+    try:
+        return Entry.model_validate({**reading, "files": [file]})
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        problem = error["msg"].removeprefix("Value error, ")
+        raise UsageError(f"{flag(str(error['loc'][0]))}: {problem}.") from None
 
 
-def _flag(option: str) -> str:
+def flag(option: str) -> str:
     return "--" + option.replace("_", "-")
+
+
+def _file_source(name: str, options: DataOptions, known: list[str]) -> Source:
+    if (found := file_and_target(name)) is None:
+        if "." in name or os.sep in name:
+            raise UsageError(f"There is no file {name}. Paths start from {Path.cwd()}.")
+        raise unknown("dataset", name, known)
+    path, target = found
+    reading = options.reading if target is None else {**options.reading, "target": target}
+    return table_source(path, reading, options)
+
+
+def _absolute(name: str) -> Path:
+    """A link keeps its own name, which is what results call it."""
+    path = Path(name).expanduser()
+    return path.parent.resolve() / path.name
 
 
 def _exists(name: str) -> bool:
@@ -210,24 +245,3 @@ def _exists(name: str) -> bool:
         return bool(name) and Path(name).expanduser().exists()
     except (OSError, RuntimeError):  # Too long a name, or an unknown user's home.
         return False
-
-
-def _version(path: Path) -> object:
-    """A key under which facts about a file may be remembered; many results can share one file."""
-    try:
-        status = path.stat()
-    except OSError:
-        return object()
-    # Timestamps are coarse: a file saved a moment ago can change again and keep its own.
-    settled = time.time() - status.st_ctime > 2
-    return (status.st_ctime_ns, status.st_mtime_ns, status.st_size) if settled else object()
-
-
-@lru_cache
-def _checksum(path: Path, version: object) -> str:
-    return own_checksum(path)
-
-
-@lru_cache
-def _own_entries(path: Path, version: object) -> Mapping[str, Entry]:
-    return own_catalogue(path)

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from regbench.core.choices import TEST_TO_TRAIN
 from regbench.judging.readings import Reading
 from regbench.scoring.intervals import Estimate
-from regbench.scoring.paired import ALPHA, difference, holm, p_value
+from regbench.scoring.paired import ALPHA, gaps, holm, p_value
 
 
 @dataclass(frozen=True)
 class PairedTest:
     gap: Estimate
-    """The first result minus the second, with Nadeau and Bengio's standard error."""
+    """The first result's loss minus the second's, with the protocol's standard error."""
     p_value: float
     adjusted: float
     """By Holm's method, over the family that it was run in."""
@@ -36,12 +35,29 @@ class Ruling:
     """Every reason, with the rivals that it concerns."""
 
 
+def loss_gaps(first: Reading, second: Reading) -> dict[int, float]:
+    """On the folds that both have. Below zero, the first is the better."""
+    shared = sorted(first.values.keys() & second.values.keys())
+    sides = ({fold: each.values[fold] for fold in shared} for each in (first, second))
+    return gaps(*map(first.measure.losses, sides)) if shared else {}
+
+
+def why_untested(first: Reading, second: Reading) -> str | None:
+    """None if the two can be set against each other by their protocol's paired test."""
+    for reading in (first, second):
+        if not reading.has_figure:
+            return reading.flaw
+    if first.protocol.test is None:
+        return "no paired test"
+    return "too few folds" if len(first.protocol.test_sets(loss_gaps(first, second))) < 2 else None
+
+
 def paired_tests(pairs: Sequence[tuple[Reading, Reading]], family: int = 0) -> list[PairedTest]:
     """`family` counts the tests that were planned, where only some could be run."""
-    gaps = [difference(a.values, b.values, TEST_TO_TRAIN[a.cell.protocol]) for a, b in pairs]
-    p_values = [p_value(gap) for gap in gaps]
+    differences = [first.protocol.difference(loss_gaps(first, second)) for first, second in pairs]
+    p_values = [p_value(gap) for gap in differences]
     adjusted = holm(p_values + [1.0] * (family - len(pairs)))
-    return [PairedTest(*test) for test in zip(gaps, p_values, adjusted, strict=False)]
+    return [PairedTest(*test) for test in zip(differences, p_values, adjusted, strict=False)]
 
 
 def ruling(subject: Reading, rivals: Sequence[tuple[str, Reading]]) -> Ruling:
@@ -64,4 +80,10 @@ def ruling(subject: Reading, rivals: Sequence[tuple[str, Reading]]) -> Ruling:
 
 
 def _obstacle(reading: Reading) -> str | None:
-    return reading.flaw or ("reduced budget" if reading.reduced else None)
+    if reading.flaw:
+        return reading.flaw
+    if reading.protocol.test is None:
+        return "no paired test"
+    if reading.other_search:
+        return "other search"
+    return "reduced budget" if reading.reduced else None

@@ -1,96 +1,148 @@
 """One metric of one stored result, and its verdict against the published figure."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
-from typing import Literal
+from typing import Literal, cast
 
-from regbench.cells.lookup import Answer
+from regbench.cells.lookup import UNUSABLE, Answer, Results
 from regbench.core.cell import Cell
-from regbench.core.choices import FOLDS, Metric
-from regbench.core.results import FoldResult, Scores
+from regbench.core.results import Experiment, FoldResult, Scores
 from regbench.papers.published import Published
-from regbench.scoring.margins import Margin, is_nll
+from regbench.protocols import Protocol, find_protocol
+from regbench.scoring.margins import Margin
+from regbench.scoring.metrics import METRICS, Absence, Metric
 
-Flaw = Literal["not run", "stale", "damaged", "failed", "smoke", "incomplete", "no density"]
+Flaw = (
+    Literal["not run", "stale", "damaged", "other data", "failed", "smoke", "incomplete"] | Absence
+)
 Verdict = (
     Literal["reproduced", "better", "worse", "uninformative"]
-    | Literal["erratum", "known gap", "reduced budget", "not published"]
+    | Literal["erratum", "known gap", "reduced budget", "other search", "not published"]
     | Flaw
 )
 
 
 @dataclass(frozen=True)
 class Reading:
-    answer: Answer
-    metric: Metric
+    answers: Sequence[Answer]
+    """One for each seed. They are averaged within a fold, so seeds never count as folds."""
+    metric: str
     output: str | None = None
     published: Published | None = None
-    folds: int = FOLDS
-    """Only the first so many folds are read, and all of them are needed."""
+    folds: int | None = None
+    """Only the first so many folds are read."""
+    row: str | None = None
+    """Its id in the paper's file."""
+
+    @property
+    def answer(self) -> Answer:
+        """That of the first seed, or of the first that is unusable."""
+        return next((each for each in self.answers if each.state in UNUSABLE), self.answers[0])
 
     @property
     def cell(self) -> Cell:
         """As asked for. The stored one may have another budget."""
-        return self.answer.cell
+        return self.answers[0].cell
+
+    @property
+    def seeds(self) -> list[int]:
+        return [each.cell.seed for each in self.answers]
+
+    @property
+    def measure(self) -> Metric:
+        return METRICS[self.metric]
+
+    @cached_property
+    def protocol(self) -> Protocol:
+        return find_protocol(self.cell.protocol)
+
+    @cached_property
+    def experiments(self) -> list[Experiment]:
+        return [each.experiment for each in self.answers if each.experiment]
+
+    @property
+    def needed(self) -> int:
+        """The number of folds in a full result."""
+        return self.folds or max((each.fold_count for each in self.experiments), default=0)
 
     @cached_property
     def done(self) -> list[FoldResult]:
-        experiment = self.answer.experiment
-        return [r for r in experiment.done if r.fold < self.folds] if experiment else []
+        """Of every seed."""
+        return [r for each in self.experiments for r in each.done if r.fold < self.needed]
 
     @cached_property
     def failed(self) -> list[FoldResult]:
-        experiment = self.answer.experiment
-        return [r for r in experiment.failed if r.fold < self.folds] if experiment else []
+        return [r for each in self.experiments for r in each.failed if r.fold < self.needed]
 
-    @cached_property
-    def scores(self) -> dict[int, Scores]:
-        """By fold number."""
-        outputs = ((result, self.output or next(iter(result.scores))) for result in self.done)
-        return {
-            result.fold: result.scores[name] for result, name in outputs if name in result.scores
-        }
+    @property
+    def scores(self) -> list[Scores]:
+        """Of every fold and seed."""
+        return [result.scores[output] for result, output in self._outputs]
 
     @cached_property
     def values(self) -> dict[int, float]:
-        """The metric by fold number, whatever the result's flaws."""
-        values = {fold: getattr(scores, self.metric) for fold, scores in self.scores.items()}
-        return {fold: value for fold, value in values.items() if value is not None}
+        """The metric on the folds where every seed has it, whatever the result's flaws."""
+        values: dict[int, list[float]] = {}
+        for fold, value in self._read:
+            if not isinstance(value, str):
+                values.setdefault(fold, []).append(value)
+        return {
+            fold: fmean(each) for fold, each in values.items() if len(each) == len(self.answers)
+        }
+
+    @property
+    def test_sets(self) -> int:
+        return len(self.protocol.test_sets(self.values))
 
     @property
     def budget(self) -> str | None:
-        return self.answer.experiment.cell.budget if self.answer.experiment else None
+        """The least among the seeds."""
+        budgets = {each.cell.budget for each in self.experiments}
+        return next((each for each in ("smoke", "lean", "paper") if each in budgets), None)
+
+    @property
+    def from_reference(self) -> bool:
+        return any(each.from_reference for each in self.answers)
 
     @property
     def source(self) -> Literal["reference", "local"] | None:
-        if self.answer.experiment is None:
+        if not self.experiments:
             return None
-        return "reference" if self.answer.from_reference else "local"
+        return "reference" if self.from_reference else "local"
 
     @property
     def reduced(self) -> bool:
         return self.budget == "lean"
 
     @property
+    def other_search(self) -> bool:
+        """It was tuned in another way than the paper's was."""
+        if self.published is None or self.published.search == self.cell.search:
+            return False
+        return any(each.cell.search != self.published.search for each in self.experiments)
+
+    @property
     def from_residuals(self) -> bool:
         """The metric is of a distribution that the model itself does not give."""
-        return self.metric != "rmse" and any(s.from_residuals for s in self.scores.values())
+        return self.measure.of_distribution and any(each.from_residuals for each in self.scores)
 
     @cached_property
     def flaw(self) -> Flaw | None:
         """Why this is not a full, current result."""
-        if self.answer.state in ("stale", "damaged"):
-            return self.answer.state
+        if self.answer.state in UNUSABLE:
+            return cast(Flaw, self.answer.state)
         if self.failed:
             return "failed"
-        if not self.scores:
+        for _, value in self._read:
+            if isinstance(value, str):  # The mean of the other folds would flatter.
+                return value
+        if not self.values:
             return "not run"
-        if is_nll(self.metric) and not self.values:
-            return "no density"
         if self.budget == "smoke":
             return "smoke"
-        return "incomplete" if len(self.values) < self.folds else None
+        return "incomplete" if len(self.values) < self.needed else None
 
     @property
     def has_figure(self) -> bool:
@@ -102,11 +154,16 @@ class Reading:
         return fmean(self.values.values())
 
     @property
+    def loss(self) -> float:
+        """The mean, such that lower is better."""
+        return self.measure.loss(self.mean)
+
+    @property
     def margin(self) -> Margin | None:
         """Against the paper, where there is a full result and a figure."""
         if self.flaw or self.published is None:
             return None
-        return Margin(self.mean, self.published.best.mean, self.published.tolerance)
+        return Margin(self.measure, self.mean, self.published.best.mean, self.published.tolerance)
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -114,8 +171,23 @@ class Reading:
             return self.flaw or "not published"
         if self.published.excuse:
             return self.published.excuse
+        if self.other_search:
+            return "other search"
         if self.reduced:
             return "reduced budget"
         if (side := self.margin.side) != "within":
             return side
         return "uninformative" if self.published.coarse else "reproduced"
+
+    @cached_property
+    def _outputs(self) -> list[tuple[FoldResult, str]]:
+        named = ((result, self.output or next(iter(result.scores))) for result in self.done)
+        return [(result, output) for result, output in named if output in result.scores]
+
+    @cached_property
+    def _read(self) -> list[tuple[int, float | Absence]]:
+        return [(result.fold, self.measure.read(result, name)) for result, name in self._outputs]
+
+
+def under_seeds(results: Results, cell: Cell, seeds: Sequence[int]) -> list[Answer]:
+    return [results.find(replace(cell, seed=seed)) for seed in seeds]

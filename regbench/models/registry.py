@@ -1,21 +1,11 @@
-"""The built-in models: every `SPEC` in `models/specs`."""
-
-from collections.abc import Mapping
-from functools import cache
-from importlib import import_module
-from pkgutil import iter_modules
+"""Models by name: every `SPEC` in `models/specs`, and users' own."""
 
 from regbench.core.errors import unknown
-from regbench.models import specs
 from regbench.models.external import external_spec, is_external
 from regbench.models.spec import ModelSpec
+from regbench.models.specs import registered
 
-
-@cache
-def registered() -> Mapping[str, ModelSpec]:
-    modules = (f"{specs.__name__}.{module.name}" for module in iter_modules(specs.__path__))
-    found = (import_module(module).SPEC for module in modules)
-    return {spec.name: spec for spec in found}
+__all__ = ["find_spec", "registered"]
 
 
 def find_spec(name: str) -> ModelSpec:

@@ -1,16 +1,18 @@
 """What is known of a model without importing it."""
 
 import ast
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, ClassVar
 
 from regbench.core.cell import Grid, Settings, Shape
-from regbench.core.choices import Budget, Protocol
+from regbench.core.choices import Budget
+from regbench.core.results import Imports
 
 RUNTIME_SETTINGS = frozenset({"random_state", "device", "n_jobs"})
 """Set by the runner, so no part of a cell."""
@@ -27,6 +29,9 @@ GridRule = Grid | Callable[[Shape], Grid]
 @dataclass(frozen=True)
 class ModelSpec:
     """A model's entry in the registry."""
+
+    own: ClassVar[bool] = False
+    """It is a user's: nothing is known of it until it is imported, and it may keep state."""
 
     name: str
     path: str
@@ -55,6 +60,8 @@ class ModelSpec:
     """`lean`, in words."""
     smoke: GridRule = field(default_factory=dict)
     """What replaces parts of `paper` to finish in seconds."""
+    space: Mapping[str, Any] = field(default_factory=dict)
+    """Lists and `ranges` for a random search, wider than any paper's grid."""
 
     def grid(self, budget: Budget, shape: Shape) -> Grid:
         """The settings to search at a budget."""
@@ -62,11 +69,11 @@ class ModelSpec:
         grids = (rule(shape) if callable(rule) else rule for rule in rules)
         return {name: list(values) for grid in grids for name, values in grid.items()}
 
-    def searches(self, protocol: Protocol, candidates: int) -> bool:
+    def needs_search(self, refits: bool, candidates: int) -> bool:
         """Whether anything is to be learned from fits that hold the validation rows out."""
         if candidates > 1:
             return True
-        return not self.own_split and (self.needs_trial or protocol == "nested-cv")
+        return not self.own_split and (self.needs_trial or not refits)
 
     @property
     def defaults(self) -> Settings:
@@ -84,13 +91,43 @@ class ModelSpec:
         module, name = self.path.split(":")
         return getattr(import_module(module), name)
 
+    @contextmanager
+    def opened(self) -> Iterator[Any]:
+        """The class, for use inside the block."""
+        yield self.load()
+
+    def declared(self) -> tuple[Sequence[Mapping[str, Any]], Sequence[Mapping[str, Any]]]:
+        """The grids and the spaces that `grid` does not give."""
+        return [{}], [self.space] if self.space else []
+
+    def predicts_distribution(self) -> bool:
+        return self.probabilistic
+
+    @property
+    def origin(self) -> Mapping[str, str]:
+        """What a result records, so that the model can be found again."""
+        return {}
+
+    @property
+    def same_code(self) -> Collection[str]:
+        """Revisions that earlier releases gave to the same code."""
+        return ()
+
+    def changes(self, imports: Imports, origin: Mapping[str, str]) -> list[str]:
+        """What differs today from what a fit imported. `origin` is that result's."""
+        return []
+
+
+def parse(source: bytes) -> ast.Module:
+    with _PARSER:
+        return ast.parse(source)
+
 
 @cache
 def _declared_defaults(module: str, name: str) -> Settings:
     """A dataclass's literal defaults, with those of its bases in the same module."""
     source = Path(__file__).parents[2].joinpath(*module.split(".")).with_suffix(".py")
-    with _PARSER:
-        body = ast.parse(source.read_bytes()).body
+    body = parse(source.read_bytes()).body
     classes = {node.name: node for node in body if isinstance(node, ast.ClassDef)}
     defaults: dict[str, Any] = {}
     for base in map(ast.unparse, reversed(classes[name].bases)):

@@ -9,6 +9,7 @@ from regbench.core.errors import unknown
 from regbench.models.external import is_external
 from regbench.models.registry import registered
 from regbench.papers.paper import Paper
+from regbench.papers.published import quantity
 
 Keys = tuple[str | int, ...]
 Mistakes = Iterator[tuple[Keys, str]]
@@ -17,17 +18,17 @@ Mistakes = Iterator[tuple[Keys, str]]
 def consistent(paper: Paper) -> Paper:
     """A pydantic validator, so that the YAML reader can name the line."""
     for check in (_rows, _tables, _notes, _claims):
-        _raise_first(check(paper))
+        raise_first(check(paper))
     return paper
 
 
 def runnable(paper: Paper) -> Paper:
     """A second validator, for users' files: the shipped ones are spared reading every spec."""
-    _raise_first(_models(paper))
+    raise_first(_models(paper))
     return paper
 
 
-def _raise_first(mistakes: Mistakes) -> None:
+def raise_first(mistakes: Mistakes) -> None:
     for keys, problem in mistakes:
         context = {"error": ValueError(problem)}
         details = InitErrorDetails(type="value_error", loc=keys, input=None, ctx=context)
@@ -56,8 +57,8 @@ def _models(paper: Paper) -> Mistakes:
         spec = registered()[model]
         outputs = [row.output] if row.output else []
         yield from _unknown(("rows", name, "output"), "output", outputs, spec.outputs)
-        for recipe in (row, *row.per_dataset.values()):
-            settings = [*recipe.settings, *recipe.grid]
+        for tuning in (row, *row.per_dataset.values()):
+            settings = [*tuning.settings, *tuning.grid]
             yield from _unknown(("rows", name), f"setting of {model}", settings, spec.defaults)
 
 
@@ -90,7 +91,7 @@ def _notes(paper: Paper) -> Mistakes:
             yield place, "the note selects no published figure"
         if note.figure and len({(row, dataset) for _, row, dataset in covered}) > 1:
             yield place, "a corrected `figure` must be for one row and one dataset"
-        if note.figure and len({paper.tables[table].metric[:3] for table, *_ in covered}) > 1:
+        if note.figure and len({quantity(paper.tables[t].metric) for t, *_ in covered}) > 1:
             yield place, "a corrected `figure` must be for one metric; narrow it with `tables`"
         for table, _, dataset in covered if note.unit else []:
             if paper.tables[table].metric not in ("nll", "nll_z"):

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from typing import cast
 
-from regbench.core.choices import FOLDS, Metric
 from regbench.scoring.intervals import Estimate, Spread
 
 _NUMBER = r"\s*([-+]?\d+(?:\.\d+)?)\s*"
@@ -15,13 +14,15 @@ _MEAN = re.compile(rf"{_NUMBER}(?:(?:±|\+/?-){_NUMBER}(?:\((sd|se|interval)\))?
 @dataclass(frozen=True)
 class Figure:
     estimate: Estimate
-    metric: Metric
+    metric: str
     spread: Spread | None
     """What the printed spread means, if there is one."""
     decimals: int
 
     @classmethod
-    def parse(cls, text: str, metric: Metric = "rmse", spread: Spread = "sd") -> "Figure":
+    def parse(
+        cls, text: str, metric: str = "rmse", spread: Spread = "sd", folds: int = 20
+    ) -> "Figure":
         """Read `5.37`, `5.37 ± 0.37`, `5.37 ± 0.08 (se)` or `[5.19, 5.54]`."""
         plain = text.strip().replace("−", "-")
         meaning: Spread | None
@@ -33,7 +34,7 @@ class Figure:
             meaning = cast(Spread, found[3] or spread) if found[2] else None
         if not found or width < 0:
             raise ValueError(f"{text!r} is not a figure like '5.37 ± 0.37' or '[5.19, 5.54]'")
-        estimate = Estimate.from_width(mean, width, meaning or "se", FOLDS)
+        estimate = Estimate.from_width(mean, width, meaning or "se", folds)
         return cls(estimate, metric, meaning, decimals=len(found[1].partition(".")[2]))
 
     @property
@@ -45,7 +46,7 @@ class Figure:
         """Half the last printed digit."""
         return 0.5 * 10.0**-self.decimals
 
-    def converted(self, metric: Metric, log_scale: float) -> "Figure":
+    def converted(self, metric: str, log_scale: float) -> "Figure":
         """An NLL in its other unit: `nll` is `nll_z` plus the log of the target's spread."""
         shift = log_scale if metric == "nll" else -log_scale
         return replace(self, estimate=self.estimate.shifted(shift), metric=metric)

@@ -12,9 +12,8 @@ from regbench.core.places import shipped
 from regbench.core.yamlfile import load_yaml
 from regbench.papers.consistency import consistent, runnable
 from regbench.papers.paper import Paper
-
-_SHIPPED: Any = Annotated[Paper, AfterValidator(consistent)]
-_OWN: Any = Annotated[_SHIPPED, AfterValidator(runnable)]
+from regbench.papers.shorthand import spelled_out
+from regbench.protocols import find_protocol
 
 
 def paper_names() -> list[str]:
@@ -28,7 +27,7 @@ def load_paper(name_or_path: str | Path) -> Paper:
     if path.suffix.lower() not in (".yaml", ".yml") and not path.is_file():
         error = unknown("paper", str(name_or_path), paper_names())
         raise UsageError(f"{error} A paper of your own is a .yaml file.")
-    return _with_models_beside(load_yaml(path, _OWN), path.parent)
+    return _with_files_beside(load_yaml(path, _OWN), path.parent)
 
 
 def row_cell(row: str, dataset: str) -> Cell:
@@ -52,11 +51,24 @@ def _shipped_paper(name: str) -> Paper:
     return paper
 
 
-def _with_models_beside(paper: Paper, folder: Path) -> Paper:
-    """A model's file is looked for beside the paper's, and else from the current folder."""
+def _spelled_out(paper: Paper) -> Paper:
+    return spelled_out(paper, paper_names(), _shipped_paper)
+
+
+_SHIPPED: Any = Annotated[Paper, AfterValidator(consistent)]
+_OWN: Any = Annotated[
+    Paper, AfterValidator(_spelled_out), AfterValidator(consistent), AfterValidator(runnable)
+]
+
+
+def _with_files_beside(paper: Paper, folder: Path) -> Paper:
+    """A file of a model or of splits is sought beside the paper's, then in the current folder."""
     rows = dict(paper.rows)
     for name, row in paper.rows.items():
         file, _, model = paper.model_of(name).rpartition(":")
         if file.endswith(".py") and (folder / file).is_file():
             rows[name] = row.model_copy(update={"model": f"{folder / file}:{model}"})
-    return paper.model_copy(update={"rows": rows})
+    protocol, splits = paper.protocol, find_protocol(paper.protocol).file
+    if splits and (folder / splits).is_file():
+        protocol = f"{protocol.partition(':')[0]}:{folder / splits}"
+    return paper.model_copy(update={"rows": rows, "protocol": protocol})

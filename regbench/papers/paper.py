@@ -4,10 +4,9 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, NonNegativeInt
 
 from regbench.core.cell import Cell
-from regbench.core.choices import Protocol
 from regbench.core.errors import UsageError, unknown
 from regbench.papers.schema import (
     Claim,
@@ -17,9 +16,11 @@ from regbench.papers.schema import (
     Note,
     Part,
     Prose,
+    ProtocolName,
     Row,
-    Tuning,
+    SearchName,
 )
+from regbench.protocols import find_protocol
 
 
 class Paper(Part):
@@ -27,7 +28,9 @@ class Paper(Part):
     """Short, for captions."""
     title: Prose
     citation: str = ""
-    protocol: Protocol
+    protocol: ProtocolName
+    search: SearchName = "grid"
+    seeds: Annotated[tuple[NonNegativeInt, ...], Field(min_length=1)] = (0,)
     ddof: Literal[0, 1] = 1
     """Subtracted from the number of folds in the paper's standard deviations."""
     datasets: Annotated[dict[str, DatasetEntry], Field(min_length=1)]
@@ -56,11 +59,16 @@ class Paper(Part):
 
     def cell(self, row: str, dataset: str) -> Cell:
         shared = self.rows[row]
-        own = shared.per_dataset.get(dataset, Tuning())
-        settings = {name: pin for name, pin in shared.settings.items() if name not in own.grid}
-        grid = {name: values for name, values in shared.grid.items() if name not in own.settings}
-        model = self.model_of(row)
-        return Cell(dataset, self.protocol, model, settings | own.settings, grid | own.grid)
+        tuning = (
+            shared.per_dataset[dataset].over(shared) if dataset in shared.per_dataset else shared
+        )
+        model, search = self.model_of(row), shared.search or self.search
+        return Cell(dataset, self.protocol, model, tuning.settings, tuning.grid, search=search)
+
+    @property
+    def folds(self) -> int:
+        """Those that its printed spreads are over."""
+        return find_protocol(self.protocol).count
 
     @property
     def main_table(self) -> str:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from regbench.core.choices import Metric
 from regbench.papers.figure import Figure
 from regbench.papers.paper import Paper
 from regbench.papers.schema import Note
-from regbench.scoring.margins import is_nll, published_tolerance, scale
+from regbench.scoring.margins import published_tolerance
+from regbench.scoring.metrics import METRICS
 
 COARSE = 0.1
 """Rounding above this share of a figure (or this many nats) leaves too little to agree with."""
@@ -22,14 +22,18 @@ class Published:
     best: Figure
     """Likewise for the most precise printing, which decides the verdict in every table."""
     notes: tuple[Note, ...]
+    search: str = "grid"
+    """How the paper tuned the model."""
 
     @property
     def tolerance(self) -> float:
-        return published_tolerance(self.best.metric, self.best.estimate, self.best.rounding)
+        return published_tolerance(
+            METRICS[self.best.metric], self.best.estimate, self.best.rounding
+        )
 
     @property
     def coarse(self) -> bool:
-        return self.best.rounding > COARSE * scale(self.best.metric, self.best.mean)
+        return self.best.rounding > COARSE * METRICS[self.best.metric].scale(self.best.mean)
 
     @property
     def excuse(self) -> Literal["erratum", "known gap"] | None:
@@ -40,12 +44,12 @@ class Published:
         return "known gap" if "known gap" in kinds else None
 
 
-def quantity(metric: Metric) -> Metric:
+def quantity(metric: str) -> str:
     """NLL is one result, in either unit."""
-    return "nll" if is_nll(metric) else metric
+    return METRICS[metric].quantity
 
 
-def published(paper: Paper, table: str, row: str, dataset: str, metric: Metric) -> Published | None:
+def published(paper: Paper, table: str, row: str, dataset: str, metric: str) -> Published | None:
     """None where no table prints this metric for the row and dataset."""
     printings = {
         name: figure
@@ -64,10 +68,11 @@ def published(paper: Paper, table: str, row: str, dataset: str, metric: Metric) 
         if any(note.covers(name, row, dataset) for name in tables)
     )
     printed = Figure.parse(paper.printed(shown, row, dataset) or "", paper.tables[shown].metric)
-    return Published(printed, printings[shown], printings[best], notes)
+    search = paper.rows[row].search or paper.search
+    return Published(printed, printings[shown], printings[best], notes, search)
 
 
-def _corrected(paper: Paper, table: str, row: str, dataset: str, metric: Metric) -> Figure | None:
+def _corrected(paper: Paper, table: str, row: str, dataset: str, metric: str) -> Figure | None:
     layout = paper.tables[table]
     text, unit = paper.printed(table, row, dataset), layout.metric
     if text is None or quantity(unit) != quantity(metric):
@@ -75,7 +80,7 @@ def _corrected(paper: Paper, table: str, row: str, dataset: str, metric: Metric)
     for note in paper.notes:
         if note.covers(table, row, dataset):
             text, unit = note.figure or text, note.unit or unit
-    figure = Figure.parse(text, unit, paper.rows[row].spread or layout.spread)
+    figure = Figure.parse(text, unit, paper.rows[row].spread or layout.spread, paper.folds)
     if unit == metric:
         return figure
     log_scale = paper.datasets[dataset].log_scale

@@ -13,9 +13,11 @@ from pydantic import (
     model_validator,
 )
 
-from regbench.core.choices import Metric
 from regbench.papers.figure import Figure
+from regbench.protocols import find_protocol
 from regbench.scoring.intervals import Spread
+from regbench.scoring.metrics import find_metric
+from regbench.searches import find_search
 
 NoteKind = Literal["correction", "erratum", "known gap"]
 
@@ -38,6 +40,9 @@ def _readable(text: str) -> str:
 Name = Annotated[str, BeforeValidator(_number_as_text)]
 Prose = Annotated[str, Field(min_length=1), AfterValidator(lambda text: " ".join(text.split()))]
 FigureText = Annotated[str, BeforeValidator(_quoted), AfterValidator(_readable)]
+MetricName = Annotated[str, AfterValidator(lambda name: find_metric(name).name)]
+ProtocolName = Annotated[str, AfterValidator(lambda name: find_protocol(name).name)]
+SearchName = Annotated[str, AfterValidator(lambda name: find_search(name).name)]
 
 
 class Part(BaseModel):
@@ -54,12 +59,23 @@ class Tuning(Part):
     settings: dict[str, JsonValue] = {}
     grid: dict[str, Annotated[list[JsonValue], Field(min_length=1)]] = {}
 
+    def over(self, base: "Tuning") -> "Tuning":
+        """What this one pins or searches replaces what `base` says of the same setting."""
+        settings = {name: pin for name, pin in base.settings.items() if name not in self.grid}
+        grid = {name: values for name, values in base.grid.items() if name not in self.settings}
+        return Tuning.model_construct(settings=settings | self.settings, grid=grid | self.grid)
+
 
 class Row(Tuning):
     """A model with its settings. Unless `model` is given, the row's id starts with its name."""
 
     label: Name = ""
     model: str = ""
+    paper: str | None = None
+    """A shipped paper, whose row of the same id, or of the id `row`, this one starts from."""
+    row: str | None = None
+    search: SearchName | None = None
+    """If not the paper's."""
     output: str | None = None
     per_dataset: dict[str, Tuning] = {}
     without: list[str] = []
@@ -84,7 +100,7 @@ class Layout(Style):
     """One of the paper's tables: its rows, datasets and figures."""
 
     title: Prose
-    metric: Metric = "rmse"
+    metric: MetricName = "rmse"
     datasets: list[str] = []
     """All the paper's, if empty."""
     groups: Annotated[dict[Name, Annotated[list[str], Field(min_length=1)]], Field(min_length=1)]

@@ -1,16 +1,19 @@
 """The `regbench run` commands that tables and the gate offer, ready to paste into a shell."""
 
-import json
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from regbench.cells.likeness import reading_flags
 from regbench.core.cell import Cell
-from regbench.core.choices import FOLDS
+from regbench.core.typed import quoted, spelled
 from regbench.judging.readings import Reading
 from regbench.judging.sheet import Line, Sheet
+from regbench.models.external import is_object
 from regbench.models.registry import registered
+
+_FROM_PYTHON = "regbench.run(...) in Python, with the objects that it was run with"
 
 
 @dataclass(frozen=True)
@@ -20,54 +23,102 @@ class Commands:
     paper: str | None = None
     results: str | None = None
     catalogue: str | None = None
+    data_dir: str | None = None
 
     def to_fill(self, sheet: Sheet, line: Line, gaps: Sequence[Reading]) -> str:
         """Runs what one line of a table lacks. A paper's own rows all share one command."""
-        cell = gaps[0].cell
-        if self.paper and sheet.paper and sheet.table:
-            words = ["--paper", self.paper]
-            words += ["--table", sheet.table] if line.row else ["--with", cell.model]
-            if len(sheet.datasets) < len(sheet.paper.datasets_of(sheet.table)):
-                words += ["--dataset", ",".join(sheet.datasets)]
-            return self._run([*words, *([] if line.row else _params(cell))], cell)
-        if any(gap.cell.settings != cell.settings or gap.cell.grid or _origin(gap) for gap in gaps):
-            return " && ".join(map(self.to_rerun, gaps))
+        first, in_paper = gaps[0], self.paper and sheet.paper and sheet.table
+        if in_paper and line.row:
+            return self._paper_command(sheet, first, ["--table", str(sheet.table)])
+        alike = all(_same_but_for_dataset(gap.cell, first.cell) for gap in gaps)
+        if not alike or _in_memory(first) or (first.cell.grid and "model" in first.answer.origin):
+            return " && ".join(dict.fromkeys(map(self.to_rerun, gaps)))
+        if in_paper:
+            return self._paper_command(sheet, first, _model("--with", first))
+        if any(gap.answer.origin.keys() & {"reading", "catalogue"} for gap in gaps):
+            return " && ".join(dict.fromkeys(map(self.to_rerun, gaps)))
         datasets = ",".join(gap.cell.dataset for gap in gaps)
-        words = ["--dataset", datasets, "--model", cell.model, "--protocol", cell.protocol]
-        return self._run([*words, *_params(cell)], cell)
+        words = ["--dataset", datasets, *_model("--model", first), *_protocol(first)]
+        return self._run([*words, *_params(first.cell)], first)
 
     def to_rerun(self, reading: Reading) -> str:
         """Runs one cell: again if it is complete, or else its missing folds."""
-        cell, origin = reading.cell, _origin(reading)
-        model = _relative(origin.get("model", cell.model))
-        words = [*self._dataset(cell, origin), "--model", model]
-        if cell.grid and self.paper:  # Only a paper's file can give a grid.
-            words += ["--paper", self.paper]
+        if _in_memory(reading):
+            return _FROM_PYTHON
+        cell, origin = reading.cell, reading.answer.origin
+        words = list(self._dataset(cell, origin))
+        if cell.grid and cell.model not in registered():  # Only a paper's file can give that.
+            model = ["--model", reading.row] if reading.row else _model("--model", reading)
+            words += [*model, "--paper", self.paper or "YOUR_PAPER.yaml"]
         else:
-            words += ["--protocol", cell.protocol, *_params(cell)]
-        words += ["--folds", str(reading.folds)] * (reading.folds < FOLDS)
-        if _outranks_lean(reading):
-            cell = replace(cell, budget="paper")
-        return self._run(words + ["--force"] * (reading.flaw is None), cell)
+            words += [*_model("--model", reading), *_protocol(reading), *_params(cell)]
+        if reading.folds:
+            words += ["--folds", str(reading.folds)]
+        if reading.flaw in (None, "not stored"):
+            words.append("--force")
+        return self._run(words, reading, in_full=_outranks_lean(reading))
 
-    def _run(self, words: list[str], cell: Cell) -> str:
-        words += ["--budget", "paper"] * (cell.budget == "paper")
-        words += ["--seed", str(cell.seed)] * (cell.seed != 0)
-        for flag, path in (("--catalogue", self.catalogue), ("--results", self.results)):
-            words += [flag, path] if path else []
-        return shlex.join(["regbench", "run", *words])
+    def _paper_command(self, sheet: Sheet, first: Reading, rows: list[str]) -> str:
+        assert self.paper is not None
+        assert sheet.paper is not None
+        words = ["--paper", self.paper, *rows]
+        if len(sheet.datasets) < len(sheet.paper.datasets_of(str(sheet.table))):
+            words += ["--dataset", ",".join(map(quoted, sheet.datasets))]
+        if first.row is None:
+            words += _params(first.cell)
+        origin = first.answer.origin
+        if "catalogue" in origin and not self.catalogue:
+            words += ["--catalogue", _relative(origin["catalogue"])]
+        usual = sheet.paper.cell(first.row, "").search if first.row else sheet.paper.search
+        return self._run(words, first, search=usual, seeds=sheet.paper.seeds)
+
+    def _run(
+        self,
+        words: Sequence[str],
+        reading: Reading,
+        in_full: bool = False,
+        search: str = Cell.search,
+        seeds: Sequence[int] = (0,),
+    ) -> str:
+        """`search` and `seeds` are what the command would take if it did not say."""
+        options = {
+            "--search": reading.cell.search if reading.cell.search != search else None,
+            "--budget": "paper" if in_full or reading.cell.budget == "paper" else None,
+            "--seed": ",".join(map(str, reading.seeds)) if reading.seeds != list(seeds) else None,
+            "--catalogue": self.catalogue,
+            "--data-dir": self.data_dir,
+            "--results": self.results,
+        }
+        given = [word for flag, value in options.items() if value for word in (flag, value)]
+        return shlex.join(["regbench", "run", *words, *given])
 
     def _dataset(self, cell: Cell, origin: Mapping[str, str]) -> Iterator[str]:
-        yield from ("--dataset", _relative(origin.get("dataset", cell.dataset)))
+        yield from ("--dataset", quoted(_relative(origin.get("dataset", cell.dataset))))
         if "catalogue" in origin and not self.catalogue:
             yield from ("--catalogue", _relative(origin["catalogue"]))
-        for option, value in json.loads(origin.get("reading", "{}")).items():
-            for each in value if isinstance(value, list) else [value]:
-                yield from (f"--{option.replace('_', '-')}", str(each))
+        yield from reading_flags(origin)
 
 
-def _origin(reading: Reading) -> Mapping[str, str]:
-    return reading.answer.experiment.origin if reading.answer.experiment else {}
+def _in_memory(reading: Reading) -> bool:
+    origin = reading.answer.origin
+    return is_object(reading.cell.model) or ("reading" in origin and "dataset" not in origin)
+
+
+def _same_but_for_dataset(first: Cell, second: Cell) -> bool:
+    return replace(first, dataset=second.dataset) == second
+
+
+def _model(flag: str, reading: Reading) -> list[str]:
+    """A built-in model takes its grid in parentheses."""
+    cell = reading.cell
+    if cell.grid and cell.model in registered():
+        return [flag, replace(cell, settings={}).variant]
+    return [flag, quoted(_relative(reading.answer.origin.get("model", cell.model)))]
+
+
+def _protocol(reading: Reading) -> list[str]:
+    name, splits = reading.cell.protocol, reading.answer.origin.get("splits")
+    return ["--protocol", f"{name.partition(':')[0]}:{_relative(splits)}" if splits else name]
 
 
 def _outranks_lean(reading: Reading) -> bool:
@@ -80,8 +131,7 @@ def _outranks_lean(reading: Reading) -> bool:
 
 def _params(cell: Cell) -> Iterator[str]:
     for name, value in cell.settings.items():
-        text = value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
-        yield from ("--param", f"{name}={text}")
+        yield from ("--param", f"{name}={spelled(value)}")
 
 
 def _relative(place: str) -> str:

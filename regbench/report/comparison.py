@@ -1,18 +1,18 @@
 """Models compared: paired tests on each dataset, and mean ranks over them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
-from regbench.judging.comparison import PairedTest, paired_tests
+from regbench.judging.comparison import PairedTest, paired_tests, why_untested
 from regbench.judging.readings import Reading
 from regbench.judging.sheet import Line, Sheet
-from regbench.report import footnotes
+from regbench.report import captions, footnotes
 from regbench.report.commands import Commands
 from regbench.report.records import Record
 from regbench.report.table import Entry, Section, Table, Tone
-from regbench.report.wording import METRICS, PROTOCOLS, counted, decimals_for
-from regbench.scoring.margins import is_nll
+from regbench.report.wording import counted, decimals_of
+from regbench.scoring.intervals import Estimate
 from regbench.scoring.ranks import Ranking
 
 _TONES: dict[str, Tone] = {"better": "good", "worse": "bad", "undecided": "muted"}
@@ -37,15 +37,15 @@ class Duel:
 
     @property
     def means(self) -> list[float]:
-        """Over the shared folds."""
+        """Over the shared folds; empty unless both have a figure on some."""
         folds = self.folds
+        if not (folds and all(side.has_figure for side in self.readings)):
+            return []
         return [sum(side.values[fold] for fold in folds) / len(folds) for side in self.readings]
 
     @property
     def obstacle(self) -> str | None:
-        if all(reading.has_figure for reading in self.readings):
-            return None if len(self.folds) > 1 else "too few folds"
-        return next(reading.flaw for reading in self.readings if not reading.has_figure)
+        return why_untested(*self.readings)
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Comparison:
         """None unless every model has a full result on two datasets or more."""
         datasets = self._ranked_datasets
         scores = {
-            self._rank_label(line): [line.readings[dataset].mean for dataset in datasets]
+            self._rank_label(line): [line.readings[dataset].loss for dataset in datasets]
             for line in self.sheet.lines
         }
         return Ranking.of(scores) if len(datasets) > 1 else None
@@ -95,11 +95,11 @@ class Comparison:
                 "first_source": duel.readings[0].source,
                 "second_source": duel.readings[1].source,
                 "folds": len(duel.folds),
-                "first_mean": test and duel.means[0],
-                "second_mean": test and duel.means[1],
-                "difference": test and test.gap.mean,
-                "low": test and test.gap.interval[0],
-                "high": test and test.gap.interval[1],
+                "first_mean": duel.means[0] if duel.means else None,
+                "second_mean": duel.means[1] if duel.means else None,
+                "difference": test and self._gap(test).mean,
+                "low": test and self._gap(test).interval[0],
+                "high": test and self._gap(test).interval[1],
                 "p": test and test.p_value,
                 "p_holm": test and test.adjusted,
                 "outcome": test.outcome if test else duel.obstacle,
@@ -108,6 +108,12 @@ class Comparison:
             }
             for duel, test in self.tests
         ]
+
+    def _gap(self, test: PairedTest) -> Estimate:
+        """A minus B. Where the best value is a target, of their distances from it."""
+        if self.sheet.measure.best == "higher":
+            return replace(test.gap, mean=-test.gap.mean)
+        return test.gap
 
     @cached_property
     def _ranked_datasets(self) -> list[str]:
@@ -128,40 +134,59 @@ class Comparison:
         for duel, test in self.tests:
             title = f"A: {duel.first.label}; B: {duel.second.label}"
             sections.setdefault(title, []).append(self._row(duel, test))
-        family = counted(sum(test is not None for _, test in self.tests), "test")
-        caption = (
-            f"Paired t tests of {METRICS[self.sheet.metric]}, fold by fold, over "
-            f"{PROTOCOLS[self.sheet.protocol]}. Lower is better."
-        )
-        method = (
-            "Intervals and p have Nadeau and Bengio's correction for overlapping folds. Only p is "
-            f"adjusted, by Holm's method over {family}; the last column takes it at 5%."
+        metric = self.sheet.measure
+        scope = f"{metric.caption}, fold by fold, over {captions.folds_and_seeds(self.sheet)}"
+        opening = f"Paired t tests of {scope}" if self.sheet.protocol.test else f"Test {scope}"
+        caption = ". ".join(filter(None, [opening, captions.tuning(self.sheet), metric.direction]))
+        gap = (
+            "A − B"
+            if isinstance(metric.best, str)
+            else f"|A − {metric.best}| − |B − {metric.best}|"
         )
         return Table(
             caption,
             header=[
-                Entry(x) for x in ("Dataset", "A", "B", "A − B, 95% interval", "Holm p", "A is")
+                Entry(x) for x in ("Dataset", "A", "B", f"{gap}, 95% interval", "Holm p", "A is")
             ],
             sections=[Section(title, rows) for title, rows in sections.items()],
-            notes=[method, *footnotes.on_marks(self.sheet, self.commands)],
+            notes=[self._method(), *footnotes.on_marks(self.sheet, self.commands)],
             name=f"tests {self.sheet.metric}",
         )
 
+    def _method(self) -> str:
+        protocol = self.sheet.protocol
+        if protocol.test is None:
+            return f"{protocol.name} has no paired test: its folds are no sample of one population."
+        family = counted(sum(test is not None for _, test in self.tests), "test")
+        return (
+            f"Intervals and p are those of a {protocol.test}. Only p is adjusted, by Holm's method "
+            f"over {family}; the last column takes it at 5%."
+        )
+
     def _row(self, duel: Duel, test: PairedTest | None) -> list[Entry]:
-        name = self.sheet.datasets[duel.dataset]
-        if test is None:
+        name = Entry(self.sheet.datasets[duel.dataset])
+        if not duel.means:
             states = [Entry("" if r.has_figure else r.verdict, tone="muted") for r in duel.readings]
-            outcome = "too few folds" if duel.obstacle == "too few folds" else "not tested"
-            return [Entry(name), *states, Entry(), Entry(), Entry(outcome, tone="muted")]
-        caveats = footnotes.caveats(duel.readings, len(duel.folds))
-        decimals = 3 if is_nll(self.sheet.metric) else decimals_for(min(duel.means), 4)
+            why = "too few folds" if duel.obstacle == "too few folds" else "not tested"
+            return [name, *states, Entry(), Entry(), Entry(why, tone="muted")]
+        decimals = decimals_of(self.sheet.measure, min(duel.means))
         means = [
             Entry(f"{mean:.{decimals}f}", footnotes.marks(reading, self.sheet))
             for mean, reading in zip(duel.means, duel.readings, strict=True)
         ]
+        caveats = footnotes.caveats(duel.readings)
         below = (Entry(caveats, tone="caution"),) if caveats else ()
-        gap, p = Entry(test.gap.text("interval", decimals), below=below), Entry(_p(test.adjusted))
-        return [Entry(name), *means, gap, p, Entry(test.outcome, tone=_TONES[test.outcome])]
+        if test is None:
+            return [
+                name,
+                *means,
+                Entry(below=below),
+                Entry(),
+                Entry(str(duel.obstacle), tone="muted"),
+            ]
+        gap = Entry(self._gap(test).text("interval", decimals), below=below)
+        outcome = Entry(test.outcome, tone=_TONES[test.outcome])
+        return [name, *means, gap, Entry(_p(test.adjusted)), outcome]
 
     def _ranks_table(self, ranking: Ranking) -> Table:
         notes = [f"Nemenyi's critical difference at 5%: {ranking.critical_difference:.2f} ranks."]

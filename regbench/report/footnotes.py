@@ -1,19 +1,21 @@
 """What is printed under a table of scores."""
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
-from regbench.core.choices import FOLDS
-from regbench.judging.comparison import Ruling
+from regbench.cells.likeness import reading_flags
 from regbench.judging.readings import Reading
-from regbench.judging.sheet import Line, Sheet
+from regbench.judging.sheet import Line, Sheet, column
 from regbench.papers.published import Published
 from regbench.papers.schema import Note
+from regbench.report import claims
 from regbench.report.commands import Commands
-from regbench.report.wording import SPREADS, counted, tally
+from regbench.report.table import Remedy
+from regbench.report.wording import ABSENT, SPREADS, counted, tally
 
 REDUCED, RESIDUALS, REFERENCE, ADDED = "†", "‡", "°", "+"
 
-_MEANINGS = {
+MEANINGS = {
     REDUCED: "Tuned on a reduced budget, which may handicap the model.",
     RESIDUALS: "A point model, scored as a Normal with the spread of its validation residuals.",
     REFERENCE: "From the reference results that ship with regbench.",
@@ -23,14 +25,24 @@ _MEANINGS = {
 
 def marks(reading: Reading, sheet: Sheet) -> str:
     """Reference results are marked one by one only where the table mixes sources."""
-    shipped = reading.answer.from_reference and not _all_shipped(sheet)
-    return REDUCED * reading.reduced + RESIDUALS * reading.from_residuals + REFERENCE * shipped
+    applies = {
+        REDUCED: reading.reduced,
+        RESIDUALS: reading.from_residuals,
+        REFERENCE: reading.from_reference and not _all_shipped(sheet),
+    }
+    return "".join(mark for mark in applies if applies[mark])
 
 
-def caveats(readings: Sequence[Reading], folds: int) -> str:
-    """What must be said right beside a figure, since a mark is easily missed."""
-    words = ["smoke"] * any(reading.budget == "smoke" for reading in readings)
-    return ", ".join(words + [f"{folds}/{FOLDS} folds"] * (folds < FOLDS))
+def caveats(readings: Sequence[Reading]) -> str:
+    """What must be said right beside a figure from their shared folds: a mark is easily missed."""
+    first = readings[0]
+    shared = {fold: 0.0 for fold in first.values if all(fold in each.values for each in readings)}
+    words = ["smoke"] if any(reading.budget == "smoke" for reading in readings) else []
+    if len(shared) < first.needed:
+        words.append(f"{len(shared)}/{first.needed} folds")
+        if (test_sets := len(first.protocol.test_sets(shared))) < len(shared):
+            words.append(counted(test_sets, "test set"))
+    return ", ".join(words)
 
 
 def sentence(note: Note) -> str:
@@ -38,21 +50,49 @@ def sentence(note: Note) -> str:
 
 
 def on_marks(sheet: Sheet, commands: Commands) -> list[str]:
-    """The marks in use, and how to fill the cells that lack a full result."""
-    used = "".join(marks(reading, sheet) for reading in sheet.readings if reading.has_figure)
-    used += ADDED * any(line.added for line in sheet.lines)
-    notes = [f"{mark} {meaning}" for mark, meaning in _MEANINGS.items() if mark in used]
+    """The marks and words in use, and how to fill the cells that lack a full result."""
+    used = {mark for each in sheet.readings if each.has_figure for mark in marks(each, sheet)}
+    if any(line.added for line in sheet.lines):
+        used.add(ADDED)
+    notes = [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
     if _all_shipped(sheet):
         notes.append("Every score is from the reference results that ship with regbench.")
-    if any(reading.flaw == "no density" for reading in sheet.readings):
-        notes.append("No density: the model predicts samples or quantiles, which have no NLL.")
-    remedies: dict[str, list[str]] = {}
+    flaws = {reading.flaw for reading in sheet.readings}
+    notes += [f"{word.capitalize()}: {why}" for word, why in ABSENT.items() if word in flaws]
+    return [*notes, *_on_data(sheet), *_on_processors(sheet), *_remedies(sheet, commands)]
+
+
+def _on_data(sheet: Sheet) -> Iterator[str]:
+    """How a user's file was read, which results were read otherwise, and what was not seen."""
+    for dataset, label in sheet.datasets.items():
+        shown = (each.answer.origin for each in column(sheet.lines, dataset) if each.has_figure)
+        flags = list(reading_flags(next(shown, {})))
+        if len(flags) > 2:  # More than its target, which is in its name.
+            yield f"{label} is read with {shlex.join(flags)}."
+        for line in sheet.lines:
+            if dataset in line.readings and line.readings[dataset].flaw == "other data":
+                reason = line.readings[dataset].answer.reasons[0]
+                yield f"Other data: {line.label} on {label} is {reason}."
+    shown_answers = (x for each in sheet.readings if each.has_figure for x in each.answers)
+    if unseen := dict.fromkeys(name for each in shown_answers for name in each.unverified):
+        yield f"Not at hand, so that a change since the run would not show: {', '.join(unseen)}."
+
+
+def _on_processors(sheet: Sheet) -> Iterator[str]:
+    if sheet.measure.of_the_machine:
+        folds = [fold for each in sheet.readings if each.has_figure for fold in each.done]
+        machines = {(x.environment.get("processor"), x.environment.get("device")) for x in folds}
+        if len(machines) > 1:
+            yield "These times come from different processors or devices, and are not comparable."
+
+
+def _remedies(sheet: Sheet, commands: Commands) -> list[Remedy]:
+    flaws: dict[str, list[str]] = {}
     for line in sheet.lines:
-        gaps = [r for r in line.readings.values() if r.flaw and r.flaw != "no density"]
-        if gaps:
+        if gaps := [each for each in line.readings.values() if each.flaw not in (None, *ABSENT)]:
             command = commands.to_fill(sheet, line, gaps)
-            remedies.setdefault(command, []).extend(reading.verdict for reading in gaps)
-    return notes + [f"{_counts(flaws)}; to fill: {command}" for command, flaws in remedies.items()]
+            flaws.setdefault(command, []).extend(reading.verdict for reading in gaps)
+    return [Remedy(f"{_counts(found)}; to fill: {command}") for command, found in flaws.items()]
 
 
 def on_paper(sheet: Sheet, letters: Mapping[Note, str]) -> list[str]:
@@ -64,11 +104,11 @@ def on_paper(sheet: Sheet, letters: Mapping[Note, str]) -> list[str]:
     notes += _other_spreads(sheet)
     notes += [f"({letter}) {sentence(note)}" for note, letter in letters.items()]
     notes += _ranking_in_like_units(sheet)
-    return notes + [_claim(sheet, *claim) for claim in sheet.claims.items()]
+    return notes + claims.sentences(sheet)
 
 
 def _all_shipped(sheet: Sheet) -> bool:
-    return {r.answer.from_reference for r in sheet.readings if r.has_figure} == {True}
+    return {r.from_reference for r in sheet.readings if r.has_figure} == {True}
 
 
 def _counts(verdicts: list[str]) -> str:
@@ -86,18 +126,6 @@ def _other_spreads(sheet: Sheet) -> Iterator[str]:
                 names.append(line.label + (f" (except on {', '.join(others)})" if others else ""))
         if names:
             yield f"The published ± is {SPREADS[spread]} for {', '.join(names)}."
-
-
-def _claim(sheet: Sheet, statement: str, rulings: Mapping[str, Ruling]) -> str:
-    sentences = [f"Claim: {statement.rstrip('.')}."]
-    for outcome in ("holds", "fails", "undecided"):
-        datasets: dict[str, list[str]] = {}
-        for dataset, ruling in rulings.items():
-            if ruling.outcome == outcome:
-                datasets.setdefault(ruling.reason, []).append(sheet.datasets[dataset])
-        parts = [", ".join(names) + f" ({why})" * bool(why) for why, names in datasets.items()]
-        sentences += [f"{outcome.capitalize()} on {'; '.join(parts)}."] if parts else []
-    return " ".join(sentences)
 
 
 def _ranking_in_like_units(sheet: Sheet) -> Iterator[str]:

@@ -1,16 +1,15 @@
 """Tables as text, in the format that the user asks for."""
 
 from collections.abc import Sequence
-from typing import Literal, get_args
+from typing import get_args
 
+from regbench.core.choices import Format
 from regbench.core.errors import unknown
 from regbench.report.latex import document, to_latex
 from regbench.report.markdown import to_markdown
 from regbench.report.records import Record, to_csv, to_json
 from regbench.report.table import Table
 from regbench.report.terminal import to_terminal
-
-Format = Literal["terminal", "markdown", "latex", "csv", "json"]
 
 
 def render(

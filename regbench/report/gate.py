@@ -12,8 +12,7 @@ from regbench.report.formats import render
 from regbench.report.markdown import code, escape, to_markdown
 from regbench.report.records import Record
 from regbench.report.table import Table, printable
-from regbench.report.wording import SHORT_METRICS, counted, decimals_for
-from regbench.scoring.margins import is_nll
+from regbench.report.wording import counted, decimals_of
 
 _XML = '<?xml version="1.0" encoding="utf-8"?>'
 
@@ -35,9 +34,8 @@ class GateReport:
 
     @property
     def _toothless(self) -> bool:
-        """Nothing could have failed, for want of anything to set the results against."""
-        unjudged = [j.outcome for j in self.judgements if j.basis == "not judged"]
-        return len(unjudged) == len(self.judgements) and "no earlier result" in unjudged
+        """Nothing could have failed, for want of anything else to set the results against."""
+        return all(judgement.basis == "not judged" for judgement in self.judgements)
 
     @property
     def headline(self) -> str:
@@ -87,8 +85,8 @@ class GateReport:
 
     def to_junit(self) -> str:
         counts = {
-            "tests": str(len(self.judgements)),
-            "failures": str(len(self.failures)),
+            "tests": str(len(self.judgements) + int(self._toothless)),
+            "failures": str(len(self.failures) + int(self._toothless)),
             "errors": "0",
             "skipped": str(sum(j.basis == "not judged" for j in self.judgements)),
         }
@@ -105,6 +103,11 @@ class GateReport:
                 failure.text = f"{message}\nrerun: {printable(self._command(judgement))}"
             elif judgement.basis == "not judged":
                 ElementTree.SubElement(case, "skipped", message=message)
+        if self._toothless:
+            case = ElementTree.SubElement(
+                suite, "testcase", classname="gate", name="Any cell judged"
+            )
+            ElementTree.SubElement(case, "failure", message=self.headline)
         ElementTree.indent(root)
         return f"{_XML}\n{ElementTree.tostring(root, 'unicode')}\n"
 
@@ -161,11 +164,13 @@ class GateReport:
 
 
 def _status(judgement: Judgement) -> str:
-    return "FAIL" if not judgement.passed else "skip" if judgement.basis == "not judged" else "ok"
+    if not judgement.passed:
+        return "FAIL"
+    return "skip" if judgement.basis == "not judged" else "ok"
 
 
 def _title(judgement: Judgement) -> str:
-    return f"{judgement.name}, {SHORT_METRICS[judgement.reading.metric]}"
+    return f"{judgement.name}, {judgement.reading.measure.label}"
 
 
 def _figures(judgement: Judgement) -> tuple[str, str, str]:
@@ -177,6 +182,6 @@ def _figures(judgement: Judgement) -> tuple[str, str, str]:
         expected, tolerance = reading.published.best.mean, reading.published.tolerance
     else:
         return "", "", ""
-    decimals = 3 if is_nll(reading.metric) else decimals_for(max(expected, tolerance), 4)
+    decimals = decimals_of(reading.measure, max(expected, tolerance))
     ours = f"{margin.ours:.{decimals}f}" if margin else "none"
     return ours, f"{expected:.{decimals}f}", f"{tolerance:.{decimals}f}"

@@ -9,14 +9,13 @@ from matplotlib.figure import Figure
 
 from regbench.judging.sheet import Line, Sheet
 from regbench.papers.published import quantity
+from regbench.report import claims
 from regbench.report.calibration import calibration_figure
 from regbench.report.plots import agreement_figure, line_label, time_figure
 from regbench.report.scores import ScoreTable
 from regbench.report.style import to_svg
-from regbench.report.table import Entry, Table, Tone, printable
+from regbench.report.table import Table, printable
 from regbench.report.wording import VERDICT_TONES, tally
-
-_RULINGS: dict[str, Tone] = {"holds": "good", "fails": "bad", "undecided": "muted"}
 
 
 @dataclass(frozen=True)
@@ -44,18 +43,7 @@ class Chapter:
         return tally(verdicts.values())
 
     def claims(self) -> Iterator[Table]:
-        for sheet in self.sheets:
-            for statement, rulings in sheet.claims.items():
-                rows = [
-                    [
-                        Entry(sheet.datasets[name]),
-                        Entry(r.outcome, tone=_RULINGS[r.outcome]),
-                        Entry(r.detail),
-                    ]
-                    for name, r in rulings.items()
-                ]
-                caption = f"{statement} (Table {sheet.table})"
-                yield Table.plain(caption, ["Dataset", "Ruling", "Why"], rows)
+        return (table for sheet in self.sheets for table in claims.tables(sheet))
 
     @property
     def overview(self) -> Sheet:
@@ -73,7 +61,7 @@ class Chapter:
         sheet = self.overview
         scores = {
             label: {
-                line_label(sheet, line): list(line.readings[dataset].scores.values())
+                line_label(sheet, line): line.readings[dataset].scores
                 for line in sheet.lines
                 if dataset in line.readings and not line.readings[dataset].flaw
             }

@@ -14,9 +14,8 @@ from regbench.papers.published import Published
 from regbench.report.footnotes import ADDED, REDUCED
 from regbench.report.style import TONES, panels, series, shared_legend, styled
 from regbench.report.table import printable
-from regbench.report.wording import SHORT_METRICS, VERDICT_TONES
+from regbench.report.wording import VERDICT_TONES
 from regbench.scoring.intervals import Estimate
-from regbench.scoring.margins import is_nll
 
 _REACH = {"nats": 0.6, "%": 24.0}
 """How far the axis goes either side of the published mean."""
@@ -28,7 +27,7 @@ def agreement_figure(sheet: Sheet) -> Figure | None:
     lines = [line for line in sheet.lines if any(map(_comparable, line.readings.values()))]
     if not lines or sheet.paper is None:
         return None
-    unit = "nats" if is_nll(sheet.metric) else "%"
+    unit = "%" if sheet.measure.relative else "nats"
     labels, inches = [line_label(sheet, line) for line in lines], 0.85 + 0.24 * len(lines)
     # Fixed margins: a layout engine would take most of the report's time.
     figure = Figure(figsize=(11, inches))
@@ -48,7 +47,7 @@ def agreement_figure(sheet: Sheet) -> Figure | None:
                 _draw_agreement(panel, height, reading, published, sheet.paper.ddof, reach)
     axes[0].set_yticks(range(len(lines)), labels)
     axes[0].tick_params(left=False)
-    figure.supxlabel(f"Rerun minus published {SHORT_METRICS[sheet.metric]}, in {unit}")
+    figure.supxlabel(f"Rerun minus published {sheet.measure.label}, in {unit}")
     return figure
 
 
@@ -77,7 +76,7 @@ def time_figure(sheet: Sheet) -> Figure | None:
         panel.xaxis.set(major_formatter=FuncFormatter(_plain), minor_locator=NullLocator())
         panel.yaxis.set_major_locator(MaxNLocator(5))
     figure.supxlabel("CPU seconds to fit one fold, tuning included")
-    figure.supylabel(SHORT_METRICS[sheet.metric])
+    figure.supylabel(sheet.measure.label)
     shared_legend(figure)
     return figure
 
@@ -100,14 +99,17 @@ def _comparable(reading: Reading) -> Published | None:
 def line_label(sheet: Sheet, line: Line) -> str:
     repeated = sum(other.label == line.label for other in sheet.lines) > 1
     label = f"{line.label}, {line.group.lower()}" if repeated and line.group else line.label
-    reduced = any(reading.reduced for reading in line.readings.values())
-    return printable(label) + ADDED * line.added + REDUCED * reduced
+    if line.added:
+        label += ADDED
+    if any(reading.reduced for reading in line.readings.values()):
+        label += REDUCED
+    return printable(label)
 
 
 def _draw_agreement(
     panel: Axes, height: int, reading: Reading, published: Published, ddof: int, reach: float
 ) -> None:
-    stretch = 1.0 if is_nll(reading.metric) else 100 / published.best.mean
+    stretch = 100 / published.best.mean if reading.measure.relative else 1.0
     bands = ((published.tolerance, "0.92"), (published.best.estimate.width("interval"), "0.72"))
     for half, shade in bands:
         ends = (-half * stretch, half * stretch)

@@ -5,7 +5,10 @@ import io
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from math import isfinite
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Record = Mapping[str, Any]
 
@@ -24,6 +27,22 @@ def to_csv(records: Iterable[Record], columns: Sequence[str] = ()) -> str:
 def to_json(records: Iterable[Record]) -> str:
     """A list of objects. JSON has no NaN or infinity, so those become null."""
     return json.dumps([_finite(row) for row in records], indent=1, ensure_ascii=False) + "\n"
+
+
+def frame_to_csv(frame: "DataFrame") -> str:
+    """Like `to_csv`, for the many rows of kept predictions."""
+    texts = frame.select_dtypes(exclude="number")
+    safe = {
+        name: each.map({x: _csv_cell(x) for x in each.unique()}) for name, each in texts.items()
+    }
+    return str(frame.assign(**safe).to_csv(index=False, lineterminator="\n"))
+
+
+def to_parquet(frame: "DataFrame") -> bytes:
+    """Settings differ from model to model, so they are written as JSON."""
+    if "params" in frame:
+        frame = frame.assign(params=frame["params"].map(_csv_cell))
+    return bytes(frame.to_parquet(index=False))
 
 
 def _csv_cell(value: Any) -> Any:

@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from regbench.core.errors import UsageError
+from regbench.core.files import write_file
 from regbench.report.table import Tone
 
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333")
@@ -79,11 +80,9 @@ def save(figure: Figure, path: Path) -> None:
     """In the format of the path's suffix."""
     if path.suffix.lower() not in (".pdf", ".png", ".svg"):
         raise UsageError(f"Cannot draw {path}: end its name in .pdf, .png or .svg.")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(path)
-    except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
+    content = io.BytesIO()
+    figure.savefig(content, format=path.suffix.lower().removeprefix("."))
+    write_file(path, content.getvalue())
 
 
 @styled()

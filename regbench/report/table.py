@@ -8,6 +8,10 @@ from typing import Literal
 Tone = Literal["plain", "good", "bad", "caution", "muted"]
 
 
+class Remedy(str):
+    """A note that ends in a command, which must stay whole so that it can be pasted."""
+
+
 @dataclass(frozen=True)
 class Entry:
     """One cell. Every string is plain text, which each renderer escapes."""

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from regbench.report.table import Entry, Section, Table, Tone, printable
+from regbench.report.table import Entry, Remedy, Section, Table, Tone, printable
 
 GAP = 2
 """Spaces between columns."""
@@ -38,12 +38,14 @@ def to_terminal(table: Table, colour: bool = False, width: int | None = None) ->
     if table.layers and (too_wide or len(table.header) - 1 <= len(table.layers)):
         table = _unfolded(table)
     table = table.as_printed()
-    lines = [*_wrapped(Text(printable(table.caption), "bold"), width), Text()] * bool(table.caption)
+    lines = []
+    if table.caption:
+        lines += [*_wrapped(Text(printable(table.caption), "bold"), width), Text()]
     for panel in _panels(_columns(table), width):
         lines += [*_lines(table, _squeezed(panel, width)), Text()]
-    for note in (Text(printable(note)) for note in table.footer):
-        # A command is left to the terminal to wrap, so that it can be copied.
-        lines += [note] if "regbench run " in note else _wrapped(note, width)
+    for note in table.footer:
+        text = Text(printable(note))
+        lines += [text] if isinstance(note, Remedy) else _wrapped(text, width)
     for line in lines:
         line.rstrip()
     page = Text("\n").join(lines)
@@ -130,7 +132,8 @@ def _lines(table: Table, columns: Sequence[_Column]) -> Iterator[Text]:
     yield Text("─" * _span(column.width for column in columns))
     for number, section in enumerate(table.sections):
         if section.title:
-            yield from [Text()] * bool(number)
+            if number:
+                yield Text()
             yield Text(printable(section.title), "bold")
         for row in section.rows:
             yield from _row(row, columns)
@@ -162,6 +165,10 @@ def _suffix(entry: Entry) -> str:
 
 
 def _text(entry: Entry, room: int) -> Text:
-    styles = [_COLOURS.get(entry.tone, ""), "bold" * entry.bold, "underline" * entry.underline]
+    styles = [_COLOURS.get(entry.tone, "")]
+    if entry.bold:
+        styles.append("bold")
+    if entry.underline:
+        styles.append("underline")
     styled = (printable(entry.text), " ".join(filter(None, styles)))
     return Text.assemble(" " * (room - cell_len(entry.text)), styled, _suffix(entry))

@@ -1,27 +1,19 @@
-"""The words and colours for metrics, protocols and verdicts, wherever they are shown."""
+"""The words and colours for spreads and verdicts, wherever they are shown."""
 
 from collections.abc import Iterable
 from math import floor, isfinite, log10
 
-from regbench.core.choices import FOLDS, Metric, Protocol
 from regbench.report.table import Tone
 from regbench.scoring.intervals import Spread
+from regbench.scoring.metrics import Absence, Metric
 
-METRICS: dict[Metric, str] = {
-    "rmse": "RMSE in the target's original units",
-    "nll": "NLL in nats, for the target in its original units",
-    "nll_z": "NLL in nats, for the standardised target (z units)",
-    "crps": "CRPS in the target's original units",
-}
-SHORT_METRICS: dict[Metric, str] = {
-    "rmse": "RMSE",
-    "nll": "NLL (original units)",
-    "nll_z": "NLL (z units)",
-    "crps": "CRPS",
-}
-PROTOCOLS: dict[Protocol, str] = {
-    "nested-cv": f"{FOLDS} folds of nested 5 × 4 cross-validation (nested-cv)",
-    "holdout": f"{FOLDS} folds, each a random 90/10 split (holdout)",
+ABSENT: dict[Absence, str] = {
+    "no density": "the model predicts samples or quantiles, which have no NLL.",
+    "not reached": "the model's quantiles do not reach the ends of this interval.",
+    "undefined": "the score does not exist on some fold, as R² on a constant target.",
+    "infinite": "on some fold the predicted tails are too heavy for this score to be finite, or "
+    "a target lies where the density is zero.",
+    "not stored": "the result is older than this metric; `regbench run --force` stores it.",
 }
 SPREADS: dict[Spread, str] = {
     "sd": "a standard deviation",
@@ -36,12 +28,14 @@ VERDICT_TONES: dict[str, Tone] = {
     "erratum": "caution",
     "known gap": "caution",
     "reduced budget": "caution",
+    "other search": "caution",
     "failed": "bad",
     "damaged": "bad",
     "stale": "caution",
+    "other data": "caution",
     "smoke": "caution",
     "incomplete": "caution",
-    "no density": "muted",
+    **dict.fromkeys(ABSENT, "muted"),
     "not run": "muted",
     "not published": "muted",
 }
@@ -60,5 +54,10 @@ def decimals_for(value: float, digits: int) -> int:
     return max(0, digits - 1 - floor(log10(abs(value))))
 
 
+def decimals_of(metric: Metric, value: float) -> int:
+    """Four significant digits, or three decimals where the metric's scale is a fixed one."""
+    return decimals_for(value, 4) if metric.relative else 3
+
+
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

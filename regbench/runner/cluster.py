@@ -6,8 +6,7 @@ and a crash or a timeout fails that fold alone, exactly as on one machine.
 
 import logging
 import threading
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -16,15 +15,14 @@ from typing import Any
 import distributed
 
 from regbench.cells.resolve import PROCEDURE
-from regbench.core.dataset import Dataset
 from regbench.core.digests import digest
 from regbench.core.errors import UsageError
 from regbench.core.notes import note
 from regbench.core.results import FoldResult
-from regbench.models.external import ExternalSpec
-from regbench.models.registry import find_spec, registered
+from regbench.models.external.imports import package_changes
+from regbench.models.registry import registered
 from regbench.runner.devices import check_device
-from regbench.runner.local import Finished
+from regbench.runner.local import Datasets, Finished
 from regbench.runner.task import FoldTask
 from regbench.runner.worker import Worker
 
@@ -32,7 +30,7 @@ SECONDS_TO_CONNECT = 10
 
 
 def run_on_cluster(
-    tasks: Sequence[FoldTask], datasets: Mapping[str, Dataset], address: str, timeout: float | None
+    tasks: Sequence[FoldTask], datasets: Datasets, address: str, timeout: float | None
 ) -> Finished:
     with _connected(address) as client:
         if not client.nthreads():
@@ -54,8 +52,13 @@ def run_on_cluster(
             except distributed.KilledWorker:
                 task = tasks[position]
                 cause = "every cluster worker that took it died; they may be short of memory"
-                result = FoldResult(task.fold, error=f"{task.spec.name}: {cause}")
+                result = FoldResult(task.fold.number, error=f"{task.spec.name}: {cause}")
             future.release()  # Or the fold would be run again when the worker holding it dies.
+            for change in package_changes(result.imports.packages):
+                raise UsageError(
+                    f"A worker at {address} has another version of a package than this machine "
+                    f"({change}), so its scores would be stale here. Install the same on both."
+                )
             yield position, result
 
 
@@ -63,6 +66,13 @@ def run_on_cluster(
 def _connected(address: str) -> Iterator[Any]:
     try:
         client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except (TypeError, RuntimeError) as error:
+        if not address.startswith(("tls:", "wss:")):
+            raise
+        raise UsageError(
+            f"{address} needs certificates. Name their files in Dask's settings under "
+            "distributed.comm.tls: ca-file, client.cert and client.key."
+        ) from error
     except (OSError, ValueError) as error:
         raise UsageError(
             f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`, "
@@ -105,19 +115,21 @@ class _Run(distributed.WorkerPlugin):  # type: ignore[misc]
     """A run's tasks and data. Dask sends a plugin once to each worker, late joiners included."""
 
     tasks: Sequence[FoldTask]
-    datasets: Mapping[str, Dataset]
+    datasets: Datasets
     timeout: float | None
     edition: str
-    _workers: dict[int, Worker] = field(default_factory=lambda: defaultdict(Worker))
+    _workers: dict[int, Worker] = field(default_factory=dict)
     """By thread."""
     _ended: bool = False
 
     def run_fold(self, position: int) -> FoldResult:
-        task, worker = self.tasks[position], self._workers[threading.get_ident()]
+        if (thread := threading.get_ident()) not in self._workers:
+            self._workers[thread] = Worker(gpu_share=1 / distributed.get_worker().state.nthreads)
+        task, worker = self.tasks[position], self._workers[thread]
         if self._ended:
             raise CancelledError
         self._check(task)
-        return worker.run(task, self.datasets[task.dataset], self.timeout)
+        return worker.run(task, self.datasets[task.data], self.timeout)
 
     def teardown(self, worker: object) -> None:
         self._ended = True
@@ -126,13 +138,9 @@ class _Run(distributed.WorkerPlugin):  # type: ignore[misc]
 
     def _check(self, task: FoldTask) -> None:
         """Scores from other code or another device must not be stored as the driver's."""
-        spec = task.spec
-        installed = isinstance(spec, ExternalSpec) and spec.source is None
         try:
             if self.edition != _edition():
                 raise UsageError("It has another version of regbench. Install the driver's.")
-            if installed and find_spec(spec.path).revision != spec.revision:
-                raise UsageError(f"It has another version of {spec.name}. Install the driver's.")
             check_device(str(task.runtime.get("device", "cpu")))
         except UsageError as error:
             address = distributed.get_worker().address

@@ -45,7 +45,7 @@ def execute(plan: Sequence[Job], store: Store, how: Execution) -> list[tuple[Cel
     jobs = [job for job in plan if job.folds]
     if not jobs:
         return []
-    store.check_room([job.recipe.cell for job in jobs])
+    store.check_room([job.cell for job in jobs])
     work = [(job, task) for job in jobs for task in job.tasks(how.device)]
     tasks = [task for _, task in work]
     if how.device != "cpu" and not how.quiet:
@@ -54,9 +54,11 @@ def execute(plan: Sequence[Job], store: Store, how: Execution) -> list[tuple[Cel
     finished = _start(tasks, jobs, how)
     for job in jobs:
         if job.damaged:
-            store.set_aside(job.recipe.cell)
+            store.set_aside(job.cell)
         elif job.withdrawn:
-            store.withdraw(job.recipe.cell, job.withdrawn)
+            store.withdraw(job.cell, job.withdrawn)
+        elif job.restated:
+            store.restate(job.experiment, job.restated)
 
     costs = [cost for job in jobs for cost in [job.seconds_per_fold] * len(job.folds)]
     failures = []
@@ -71,10 +73,11 @@ def execute(plan: Sequence[Job], store: Store, how: Execution) -> list[tuple[Cel
 
 
 def _start(tasks: Sequence[FoldTask], jobs: Sequence[Job], how: Execution) -> Finished:
-    datasets = {job.source.name: job.source.load() for job in jobs}
+    datasets = {(job.cell.dataset, job.cell.protocol): job.data.source.load() for job in jobs}
     if how.scheduler:
         from regbench.runner.cluster import run_on_cluster
 
         return run_on_cluster(tasks, datasets, how.scheduler, how.timeout)
     cores = available_cores()
-    return run_locally(tasks, datasets, min(how.jobs or cores, cores), how.timeout)
+    usual = cores if how.device == "cpu" else 1  # Workers would share the one GPU.
+    return run_locally(tasks, datasets, min(how.jobs or usual, cores), how.timeout)

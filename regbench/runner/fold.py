@@ -1,33 +1,47 @@
-"""Fits and scores one fold. This is what a worker process runs."""
+"""Fits one fold, and scores it. This is what a worker process runs."""
 
 import json
+import os
 import random
 import sys
 import time
 import traceback
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from regbench.core.arrays import Floats
 from regbench.core.dataset import Dataset
 from regbench.core.errors import ModelError, UsageError
-from regbench.core.results import FoldResult
-from regbench.data.folds import make_folds
+from regbench.core.results import FoldResult, FoldWithRows
 from regbench.data.imputation import impute
 from regbench.models.adapter import Adapter
 from regbench.runner.environment import environment
-from regbench.runner.search import tune
 from regbench.runner.task import FoldTask
-from regbench.scoring.scores import score
+from regbench.runner.tuning import Tuned, tune
+from regbench.scoring.scores import forecast_of, summarise
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    tuned: Tuned
+    X: Floats
+    """Every row, with its gaps filled from the fold's training rows."""
+    fit_seconds: float
+    cpu_seconds: float
 
 
 def run_fold(task: FoldTask, dataset: Dataset) -> FoldResult:
     """The fold's scores, or the cause of its failure."""
     try:
-        return _fit_and_score(task, dataset)
+        _seed_global_generators(task.seed)  # A model's module may draw numbers as it loads.
+        with task.spec.opened():
+            return score_fold(task, dataset, fit_fold(task, dataset))
     except (Exception, SystemExit) as error:
-        return FoldResult(task.fold, error=f"{task.spec.name}: {_describe(error)}")
+        return FoldResult(task.fold.number, error=f"{task.spec.name}: {_describe(error)}")
 
 
 def warm_up(task: FoldTask) -> None:
@@ -39,22 +53,41 @@ def warm_up(task: FoldTask) -> None:
             Adapter(model_class, {**task.runtime, **task.warm_up}).fit(X, np.abs(X).sum(axis=1))
 
 
-def _fit_and_score(task: FoldTask, dataset: Dataset) -> FoldResult:
-    fold = make_folds(task.protocol, len(dataset.y))[task.fold]
-    X, y = impute(dataset.X, fold.train), dataset.y
+def fit_fold(task: FoldTask, dataset: Dataset) -> Fitted:
+    fold = task.fold
+    X = impute(dataset.X, fold.train)
     _seed_global_generators(task.seed)
-    clock, cpu = time.perf_counter(), time.process_time()
-    tuned = tune(task, X[fold.known], y[fold.known], len(fold.train))
-    clock, cpu = time.perf_counter() - clock, time.process_time() - cpu
-    outputs, unit = tuned.predict(X[fold.test]), float(y[fold.known].std())
-    return FoldResult(
-        task.fold,
-        scores={name: score(output, y[fold.test], unit) for name, output in outputs.items()},
-        chosen=json.loads(json.dumps(tuned.chosen, default=_plain), parse_constant=str),
-        fit_seconds=round(clock, 4),
-        cpu_seconds=round(cpu, 4),
-        environment=environment(str(task.runtime.get("device", "cpu")), dataset.checksums),
+    clock, cpu = time.perf_counter(), _cpu_time()
+    tuned = tune(task, X[fold.known], dataset.y[fold.known], len(fold.train))
+    return Fitted(tuned, X, time.perf_counter() - clock, _cpu_time() - cpu)
+
+
+def score_fold(task: FoldTask, dataset: Dataset, fitted: Fitted) -> FoldResult:
+    fold, tuned = task.fold, fitted.tuned
+    outputs, unit = tuned.predict(fitted.X[fold.test]), float(dataset.y[fold.known].std())
+    forecasts = {n: forecast_of(each, dataset.y[fold.test], unit) for n, each in outputs.items()}
+    device = getattr(tuned.model.model, "device_", None) if not task.spec.own else None
+    result = FoldResult(
+        fold.number,
+        scores={n: summarise(each, outputs[n].from_residuals) for n, each in forecasts.items()},
+        chosen=_as_stored(tuned.chosen),
+        fit_seconds=round(fitted.fit_seconds, 4),
+        cpu_seconds=round(fitted.cpu_seconds, 4),
+        environment=environment(
+            str(device or task.runtime.get("device", "cpu")), dataset.checksums
+        ),
+        trials=tuple(replace(each, settings=_as_stored(each.settings)) for each in tuned.trials),
     )
+    if not task.keep_predictions:
+        return result
+    rows = np.stack([each.records(fold.test) for each in forecasts.values()])
+    return FoldWithRows(**vars(result), rows=rows)
+
+
+def _cpu_time() -> float:
+    """With that of any processes which the model has started and waited for."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
 
 
 def _seed_global_generators(seed: int) -> None:
@@ -63,6 +96,10 @@ def _seed_global_generators(seed: int) -> None:
     np.random.seed(seed)
     if "torch" in sys.modules:
         sys.modules["torch"].manual_seed(seed)
+
+
+def _as_stored(settings: Any) -> Any:
+    return json.loads(json.dumps(settings, default=_plain), parse_constant=str)
 
 
 def _plain(value: object) -> object:

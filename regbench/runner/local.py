@@ -13,6 +13,9 @@ from regbench.core.results import FoldResult
 from regbench.runner.task import FoldTask
 from regbench.runner.worker import Worker
 
+Datasets = Mapping[tuple[str, str], Dataset]
+"""By `FoldTask.data`."""
+
 Finished = Generator[tuple[int, FoldResult], None, None]
 """Each task's position and result, as they finish. Closing it ends the folds under way."""
 
@@ -23,7 +26,7 @@ def available_cores() -> int:
 
 
 def run_locally(
-    tasks: Sequence[FoldTask], datasets: Mapping[str, Dataset], jobs: int, timeout: float | None
+    tasks: Sequence[FoldTask], datasets: Datasets, jobs: int, timeout: float | None
 ) -> Finished:
     waiting = deque(enumerate(tasks))
     finished: SimpleQueue[tuple[int, FoldResult] | Exception] = SimpleQueue()
@@ -37,11 +40,12 @@ def run_locally(
         try:
             with closing(worker):
                 for position, task in iter(take, None):
-                    finished.put((position, worker.run(task, datasets[task.dataset], timeout)))
+                    finished.put((position, worker.run(task, datasets[task.data], timeout)))
         except Exception as error:
             finished.put(error)
 
-    workers = [Worker() for _ in range(min(jobs, len(tasks)))]
+    count = min(jobs, len(tasks))
+    workers = [Worker(gpu_share=1 / count) for _ in range(count)]
     threads = [Thread(target=feed, args=(worker,), daemon=True) for worker in workers]
     try:
         for thread in threads:

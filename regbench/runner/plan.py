@@ -1,151 +1,189 @@
 """Which folds a request still needs. Everything that can be refused is refused here."""
 
-import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from statistics import fmean
 
+from regbench.cells.lookup import Results
+from regbench.cells.places import here
 from regbench.cells.resolve import Resolved, resolve
-from regbench.core.cell import Cell, Grid, Shape
-from regbench.core.choices import FOLDS
+from regbench.core.cell import Cell, Fingerprint, Settings
 from regbench.core.digests import fold_seed
 from regbench.core.errors import UsageError, unknown
 from regbench.core.results import Experiment
-from regbench.data.folds import training_rows
-from regbench.data.sources import Source
-from regbench.models.adapter import Adapter, declared_grid
-from regbench.models.external import ExternalSpec
-from regbench.models.registry import find_spec
+from regbench.models.adapter import Adapter
 from regbench.models.spec import RUNTIME_SETTINGS, ModelSpec
-from regbench.runner.task import FoldTask, candidates
+from regbench.runner.splitting import SplitData
+from regbench.runner.task import FoldTask
+from regbench.searches.base import combinations
 from regbench.store import DamagedFile, Store
+
+
+@dataclass(frozen=True)
+class Demand:
+    """What a run wants of each of its cells."""
+
+    folds: int | None = None
+    """Only the first so many."""
+    force: bool = False
+    keep_predictions: bool = False
 
 
 @dataclass(frozen=True)
 class Job:
     """A cell's missing folds."""
 
-    recipe: Resolved
-    source: Source
-    grid: Grid
-    """The recipe's, with the grid that a user's model declares."""
-    folds: tuple[int, ...]
+    resolved: Resolved
+    data: SplitData
+    demand: Demand
+    results: Path
+    folds: tuple[int, ...] = ()
     damaged: DamagedFile | None = None
-    forced: bool = False
+    withdrawn: Sequence[int] = ()
+    """The stored folds that stop counting when it starts."""
+    restated: Fingerprint | None = None
+    """The stored fingerprint, where an earlier release wrote the same thing in other terms."""
 
     @property
-    def withdrawn(self) -> Sequence[int]:
-        """The stored folds that stop counting when it starts.
-
-        A user's model may have changed in a way that no hash shows, so none of its folds stay.
-        """
-        if not self.forced:
-            return ()
-        return range(FOLDS) if isinstance(self.recipe.spec, ExternalSpec) else self.folds
+    def cell(self) -> Cell:
+        return self.resolved.cell
 
     @property
+    def asked(self) -> int:
+        """The number of folds, finished ones too."""
+        return self.demand.folds or self.data.protocol.count
+
+    @cached_property
     def experiment(self) -> Experiment:
         """What its folds are stored under."""
-        recipe, origin = self.recipe, dict(self.source.origin)
-        if isinstance(spec := recipe.spec, ExternalSpec) and spec.file:
-            origin["model"] = f"{spec.file}:{spec.path.rpartition(':')[2]}"
-        return Experiment(recipe.cell, recipe.fingerprint, recipe.shape, origin)
+        resolved, source, protocol = self.resolved, self.data.source, self.data.protocol
+        origin = {**source.origin, **source.reader, **resolved.spec.origin}
+        if protocol.file:
+            origin["splits"] = str(protocol.file)
+        if origin or resolved.spec.own:
+            origin |= here(self.results)
+        return Experiment(
+            self.cell, resolved.fingerprint, resolved.shape, origin, {}, protocol.count
+        )
+
+    @cached_property
+    def candidates(self) -> list[Settings]:
+        """Those of the first fold."""
+        return self.resolved.candidates(self._seed(0))
 
     @property
     def fits_per_fold(self) -> int:
-        spec, protocol = self.recipe.spec, self.recipe.cell.protocol
-        options = len(candidates(self.grid))
-        searched = options if spec.searches(protocol, options) else 0
-        return searched + (spec.own_split or protocol == "holdout")
+        return len(self.candidates) + self._refits if self._searches else 1
 
     @property
     def seconds_per_fold(self) -> float:
         """A rough guess, in CPU time; 0 for a user's model, of which nothing is known."""
-        spec, shape = self.recipe.spec, self.recipe.shape
-        costs = [spec.cost(shape, {**spec.defaults, **each}) for each in candidates(self.grid)]
-        return sum(costs) / len(costs) * self.fits_per_fold
+        spec, shape = self.resolved.spec, self.resolved.shape
+        costs = [spec.cost(shape, {**spec.defaults, **each}) for each in self.candidates]
+        seconds = self.resolved.search.cost(costs) if self._searches else 0.0
+        return seconds + fmean(costs) if self._refits else seconds
 
     def tasks(self, device: str) -> list[FoldTask]:
         if not self.folds:
             return []
-        cell, spec = self.recipe.cell, self.recipe.spec
-        external = isinstance(spec, ExternalSpec)
-        names = spec.setting_names
-        quick = {**candidates(self.grid)[0], **candidates(spec.grid("smoke", self.recipe.shape))[0]}
-        warm_up = None if external or cell.budget == "smoke" else quick
+        self.data.check_folds(self.asked)
+        spec, refits = self.resolved.spec, self.data.protocol.refits
+        names, warm_up = spec.setting_names, None
+        if not (spec.own or self.cell.budget == "smoke"):
+            quick = combinations(spec.grid("smoke", self.resolved.shape))[0]
+            warm_up = {**self.candidates[0], **quick}
         tasks = []
-        for fold in self.folds:
-            seed = fold_seed(cell.seed, self.source.seed_name, fold)
+        for number in self.folds:
+            fold, seed = self.data.folds[number], self._seed(number)
             offered: dict[str, int | str] = {"random_state": seed, "device": device, "n_jobs": 1}
             runtime = {name: value for name, value in offered.items() if name in names}
-            tasks.append(
-                FoldTask(cell.dataset, cell.protocol, fold, seed, spec, self.grid, runtime, warm_up)
-            )
+            keep = self.demand.keep_predictions
+            tasks.append(FoldTask(self.resolved, fold, refits, seed, runtime, warm_up, keep))
         return tasks
 
+    def _seed(self, fold: int) -> int:
+        return fold_seed(self.cell.seed, self.data.source.seed_name, fold)
 
-def make_plan(
-    cells: Iterable[Cell], source_of: Callable[[str], Source], store: Store, folds: int, force: bool
-) -> list[Job]:
+    @property
+    def _searches(self) -> bool:
+        return self.resolved.spec.needs_search(self.data.protocol.refits, len(self.candidates))
+
+    @property
+    def _refits(self) -> bool:
+        return self.resolved.spec.own_split or self.data.protocol.refits
+
+
+def make_plan(cells: Iterable[Cell], results: Results, demand: Demand) -> list[Job]:
     """One job for each distinct cell, finished ones too. Nothing is written."""
-    jobs: dict[object, Job] = {}
+    scope, store = results.scope, results.store
+    datasets: dict[tuple[str, str], SplitData] = {}
+    jobs: dict[Path, Job] = {}
     for cell in cells:
-        source, spec = source_of(cell.dataset), find_spec(cell.model)
-        shape = Shape(training_rows(cell.protocol, source.rows), source.columns)
-        cell = replace(cell, dataset=source.name)
-        _check_names(spec, {**cell.grid, **cell.settings})
-        recipe = resolve(cell, source.identity, shape, spec)
-        if cell.budget == "lean" and not force:
-            in_full = resolve(replace(cell, budget="paper"), source.identity, shape, spec)
-            if _missing(in_full, store, folds) == ((), None):
-                recipe = in_full
-        missing, damaged = _missing(recipe, store, folds)
-        todo = tuple(range(folds)) if force else missing
-        job = Job(recipe, source, _whole_grid(recipe), todo, damaged, force)
-        if job.folds and (cell.settings or cell.grid or isinstance(spec, ExternalSpec)):
-            _check_values(spec, job.grid)
-        earlier = jobs.setdefault(store.path(recipe.cell), job)
-        if earlier.recipe.fingerprint != recipe.fingerprint:
-            raise UsageError(
-                f"Two different files would both be stored as {recipe.cell}. Rename one."
-            )
+        if (key := (cell.dataset, cell.protocol)) not in datasets:
+            protocol = scope.protocol(cell.protocol)
+            protocol.check_folds(demand.folds)
+            datasets[key] = SplitData.of(scope.sources[cell.dataset], protocol)
+        job = _job(cell, scope.spec(cell.model), datasets[key], store, demand)
+        jobs.setdefault(store.path(job.cell), job)
     return list(jobs.values())
 
 
-def _missing(
-    recipe: Resolved, store: Store, folds: int
-) -> tuple[tuple[int, ...], DamagedFile | None]:
+def _job(cell: Cell, spec: ModelSpec, data: SplitData, store: Store, demand: Demand) -> Job:
+    def planned(cell: Cell) -> Job:
+        resolved = resolve(cell, data.source.identity, data.shape, spec, data.protocol.revisions)
+        return _with_missing(Job(resolved, data, demand, store.directory), store)
+
+    _check_names(spec, {**cell.grid, **cell.settings})
+    job = planned(cell)
+    if job.cell.budget == "lean" and not demand.force:
+        in_full = planned(replace(cell, budget="paper"))
+        job = job if in_full.folds else in_full
+    if job.folds and (cell.settings or cell.grid or spec.own):
+        _check_values(spec, job.candidates)
+    return job
+
+
+def _with_missing(job: Job, store: Store) -> Job:
+    job = replace(job, folds=tuple(range(job.asked)))
     try:
-        stored = store.load(recipe.cell)
+        stored = store.load(job.cell)
     except DamagedFile as damaged:
-        return tuple(range(folds)), damaged
-    current = stored and not stored.fingerprint.changes(recipe.fingerprint)
-    done = {result.fold for result in stored.done} if stored and current else set()
-    return tuple(fold for fold in range(folds) if fold not in done), None
-
-
-def _whole_grid(recipe: Resolved) -> Grid:
-    if not isinstance(recipe.spec, ExternalSpec):
-        return recipe.grid
-    declared = declared_grid(recipe.spec.load())
-    kept = 1 if recipe.cell.budget == "smoke" else None
-    return {**{name: values[:kept] for name, values in declared.items()}, **recipe.grid}
+        return replace(job, damaged=damaged)
+    if stored is None:
+        return job
+    # A user's model may have changed in a way that no hash shows, so none of its folds stay.
+    if job.resolved.changes(stored) or (job.demand.force and job.resolved.spec.own):
+        same_fingerprint = not stored.fingerprint.changes(job.resolved.fingerprint)
+        return replace(job, withdrawn=list(stored.folds) if same_fingerprint else ())
+    if stored.fingerprint.changes(job.resolved.fingerprint):
+        job = replace(job, restated=stored.fingerprint)
+    if job.demand.force:
+        return replace(job, withdrawn=job.folds)
+    done = (
+        store.predictions(stored) if job.demand.keep_predictions else [r.fold for r in stored.done]
+    )
+    return replace(job, folds=tuple(fold for fold in job.folds if fold not in done))
 
 
 def _check_names(spec: ModelSpec, settings: Mapping[str, object]) -> None:
+    known = spec.setting_names if settings else []
     for name in settings:
-        if name in RUNTIME_SETTINGS and not isinstance(spec, ExternalSpec):
+        if name in RUNTIME_SETTINGS and not spec.own:
             raise UsageError(f"The run sets {name}: use --seed, --device or --jobs instead.")
-        if name not in spec.setting_names:
-            raise unknown(f"setting of {spec.name}", name, spec.setting_names)
+        if name not in known:
+            raise unknown(f"setting of {spec.name}", name, known)
 
 
-def _check_values(spec: ModelSpec, grid: Grid) -> None:
-    if not (options := candidates(grid)):
-        raise UsageError(f"The grid of {spec.name} is empty: {json.dumps(grid, default=repr)}.")
-    for settings in options:
-        try:
-            Adapter(spec.load(), settings).check_settings()
-        except UsageError:
-            raise
-        except (TypeError, ValueError) as error:
-            raise UsageError(f"Invalid settings for {spec.name}: {error}") from error
+def _check_values(spec: ModelSpec, candidates: Sequence[Settings]) -> None:
+    if not candidates:
+        raise UsageError(f"The grid of {spec.name} is empty: one of its settings has no value.")
+    with spec.opened() as model_class:
+        for settings in candidates:
+            try:
+                Adapter(model_class, settings).check_settings()
+            except UsageError:
+                raise
+            except (TypeError, ValueError) as error:
+                raise UsageError(f"Invalid settings for {spec.name}: {error}") from error

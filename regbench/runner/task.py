@@ -2,27 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import product
 
-from regbench.core.cell import Grid, Settings
-from regbench.core.choices import Protocol
+from regbench.cells.resolve import Resolved
+from regbench.core.cell import Settings
+from regbench.core.dataset import Fold
 from regbench.models.spec import ModelSpec
 
 
 @dataclass(frozen=True)
 class FoldTask:
-    dataset: str
-    protocol: Protocol
-    fold: int
+    resolved: Resolved
+    fold: Fold
+    refits: bool
     seed: int
-    spec: ModelSpec
-    grid: Grid
     runtime: Mapping[str, int | str]
     """The seed, the device and the thread count, for a model that has such settings."""
     warm_up: Settings | None = None
     """Settings for a first, untimed fit that loads the model's libraries and compiled code."""
+    keep_predictions: bool = False
 
+    @property
+    def spec(self) -> ModelSpec:
+        return self.resolved.spec
 
-def candidates(grid: Grid) -> list[Settings]:
-    """Every combination of a grid's values, in a fixed order."""
-    return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    @property
+    def data(self) -> tuple[str, str]:
+        """Names its dataset. A protocol may take a column out of that."""
+        return self.resolved.cell.dataset, self.resolved.cell.protocol

@@ -1,6 +1,6 @@
 """A mean over folds, with its spread in one of the forms that papers print."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
 from typing import Literal
@@ -19,6 +19,7 @@ class Estimate:
     mean: float
     error: float
     folds: int
+    """The values that the error comes from: folds, or the test sets that they share."""
 
     @classmethod
     def of(cls, values: Collection[float], ddof: int = 1, overlap: float = 0.0) -> "Estimate":
@@ -26,6 +27,15 @@ class Estimate:
         scores = np.fromiter(values, float)
         variance = scores.var(ddof=ddof) if len(scores) > 1 else 0.0
         return cls(float(scores.mean()), sqrt(variance * (1 / len(scores) + overlap)), len(scores))
+
+    @classmethod
+    def of_groups(cls, groups: Collection[Sequence[float]], overlap: float = 0.0) -> "Estimate":
+        """The mean of all the values, with an error from their groups' means alone."""
+        means = np.array([np.mean(group) for group in groups])
+        weights = np.array([len(group) for group in groups]) / sum(map(len, groups))
+        variance = means.var(ddof=1) if len(means) > 1 else 0.0
+        error = sqrt(variance * (weights @ weights + overlap))
+        return cls(float(means @ weights), error, len(means))
 
     @classmethod
     def from_width(cls, mean: float, width: float, spread: Spread, folds: int) -> "Estimate":

@@ -1,49 +1,40 @@
 """How far a score may lie from a published figure, or from an earlier run."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from math import sqrt
-from statistics import fmean
 from typing import Literal
 
-from regbench.core.choices import Metric
 from regbench.scoring.intervals import Estimate
-from regbench.scoring.paired import difference
+from regbench.scoring.metrics import Metric
 
-RELATIVE_FLOOR = 0.03
-NLL_FLOOR = 0.05
+MOST_FOR_NOISE = 3
+"""However noisy a run is, its margin is at most so many times the tolerance."""
 
 Side = Literal["within", "better", "worse"]
 
 
 @dataclass(frozen=True)
 class Margin:
-    """A mean score set against the one expected. Lower is better."""
+    """A mean score set against the one expected."""
 
+    metric: Metric
     ours: float
     expected: float
     tolerance: float
+    noise: float = 0.0
+    """Two standard errors of the difference, where that is known."""
 
     @property
     def side(self) -> Side:
         if abs(self.ours - self.expected) <= self.tolerance:
             return "within"
-        return "better" if self.ours < self.expected else "worse"
+        closer = self.metric.loss(self.ours) < self.metric.loss(self.expected)
+        return "better" if closer else "worse"
 
-
-def is_nll(metric: Metric) -> bool:
-    return metric in ("nll", "nll_z")
-
-
-def scale(metric: Metric, value: float) -> float:
-    """What a tolerance is a share of. NLL is a logarithm, so its differences are ratios already."""
-    return 1.0 if is_nll(metric) else abs(value)
-
-
-def floor(metric: Metric, expected: float, tolerance: float | None = None) -> float:
-    if tolerance is None:
-        tolerance = NLL_FLOOR if is_nll(metric) else RELATIVE_FLOOR
-    return tolerance * scale(metric, expected)
+    @property
+    def in_the_noise(self) -> bool:
+        """It is outside the tolerance, but chance could have put it there."""
+        return self.tolerance < abs(self.ours - self.expected) <= self.noise
 
 
 def published_tolerance(metric: Metric, published: Estimate, rounding: float) -> float:
@@ -51,21 +42,18 @@ def published_tolerance(metric: Metric, published: Estimate, rounding: float) ->
 
     Only the published spread counts, so a noisy rerun cannot widen its own margin.
     """
-    return max(floor(metric, published.mean), 2 * sqrt(2) * published.error) + rounding
+    return max(metric.floor(published.mean), 2 * sqrt(2) * published.error) + rounding
 
 
 def regression(
-    metric: Metric,
-    ours: Mapping[int, float],
-    earlier: Mapping[int, float],
-    tolerance: float | None = None,
+    metric: Metric, earlier: Estimate, change: Estimate, tolerance: float | None = None
 ) -> Margin:
-    """Paired by fold: a change must pass the tolerance, and twice its own standard error.
+    """`change` is paired by fold. It must pass the tolerance, and twice its own standard error.
 
     That error is capped at twice what two unpaired runs like the earlier one would have. Otherwise
     a few folds that blow up would widen the margin faster than they move the mean.
     """
-    expected = Estimate.of([earlier[fold] for fold in ours])
-    error = min(difference(ours, earlier).error, 2 * sqrt(2) * expected.error)
-    margin = max(floor(metric, expected.mean, tolerance), 2 * error)
-    return Margin(fmean(ours.values()), expected.mean, margin)
+    floor = metric.floor(earlier.mean, tolerance)
+    noise = 2 * min(change.error, 2 * sqrt(2) * earlier.error)
+    margin = max(floor, min(noise, MOST_FOR_NOISE * floor))
+    return Margin(metric, earlier.mean + change.mean, earlier.mean, margin, noise)

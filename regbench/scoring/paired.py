@@ -10,12 +10,9 @@ from regbench.scoring.intervals import Estimate
 ALPHA = 0.05
 
 
-def difference(
-    first: Mapping[int, float], second: Mapping[int, float], overlap: float = 0.0
-) -> Estimate:
+def gaps(first: Mapping[int, float], second: Mapping[int, float]) -> dict[int, float]:
     """First minus second, on the folds that both have."""
-    gaps = [score - second[fold] for fold, score in first.items() if fold in second]
-    return Estimate.of(gaps, overlap=overlap)
+    return {fold: score - second[fold] for fold, score in first.items() if fold in second}
 
 
 def p_value(gap: Estimate) -> float:

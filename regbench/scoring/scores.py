@@ -8,7 +8,10 @@ from regbench.core.arrays import Floats
 from regbench.core.errors import ModelError
 from regbench.core.mixture import GaussianMixture
 from regbench.core.prediction import Prediction
-from regbench.core.results import LEVELS, PIT_BINS, Scores
+from regbench.core.results import PIT_BINS, Scores
+from regbench.distributions import infinite_crps_reason
+from regbench.scoring.forecast import Forecast
+from regbench.scoring.metrics import METRICS
 
 
 def rmse(prediction: Prediction, y: Floats) -> float:
@@ -31,33 +34,25 @@ def with_spread(prediction: Prediction, spread: float) -> Prediction:
     return replace(prediction, distribution=normal, from_residuals=True)
 
 
-def score(prediction: Prediction, y: Floats, target_std: float) -> Scores:
+def forecast_of(prediction: Prediction, y: Floats, target_std: float) -> Forecast:
     """`target_std` is the unit of the z-scored NLL."""
-    distribution = prediction.distribution
-    if distribution is None:
+    if prediction.distribution is None:
         raise ModelError("a point forecast needs a spread before it can be scored")
-    density = distribution.logpdf(y)
-    nll = None if density is None else float(-density.mean())
-    error, crps = rmse(prediction, y), float(distribution.crps(y).mean())
-    if not np.isfinite([error, crps, nll or 0]).all():
-        raise ModelError("its predictions are so far off that a score overflows")
-    bounds = [
-        (distribution.quantile(0.5 - level / 200), distribution.quantile(0.5 + level / 200))
-        for level in LEVELS
-    ]
-    counts, _ = np.histogram(distribution.cdf(y).clip(0, 1), bins=PIT_BINS, range=(0, 1))
-    return Scores(
-        rmse=error,
-        nll=nll,
-        nll_z=None if nll is None else nll - float(np.log(target_std)),
-        crps=crps,
-        coverage=tuple(_short(np.mean((low <= y) & (y <= high))) for low, high in bounds),
-        width=tuple(_short(np.mean(high - low)) for low, high in bounds),
-        pit=tuple(counts.tolist()),
-        from_residuals=prediction.from_residuals,
-    )
+    return Forecast(y, prediction.point, prediction.distribution, target_std)
 
 
-def _short(value: np.floating) -> float:
-    """Six digits are ample for a diagnostic, and keep result files small."""
-    return float(f"{value:.6g}")
+def score(prediction: Prediction, y: Floats, target_std: float) -> Scores:
+    return summarise(forecast_of(prediction, y, target_std), prediction.from_residuals)
+
+
+def summarise(forecast: Forecast, from_residuals: bool) -> Scores:
+    """A distribution's score may be infinite, by its tails or its support. A point's may not."""
+    values = {name: each.compute(forecast) for name, each in METRICS.items() if each.compute}
+    for name, value in values.items():
+        may_be_infinite = METRICS[name].of_distribution and not from_residuals
+        if name == "crps" and value == np.inf:
+            may_be_infinite = bool(infinite_crps_reason(forecast.distribution, forecast.crps))
+        if value is not None and not (np.isfinite(value) or (may_be_infinite and value > 0)):
+            raise ModelError("its predictions are so far off that a score overflows")
+    counts, _ = np.histogram(forecast.pit, bins=PIT_BINS, range=(0, 1))
+    return Scores.of(values, tuple(counts.tolist()), from_residuals)

@@ -4,9 +4,10 @@ import errno
 import os
 import re
 import shutil
+import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -17,12 +18,15 @@ from regbench.core.cell import Cell, Fingerprint
 from regbench.core.digests import digest
 from regbench.core.errors import UsageError
 from regbench.core.notes import note
-from regbench.core.results import Experiment, FoldResult
+from regbench.core.results import Experiment, FoldResult, FoldWithRows
+from regbench.store import predictions
 from regbench.store.format import DamagedFile, dumps, loads
 
 _NAME = "*-*-" + "[0-9a-f]" * 10 + ".json"
-_BYTES_PER_CELL = 20_000
+_BYTES_PER_CELL = 30_000
 """About what 20 folds of two outputs take."""
+_PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0)
+"""Seconds between attempts to replace a file, which Windows refuses while another reads it."""
 
 
 class Store:
@@ -33,15 +37,16 @@ class Store:
         self._written: dict[Path, Fingerprint] = {}
 
     def path(self, cell: Cell) -> Path:
-        name = f"{cell.protocol}-{cell.budget}-{digest(asdict(cell))[:10]}.json"
+        name = f"{_safe(cell.protocol)}-{cell.budget}-{digest(cell.key())[:10]}.json"
         return self._folder(cell) / name
 
-    def paths(self) -> list[Path]:
-        return sorted(self.directory.glob(f"[!.]*/*/{_NAME}"))
+    def paths(self, dataset: str | None = None) -> list[Path]:
+        folder = "[!.]*" if dataset is None else _safe(dataset)
+        return sorted(self.directory.glob(f"{folder}/*/{_NAME}"))
 
-    def neighbours(self, cell: Cell) -> Iterator[Path]:
+    def neighbours(self, cell: Cell) -> list[Path]:
         """The files of a cell's dataset, model and protocol, whatever their settings."""
-        return self._folder(cell).glob(f"{cell.protocol}-*.json")
+        return sorted(self._folder(cell).glob(f"{_safe(cell.protocol)}-*.json"))
 
     def read(self, path: Path) -> Experiment:
         if experiment := self._read(path):
@@ -52,6 +57,12 @@ class Store:
         """None if the cell was never run. Raises `DamagedFile` rather than pretend so."""
         return self._read(self.path(cell))
 
+    def predictions(self, experiment: Experiment) -> dict[int, predictions.Rows]:
+        """The kept forecasts of the experiment's folds, by fold number."""
+        kept = predictions.unpack(_beside(self.path(experiment.cell)))
+        folds = {result.fold: result.predictions or "" for result in experiment.done}
+        return {fold: kept[name] for fold, name in folds.items() if name in kept}
+
     def save(self, experiment: Experiment, result: FoldResult) -> FoldResult:
         """Add a fold to what is stored of the experiment.
 
@@ -59,13 +70,17 @@ class Store:
         Returns `result`, or the failure that stands in for one that could not be read back.
         """
         path = self.path(experiment.cell)
+        rows = result.rows if isinstance(result, FoldWithRows) else None
+        if rows is not None:
+            result = replace(result, predictions=predictions.name_of(rows))
         with self._writing():
             stored = self._undamaged(path)
-            stale = stored and stored.fingerprint.changes(experiment.fingerprint)
+            stale = stored is not None and _is_another_version(stored, experiment, result)
             if stale and self._written.get(path) == experiment.fingerprint:
                 raise UsageError(
                     f"Another run is storing a different version of {experiment.cell} in "
-                    f"{self.directory}. Give each version its own --results directory."
+                    f"{self.directory}, or a file that it imports has just changed. Give each "
+                    "version its own --results directory."
                 )
             earlier = replace(experiment, folds=stored.folds if stored and not stale else {})
             content = _with_fold(earlier, result)
@@ -73,10 +88,14 @@ class Store:
                 loads(content, path)
             except DamagedFile as unfit:
                 cause = f"{experiment.cell.model}: its result cannot be stored ({unfit.fault})"
-                result = FoldResult(result.fold, error=cause)
+                result, rows = FoldResult(result.fold, error=cause), None
                 content = _with_fold(earlier, result)
-            if stale:  # A copy, so that readers never find the cell missing.
-                self._replace(self._shelf(path, ".stale"), path.read_bytes())
+            if stale:
+                self._keep_a_copy(path)
+            if rows is not None:  # First, so that no stored fold names forecasts that are absent.
+                kept = [*self.predictions(earlier).values(), rows]
+                named = {predictions.name_of(each): each for each in kept}
+                self._replace(_beside(path), predictions.pack(named))
             self._replace(path, content)
             self._written[path] = experiment.fingerprint
         return result
@@ -87,9 +106,16 @@ class Store:
         with self._writing():
             if (stored := self._undamaged(path)) is None:
                 return
-            self._replace(self._shelf(path, ".stale"), path.read_bytes())
+            self._keep_a_copy(path)
             kept = {number: fold for number, fold in stored.folds.items() if number not in folds}
             self._replace(path, dumps(replace(stored, folds=kept)).encode())
+
+    def restate(self, experiment: Experiment, earlier: Fingerprint) -> None:
+        """Give the folds that are stored under an `earlier` fingerprint the experiment's own."""
+        path = self.path(experiment.cell)
+        with self._writing():
+            if (stored := self._undamaged(path)) and stored.fingerprint == earlier:
+                self._replace(path, dumps(replace(experiment, folds=stored.folds)).encode())
 
     def set_aside(self, cell: Cell) -> None:
         """Move the cell's file out of the way if it is, still, damaged."""
@@ -126,11 +152,12 @@ class Store:
             return None
 
     def _folder(self, cell: Cell) -> Path:
-        dataset, model = (
-            re.sub(r"[^\w.-]|^\.", "_", name, flags=re.ASCII)[:80]
-            for name in (cell.dataset, cell.model)
-        )
-        return self.directory / dataset / model
+        return self.directory / _safe(cell.dataset) / _safe(cell.model)
+
+    def _keep_a_copy(self, path: Path) -> None:
+        """A copy, not a move, so that readers never find the cell missing."""
+        for file in filter(Path.exists, (path, _beside(path))):
+            self._replace(self._shelf(file, ".stale"), file.read_bytes())
 
     def _shelf(self, path: Path, kind: str) -> Path:
         """An unused name for a file that is set aside."""
@@ -148,7 +175,7 @@ class Store:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            _move(draft, path)
         finally:
             draft.unlink(missing_ok=True)
 
@@ -167,6 +194,31 @@ class Store:
                 f"Cannot write results to {self.directory}: {error.strerror}. Earlier results are "
                 "intact; make room or choose another --results directory, and run again."
             ) from error
+
+
+def _safe(name: str) -> str:
+    return re.sub(r"[^\w.-]|^\.", "_", name, flags=re.ASCII)[:80]
+
+
+def _beside(path: Path) -> Path:
+    return path.with_suffix(".predictions.npz")
+
+
+def _move(draft: Path, path: Path) -> None:
+    for pause in _PAUSES:
+        try:
+            draft.replace(path)
+        except PermissionError:
+            time.sleep(pause)
+        else:
+            return
+    draft.replace(path)
+
+
+def _is_another_version(stored: Experiment, experiment: Experiment, result: FoldResult) -> bool:
+    if stored.fingerprint.changes(experiment.fingerprint):
+        return True
+    return any(fold.imports.conflicts(result.imports) for fold in stored.done)
 
 
 def _with_fold(experiment: Experiment, result: FoldResult) -> bytes:

@@ -2,21 +2,28 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from regbench.core.choices import FOLDS
 from regbench.core.errors import UsageError
-from regbench.core.results import LEVELS, PIT_BINS, Experiment
+from regbench.core.results import LEVELS, PIT_BINS, Experiment, FoldResult
 
-FORMAT = 1
+FORMAT = 2
+"""It only adds fields to format 1, and each has a default, so one reader serves both."""
 
 # Only a container takes a config, which it passes down to the dataclasses inside.
 _EXPERIMENT = TypeAdapter(tuple[Experiment], config=ConfigDict(allow_inf_nan=False))
-_compact = partial(json.dumps, separators=(",", ":"), default=vars)
+
+
+def _fields(record: Any) -> dict[str, Any]:
+    return {each.name: getattr(record, each.name) for each in fields(record)}
+
+
+_compact = partial(json.dumps, separators=(",", ":"), default=_fields)
 
 
 class DamagedFile(UsageError):
@@ -30,17 +37,28 @@ class DamagedFile(UsageError):
 
 
 def dumps(experiment: Experiment) -> str:
-    document = dict(vars(experiment))
-    folds = [dict(vars(fold)) for _, fold in sorted(document.pop("folds").items())]
-    environments: list[dict[str, str]] = []
-    for fold in folds:
-        if fold["environment"] not in environments:
-            environments.append(fold["environment"])
-        fold["environment"] = environments.index(fold["environment"])
-    head = {"format": FORMAT, **document, "environments": environments}
-    fields = "".join(f'"{name}": {_compact(value)},\n' for name, value in head.items())
-    lines = ",\n".join(map(_compact, folds))
-    return f'{{\n{fields}"folds": [\n{lines}\n]}}\n'
+    """What many folds repeat is listed once, above them, and they give its position."""
+    document = _fields(experiment)
+    shared: dict[str, dict[str, int]] = {"environments": {}, "imports": {}, "candidates": {}}
+
+    def position(kind: str, value: object) -> int:
+        return shared[kind].setdefault(_compact(value), len(shared[kind]))
+
+    folds = []
+    for _, result in sorted(document.pop("folds").items()):
+        fold = {each.name: getattr(result, each.name) for each in fields(FoldResult)}
+        fold["environment"] = position("environments", result.environment)
+        fold["imports"] = position("imports", result.imports)
+        fold["trials"] = [
+            [position("candidates", trial.settings), trial.loss, trial.cpu_seconds]
+            for trial in result.trials
+        ]
+        folds.append(_compact(fold))
+    head = {name: _compact(value) for name, value in {"format": FORMAT, **document}.items()}
+    head |= {kind: f"[{','.join(texts)}]" for kind, texts in shared.items()}
+    opening = "".join(f'"{name}": {text},\n' for name, text in head.items())
+    lines = ",\n".join(folds)
+    return f'{{\n{opening}"folds": [\n{lines}\n]}}\n'
 
 
 def loads(content: bytes, path: Path) -> Experiment:
@@ -63,7 +81,7 @@ def loads(content: bytes, path: Path) -> Experiment:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"][1:]))
         raise DamagedFile(path, f"{place}: {first['msg']}") from None
-    except (LookupError, TypeError):
+    except (LookupError, TypeError, ValueError):
         raise DamagedFile(path, "a field is missing or of the wrong kind") from None
     if len(experiment.folds) < len(document["folds"]):
         raise DamagedFile(path, "a fold is listed twice")
@@ -73,17 +91,24 @@ def loads(content: bytes, path: Path) -> Experiment:
 
 
 def _experiment(document: dict[str, Any]) -> Experiment:
-    environments = document["environments"]
-    folds = {
-        fold["fold"]: {**fold, "environment": environments[fold["environment"]]}
-        for fold in document["folds"]
-    }
+    folds = {fold["fold"]: _fold(fold, document) for fold in document["folds"]}
     return _EXPERIMENT.validate_python([{**document, "folds": folds}])[0]
+
+
+def _fold(fold: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:
+    whole = {**fold, "environment": document["environments"][fold["environment"]]}
+    if document["format"] == 1:
+        return whole
+    trials = [
+        {"settings": document["candidates"][position], "loss": loss, "cpu_seconds": seconds}
+        for position, loss, seconds in fold["trials"]
+    ]
+    return {**whole, "imports": document["imports"][fold["imports"]], "trials": trials}
 
 
 def _faults(experiment: Experiment) -> Iterator[str]:
     """What the types alone do not rule out."""
-    if any(number not in range(FOLDS) for number in experiment.folds):
+    if any(number not in range(experiment.fold_count) for number in experiment.folds):
         yield "a fold's number is out of range"
     outputs = experiment.outputs
     for result in experiment.done:

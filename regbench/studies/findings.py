@@ -6,7 +6,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from regbench.core.errors import UsageError
+from regbench.core.files import write_file
 from regbench.report.formats import render
 from regbench.report.style import save
 from regbench.report.table import Entry, Table
@@ -66,10 +66,7 @@ class Findings:
             for suffix in ("png", "pdf")
         }
         for path, text in texts.items():
-            try:
-                path.write_text(text, encoding="utf-8")
-            except OSError as error:
-                raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
+            write_file(path, text.encode())
         for path, figure in drawings.items():
             save(figure, path)
         return [*texts, *drawings]

@@ -3,16 +3,16 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from regbench.cells.lookup import Results
 from regbench.core.cell import Shape
-from regbench.core.choices import Budget, Protocol
+from regbench.core.choices import Budget
 from regbench.core.notes import note
-from regbench.data.folds import make_folds
 from regbench.data.imputation import impute
 from regbench.data.sources import Source
 from regbench.models.registry import find_spec
+from regbench.protocols import find_protocol
 from regbench.runner.execute import Execution
 from regbench.runner.progress import duration
 
@@ -28,11 +28,13 @@ class Setup:
     stored: Sequence[str] = ()
     """For a study that reads results: the datasets to read, or none for all."""
     models: Sequence[str] = ()
+    """For such a study: stored names, or variants."""
     budget: Budget = "lean"
     runs: int = 1
     """Seeds or folds."""
     seed: int = 0
-    results: Path | str | None = None
+    results: Results = field(default_factory=Results)
+    """Its scope knows the sources."""
     how: Execution = field(default_factory=Execution)
 
     @property
@@ -61,11 +63,11 @@ class Setup:
                 note(f"{done}/{len(steps)} {unit}, about {duration(left)} left")
 
 
-def fold_rows(source: Source, protocol: Protocol, number: int = 0) -> tuple["Rows", "Rows", "Rows"]:
+def fold_rows(source: Source, protocol: str, number: int = 0) -> tuple["Rows", "Rows", "Rows"]:
     """A fold's training, validation and test rows, as the runner prepares them."""
     from regbench.models.base import Rows
 
     dataset = source.load()
-    fold = make_folds(protocol, len(dataset.y))[number]
+    fold = find_protocol(protocol).folds(dataset)[number]
     rows = Rows(impute(dataset.X, fold.train), dataset.y)
     return rows.take(fold.train), rows.take(fold.validation), rows.take(fold.test)

@@ -1,14 +1,15 @@
-"""Cells' scores for a study: read where they are stored, and run where they are not."""
+"""Cells for a study, through the runner: their scores, or a fold's fitted model."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from regbench.cells.lookup import Results
 from regbench.core.cell import Cell
+from regbench.core.dataset import Fold
 from regbench.core.errors import ModelError
 from regbench.core.results import Experiment
 from regbench.runner.execute import execute
-from regbench.runner.plan import make_plan
+from regbench.runner.fold import Fitted, fit_fold
+from regbench.runner.plan import Demand, make_plan
 from regbench.studies.setup import Setup
 
 
@@ -19,18 +20,25 @@ def experiments(setup: Setup, cells: Sequence[Cell]) -> list[Experiment]:
     through the runner, which stores its folds and skips the finished ones.
     """
     cells = [replace(cell, budget=setup.budget, seed=setup.seed) for cell in cells]
-    results = Results(setup.results, fallback=True)
-    sources, store = {source.name: source for source in setup.sources}, results.store
+    results, store = setup.results, setup.results.store
     shipped = [
         found.experiment if found.from_reference and found.state == "complete" else None
         for found in map(results.find, cells)
     ]
     missing = [cell for cell, found in zip(cells, shipped, strict=True) if found is None]
-    jobs = make_plan(missing, sources.__getitem__, store, setup.runs, force=False)
+    jobs = make_plan(missing, results, Demand(setup.runs))
     for cell, failure in execute(jobs, store, setup.how):
         raise ModelError(f"Fold {failure.fold} of {cell} failed: {failure.error}")
-    local = (store.load(job.recipe.cell) or job.experiment for job in jobs)
+    local = (store.load(job.cell) or job.experiment for job in jobs)
     return [
         replace(each, folds={number: each.folds[number] for number in range(setup.runs)})
         for each in (found or next(local) for found in shipped)
     ]
+
+
+def fitted_fold(setup: Setup, cell: Cell, number: int) -> tuple[Fitted, Fold]:
+    """The very fit that `run` would score, made in this process. Nothing is stored."""
+    cell = replace(cell, budget=setup.budget, seed=setup.seed)
+    (job,) = make_plan([cell], setup.results, Demand(number + 1, force=True))
+    task = job.tasks("cpu")[number]
+    return fit_fold(task, job.data.source.load()), task.fold

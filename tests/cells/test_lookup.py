@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from regbench.cells import lookup
+from regbench.cells import shelf
 from regbench.cells.lookup import Results
 from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
@@ -16,7 +16,7 @@ SCORES = {"main": Scores(1.0, 1.0, 1.0, 1.0, (0.5,) * 3, (1.0,) * 3, (1,) * 20, 
 
 @pytest.fixture
 def reference(tmp_path, monkeypatch):
-    monkeypatch.setattr(lookup, "reference_directory", lambda: tmp_path / "reference")
+    monkeypatch.setattr(shelf, "shipped", lambda _: tmp_path / "reference")
     return tmp_path / "reference"
 
 

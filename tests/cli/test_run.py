@@ -13,7 +13,7 @@ import pytest
 
 import regbench
 from regbench.api import run as run_module
-from regbench.api.run import Request
+from regbench.api.options.commands import RunOptions
 from regbench.cells.lookup import Results
 from regbench.cli import main
 from regbench.core.cell import Cell
@@ -116,10 +116,10 @@ def test_files_that_share_a_name_are_not_taken_for_each_other(cli):
         )
     cli("run --dataset a/d.csv --target y --model a/m.py:Flaky --folds 1")
     assert "1/20" in cli("table --dataset a/d.csv --model a/m.py:Flaky").out
-    assert "differs" in cli("table --dataset b/d.csv --model a/m.py:Flaky", expect=2).err
-    assert "stale" in cli("table --dataset a/d.csv --model b/m.py:Flaky").out
+    assert "not run" in cli("table --dataset b/d.csv --model a/m.py:Flaky").out
+    assert "not run" in cli("table --dataset a/d.csv --model b/m.py:Flaky").out
     assert "no file" in cli("table --dataset a/d.csv --model c/m.py:Flaky", expect=2).err
-    assert Results().find(Cell("a/d.csv:y", "nested-cv", "a/m.py:Flaky")).state == "partial"
+    assert Results().find(Cell("d.csv:y", "nested-cv", "m.py:Flaky")).state == "partial"
     shutil.copy("b/m.py", ".")
     assert len(rows(cli("export"))) == 1
 
@@ -189,7 +189,8 @@ def test_a_dry_run_counts_fits_without_data_and_writes_nothing(cli, tmp_path):
     ("models", "protocol"), [("gamlss,distforest", "holdout"), ("gamlss,mean", "nested-cv")]
 )
 def test_the_default_protocol_follows_the_models(models, protocol):
-    assert {cell.protocol for cell in Request(["yacht"], models.split(",")).cells()} == {protocol}
+    jobs = run_module.plan(RunOptions("yacht", models.split(","))).jobs
+    assert {job.cell.protocol for job in jobs} == {protocol}
 
 
 def test_the_example_model_becomes_a_row_of_the_papers_table(cli, mirror):

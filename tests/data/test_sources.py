@@ -5,15 +5,20 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from regbench.core.errors import UsageError
+from regbench.data.origins import source_today
 from regbench.data.sources import (
     DataOptions,
     catalogue_entries,
     find_source,
     find_sources,
-    identity_today,
 )
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def identity_today(name, origin):
+    source = source_today(name, origin)
+    return source and source.identity
 
 
 def test_the_example_catalogue():

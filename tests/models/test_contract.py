@@ -22,7 +22,7 @@ from regbench.data.sources import catalogue_entries
 from regbench.models.registry import registered
 from regbench.models.spec import RUNTIME_SETTINGS
 from regbench.runner import fold as fold_module
-from regbench.runner.task import FoldTask, candidates
+from regbench.searches.base import combinations
 
 QUICK = {"epochs": 5, "n_estimators": 8, "iterations": 10, "steps": 5}
 """Shorter still than the smoke budget: nothing here needs a good fit."""
@@ -40,7 +40,7 @@ def quick_grid(spec):
 
 def build(spec):
     seed = {"random_state": 0} if "random_state" in spec.setting_names else {}
-    return spec.load()(**candidates(quick_grid(spec))[0], **seed)
+    return spec.load()(**combinations(quick_grid(spec))[0], **seed)
 
 
 def problem(rows=120):
@@ -49,12 +49,15 @@ def problem(rows=120):
     return X, 2 * X[:, 0] + np.abs(X[:, 1]) + 0.3 * rng.normal(size=rows)
 
 
-def run_fold(spec, X, y, protocol):
-    runtime = {"random_state": 1} if "random_state" in spec.setting_names else {}
-    task = FoldTask("made-up", protocol, 3, 1, spec, quick_grid(spec), runtime)
-    result = fold_module.run_fold(task, Dataset("made-up", X, y, (), "y"))
-    assert result.error is None
-    return result
+@pytest.fixture
+def run_fold(task_of):
+    def run_fold(spec, X, y, protocol):
+        task = task_of(spec, protocol, len(y), quick_grid(spec), {"random_state": 1}, fold=3)
+        result = fold_module.run_fold(task, Dataset("made-up", X, y, (), "y"))
+        assert result.error is None
+        return result
+
+    return run_fold
 
 
 def test_the_spec_describes_the_class(spec):
@@ -71,7 +74,7 @@ def test_the_spec_describes_the_class(spec):
 def test_every_grid_is_valid_and_lean_costs_no_more(spec, shape):
     cost = {}
     for budget in ("paper", "lean", "smoke"):
-        options = candidates(spec.grid(budget, shape))
+        options = combinations(spec.grid(budget, shape))
         for settings in options:
             spec.load()(**settings).check_settings()
         cost[budget] = sum(spec.cost(shape, {**spec.defaults, **each}) for each in options)
@@ -87,7 +90,7 @@ def test_an_invalid_setting_is_refused_by_name(spec):
 
 
 @pytest.mark.parametrize("protocol", ["nested-cv", "holdout"])
-def test_test_rows_never_reach_the_fit(spec, protocol, monkeypatch, tmp_path, capfd):
+def test_test_rows_never_reach_the_fit(run_fold, spec, protocol, monkeypatch, tmp_path, capfd):
     """All test targets and all but one test row change; that row's forecast must not."""
     monkeypatch.chdir(tmp_path)
     seen, score = [], fold_module.score
@@ -112,7 +115,7 @@ def test_test_rows_never_reach_the_fit(spec, protocol, monkeypatch, tmp_path, ca
     assert not list(tmp_path.iterdir())
 
 
-def test_constant_and_duplicated_columns_and_30_rows(spec):
+def test_constant_and_duplicated_columns_and_30_rows(run_fold, spec):
     X, y = problem(30)
     nearly_constant = 0.998 + np.finfo(float).eps * (np.arange(30) % 2)
     X = np.column_stack([X, X[:, 0], np.zeros(30), nearly_constant])
@@ -121,7 +124,7 @@ def test_constant_and_duplicated_columns_and_30_rows(spec):
 
 
 @pytest.mark.parametrize("unit", [2.0**30, 2.0**-30])
-def test_the_targets_unit_does_not_matter(spec, unit):
+def test_the_targets_unit_does_not_matter(run_fold, spec, unit):
     """Targets of the order of 1e9 and 1e-9. A power of two scales without rounding."""
     X, y = problem()
     plain, scaled = (run_fold(spec, X, y * each, "nested-cv").scores for each in (1, unit))

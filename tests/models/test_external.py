@@ -9,7 +9,6 @@ from regbench.core.errors import UsageError
 from regbench.data.sources import find_source
 from regbench.models.registry import find_spec
 from regbench.runner.fold import run_fold
-from regbench.runner.task import FoldTask
 
 HEAD = """
 import numpy as np
@@ -26,12 +25,11 @@ class Mine(Base):
 
 
 @pytest.fixture
-def fold_of(tmp_path):
+def fold_of(tmp_path, task_of):
     def run(body, protocol="nested-cv", model=None):
         (tmp_path / "mine.py").write_text(HEAD + textwrap.indent(textwrap.dedent(body), "    "))
         spec = find_spec(model or f"{tmp_path}/mine.py:Mine")
-        task = FoldTask("diabetes", protocol, 0, 0, spec, {}, {})
-        return run_fold(task, find_source("diabetes").load())
+        return run_fold(task_of(spec, protocol, 442), find_source("diabetes").load())
 
     return run
 

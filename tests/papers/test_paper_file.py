@@ -53,7 +53,7 @@ def test_a_models_file_is_found_beside_the_paper(load, tmp_path):
 @pytest.mark.parametrize(
     ("right", "wrong", "line", "message"),
     [
-        ("holdout", "hold-out", 3, "'nested-cv' or 'holdout'"),
+        ("holdout", "hold-out", 3, "Did you mean 'holdout'"),
         ("{boston: {set", "{bostn: {set", 8, "Did you mean 'boston'"),
         ("linear: {}", "linear: {model: lineal}", 9, "Did you mean 'linear'"),
         ("linear: {}", "linear: {output: proxy}", 9, "Unknown output 'proxy'"),

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 import pytest
 
-from regbench.cells import lookup
+from regbench.cells import shelf
 from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
 from regbench.core.results import Experiment, FoldResult, Scores
@@ -31,7 +31,7 @@ def awkward():
 @pytest.fixture(autouse=True)
 def reference(tmp_path, monkeypatch):
     """An empty stand-in for the shipped results."""
-    monkeypatch.setattr(lookup, "shipped", lambda _: tmp_path / "reference")
+    monkeypatch.setattr(shelf, "shipped", lambda _: tmp_path / "reference")
     (tmp_path / "reference").mkdir()
     return tmp_path / "reference"
 

@@ -88,7 +88,7 @@ def test_a_result_compared_with_itself_is_not_judged(store, reference, results, 
     shutil.copytree(reference, results)
     for command in (PILOT, f"{PILOT} --against reference"):
         done = cli(command)
-        assert (done.status, "Not judged: 1 (1 compared with itself)" in done.out) == (0, True)
+        assert (done.status, "Not judged: 1 (1 compared with itself)" in done.out) == (1, True)
 
 
 def test_pairing_catches_what_the_published_tolerance_lets_through(store, reference, cli):

@@ -61,7 +61,14 @@ def test_ranks_and_their_diagram(store, cli, tmp_path, awkward):
     for dataset in ("yacht", "boston", "energy", "concrete"):
         for rmse, model in enumerate(("rf", "cart", "linear"), 1):
             store(dataset, model, float(rmse), folds=19 if dataset == "concrete" else 20)
-    names = ("--label", f"{awkward} $x^$", "--diagram", tmp_path / "ranks.svg")
+    names = (
+        "--label",
+        f"{awkward} $x^$",
+        "--label=cart",
+        "--label=rf",
+        "--diagram",
+        tmp_path / "ranks.svg",
+    )
     text = cli("compare --model linear,cart,rf --all-pairs", *names).out
     assert "Mean ranks over 3 datasets" in text
     assert f"p = {stats.chi2.sf(6, 2):.3f}" in text

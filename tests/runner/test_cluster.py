@@ -13,7 +13,8 @@ import psutil
 import pytest
 
 import regbench
-from regbench.api.run import Request, plan
+from regbench.api.options.commands import RunOptions
+from regbench.api.run import plan
 
 distributed = pytest.importorskip("distributed", reason="needs the `cluster` extra")
 
@@ -111,8 +112,8 @@ def test_a_driver_that_leaves_takes_its_folds_and_data_with_it(lab, cluster, num
 
 def test_data_travels_once_to_each_worker(lab, cluster, undisturbed):
     """Unpickling this dataset leaves a mark, and a plain one."""
-    (job,) = plan(Request(["synthetic"], [f"{lab.model}:Cued"]))
-    dataset, marks = job.source.load(), lab.folder / "arrivals"
+    (job,) = plan(RunOptions("synthetic", f"{lab.model}:Cued")).jobs
+    dataset, marks = job.data.source.load(), lab.folder / "arrivals"
 
     def arrive():
         with marks.open("a") as file:
@@ -124,7 +125,7 @@ def test_data_travels_once_to_each_worker(lab, cluster, undisturbed):
             return arrive, ()
 
     finished = cluster_module.run_on_cluster(
-        job.tasks("cpu"), {"synthetic": Traced()}, cluster.address, None
+        job.tasks("cpu"), {("synthetic", "nested-cv"): Traced()}, cluster.address, None
     )
     assert {position: result.scores for position, result in finished} == undisturbed
     workers = cluster.client.run(os.getpid).values()

@@ -11,14 +11,15 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
 
 import regbench
-from regbench.api.run import Request, plan
+from regbench.api.options.commands import RunOptions
+from regbench.api.run import plan
 from regbench.core.cell import Shape
 from regbench.models.registry import registered
 from regbench.runner import execute as execute_module
 from regbench.runner.devices import check_device
 from regbench.runner.fold import run_fold
-from regbench.runner.search import tune
 from regbench.runner.task import FoldTask
+from regbench.runner.tuning import tune
 from regbench.store import Store
 
 GPU_MODELS = sorted(name for name, spec in registered().items() if spec.gpu)
@@ -183,7 +184,7 @@ def test_each_result_records_where_it_ran(stand_in, monkeypatch, tmp_path, capsy
         yield from enumerate(results)
 
     monkeypatch.setattr(execute_module, "run_locally", run_here)
-    jobs = plan(Request(["synthetic"], ["gp", "linear", "mean"], budget="smoke", folds=2))
+    jobs = plan(RunOptions("synthetic", ["gp", "linear", "mean"], budget="smoke", folds=2)).jobs
     execute_module.execute(jobs, Store(tmp_path), execute_module.Execution(device="cuda:0"))
     stored = regbench.export(results=tmp_path)
     places = {("gp", "cuda:0"), ("linear", "cpu"), ("mean", "cpu")}

@@ -13,7 +13,8 @@ import psutil
 import pytest
 
 import regbench
-from regbench.api.run import Request, plan
+from regbench.api.options.commands import RunOptions
+from regbench.api.run import plan
 from regbench.runner.worker import Worker
 
 PROGRESS = re.compile(r"Protocol .* to run\.|\d+/\d+ folds, about .* s")
@@ -92,21 +93,27 @@ def test_a_crash_or_a_hang_fails_its_own_fold_only(lab, undisturbed):
 
 
 def test_a_worker_is_replaced_when_it_must_be_and_only_then(lab, undisturbed):
-    (job,) = plan(Request(["synthetic"], [f"{lab.model}:Cued"]))
-    tasks, dataset, worker = job.tasks("cpu"), job.source.load(), Worker()
+    (job,) = plan(RunOptions("synthetic", f"{lab.model}:Cued")).jobs
+    tasks, dataset, worker = job.tasks("cpu"), job.data.source.load(), Worker()
+
+    def host():
+        """The worker's own process, which forks one for each fold of a user's model."""
+        return psutil.Process(worker._process._child.pid)
+
     try:
         assert worker.run(tasks[0], dataset).scores == undisturbed[0]
-        assert worker.run(replace(tasks[1], grid={"unknown": [1]}), dataset).error
+        idle = host()
+        assert worker.run(replace(tasks[1], runtime={"unknown": 1}), dataset).error
         assert worker.run(tasks[1], dataset).scores == undisturbed[1]
-        assert lab.started(0) == lab.started(1)
+        assert host() == idle
 
-        idle = psutil.Process(*lab.started(1))
         idle.kill()
         lab.wait_until(lambda: idle.status() == psutil.STATUS_ZOMBIE and idle.num_threads() == 1)
         assert worker.run(tasks[2], dataset).scores == undisturbed[2]
 
+        second = host()
         assert worker.run(replace(tasks[3], runtime={"device": "cuda"}), dataset).error
-        assert not psutil.pid_exists(*lab.started(2))
+        assert not second.is_running()
 
         lab.cue("exit and leave a fork", 3)
         assert "status 4" in worker.run(tasks[3], dataset, timeout=60).error

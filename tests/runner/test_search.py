@@ -7,8 +7,7 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
 from regbench.core.cell import Shape
 from regbench.models.registry import find_spec, registered
-from regbench.runner.search import tune
-from regbench.runner.task import FoldTask
+from regbench.runner.tuning import tune
 
 ALPHAS = [0.01, 10.0, 30.0, 1e4]
 rng = np.random.default_rng(0)
@@ -16,13 +15,17 @@ X = rng.normal(size=(60, 25))
 y = X[:, 0] + rng.normal(size=60)
 
 
-def tuned(model, protocol, grid, **spec):
-    task = FoldTask("d", protocol, 0, 0, replace(find_spec(model), **spec), grid, {})
-    return tune(task, X, y, training_rows=40)
+@pytest.fixture
+def tuned(task_of):
+    def tuned(model, protocol, grid, **spec):
+        task = task_of(replace(find_spec(model), **spec), protocol, 60, grid, {"random_state": 0})
+        return tune(task, X, y, training_rows=40)
+
+    return tuned
 
 
 @pytest.mark.parametrize("protocol", ["nested-cv", "holdout"])
-def test_search_and_refit_agree_with_scikit_learn(protocol):
+def test_search_and_refit_agree_with_scikit_learn(tuned, protocol):
     split = PredefinedSplit([-1] * 40 + [0] * 20)
     oracle = GridSearchCV(
         Ridge(), {"alpha": ALPHAS}, cv=split, scoring="neg_root_mean_squared_error"
@@ -39,24 +42,22 @@ def test_search_and_refit_agree_with_scikit_learn(protocol):
     np.testing.assert_allclose(prediction.distribution.std, -oracle.best_score_)
 
 
-def test_the_refit_stops_where_the_search_did():
+def test_the_refit_stops_where_the_search_did(tuned):
     ours = tuned("cgclr", "holdout", {"epochs": [40], "patience": [3]})
     refitted = ours.model.model
     assert (refitted.epochs, refitted.validation_errors_) == (ours.chosen["epochs"], [])
     assert refitted.scaler_.y_mean == pytest.approx(y.mean())
 
 
-def test_a_model_with_its_own_split_gets_all_known_rows_under_either_protocol():
+def test_a_model_with_its_own_split_gets_all_known_rows_under_either_protocol(tuned):
     assert tuned("mean", "nested-cv", {}, own_split=True).model.model.mean_ == y.mean()
     assert tuned("mean", "nested-cv", {}).model.model.mean_ == y[:40].mean()
 
 
 @pytest.mark.parametrize("model", [name for name, s in registered().items() if not s.needs_trial])
-def test_skipping_the_trial_fit_changes_no_prediction(model):
+def test_skipping_the_trial_fit_changes_no_prediction(tuned, model):
     smoke = find_spec(model).grid("smoke", Shape(*X.shape))
     grid = {name: values[:1] for name, values in smoke.items()}
-    if "random_state" in find_spec(model).setting_names:
-        grid["random_state"] = [0]
     once, twice = (tuned(model, "holdout", grid, needs_trial=each) for each in (False, True))
     assert (bool(once.spreads), bool(twice.spreads)) == (False, True)
     assert once.chosen == twice.chosen
@@ -64,7 +65,7 @@ def test_skipping_the_trial_fit_changes_no_prediction(model):
     np.testing.assert_array_equal([ours.mean, ours.std], [theirs.mean, theirs.std])
 
 
-def test_a_distribution_is_chosen_by_nll_not_by_rmse(tmp_path):
+def test_a_distribution_is_chosen_by_nll_not_by_rmse(tuned, tmp_path):
     (tmp_path / "spread.py").write_text(
         "import numpy as np\n"
         "class Model:\n"

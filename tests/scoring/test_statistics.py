@@ -5,10 +5,12 @@ import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from regbench.core.choices import TEST_TO_TRAIN
+from regbench.protocols import find_protocol
 from regbench.scoring.intervals import Estimate
-from regbench.scoring.margins import Margin, published_tolerance, regression
-from regbench.scoring.paired import difference, holm, p_value
+from regbench.scoring.margins import Margin, published_tolerance
+from regbench.scoring.margins import regression as margin_of
+from regbench.scoring.metrics import METRICS
+from regbench.scoring.paired import gaps, holm, p_value
 from regbench.scoring.ranks import Ranking
 
 A, B = np.random.default_rng(0).normal([[5.0], [5.2]], 0.4, size=(2, 20))
@@ -18,6 +20,15 @@ def folds(values):
     return dict(enumerate(values))
 
 
+def difference(first, second, overlap=0.0):
+    return Estimate.of(gaps(first, second).values(), overlap=overlap)
+
+
+def regression(metric, ours, earlier, tolerance=None):
+    estimates = Estimate.of(earlier.values()), difference(ours, earlier)
+    return margin_of(METRICS[metric], *estimates, tolerance)
+
+
 def test_the_plain_interval_is_scipys():
     expected = stats.t.interval(0.95, 19, A.mean(), stats.sem(A))
     assert Estimate.of(A).interval == pytest.approx(expected)
@@ -25,7 +36,7 @@ def test_the_plain_interval_is_scipys():
 
 
 def test_the_correction_widens_twenty_holdout_splits_by_1_80():
-    corrected = Estimate.of(A, overlap=TEST_TO_TRAIN["holdout"])
+    corrected = find_protocol("holdout").corrected(folds(A))
     assert corrected.error / Estimate.of(A).error == pytest.approx(1.80, abs=0.005)
 
 
@@ -40,7 +51,7 @@ def test_the_paired_test_without_overlap_is_scipys():
 
 def test_the_corrected_test_follows_nadeau_and_bengio():
     t = (A - B).mean() / sqrt((1 / 20 + 1 / 9) * (A - B).var(ddof=1))
-    gap = difference(folds(A), folds(B), 1 / 9)
+    gap = find_protocol("holdout").difference(gaps(folds(A), folds(B)))
     assert p_value(gap) == pytest.approx(2 * stats.t.sf(abs(t), 19))
 
 
@@ -84,12 +95,12 @@ def test_cliques_are_the_longest_spans_below_the_critical_difference():
     [("rmse", 10, 0.01, 0.305), ("crps", 10, 1, 2.8334), ("nll", -5, 0.001, 0.055)],
 )
 def test_the_published_tolerance(metric, mean, error, tolerance):
-    found = published_tolerance(metric, Estimate(mean, error, 20), rounding=0.005)
+    found = published_tolerance(METRICS[metric], Estimate(mean, error, 20), rounding=0.005)
     assert found == pytest.approx(tolerance, abs=1e-4)
 
 
 def test_a_score_that_is_not_a_number_is_never_within():
-    assert Margin(float("nan"), 1, 0.1).side == "worse"
+    assert Margin(METRICS["rmse"], float("nan"), 1, 0.1).side == "worse"
 
 
 @pytest.mark.parametrize(("factor", "side"), [(1.05, "worse"), (1.02, "within"), (0.9, "better")])

@@ -5,9 +5,9 @@ import pytest
 
 from regbench.api.run import run
 from regbench.api.study import study
+from regbench.cells.lookup import Results
 from regbench.core.cell import Cell
 from regbench.core.errors import ModelError
-from regbench.data.sources import find_source
 from regbench.runner.execute import Execution
 from regbench.studies import stored
 from regbench.studies.registry import STUDIES
@@ -93,10 +93,11 @@ def test_a_failed_fit_exits_with_its_cause(command, monkeypatch):
 def test_shipped_results_are_read_and_the_rest_is_run_and_stored(monkeypatch, tmp_path):
     shipped, local = tmp_path / "shipped", tmp_path / "local"
     scores = run("diabetes", "linear", results=shipped, jobs=1, quiet=True)
-    for module in "cells.lookup", "studies.anchor_moe.calibration":
-        monkeypatch.setattr(f"regbench.{module}.reference_directory", lambda: shipped)
+    monkeypatch.setattr("regbench.cells.shelf.shipped", lambda _: shipped)
 
-    setup = Setup([find_source("diabetes")], runs=3, results=local, how=Execution(1, quiet=True))
+    results = Results(local, fallback=True, writing=True)
+    results.scope.admit_datasets(["diabetes"])
+    setup = Setup(runs=3, results=results, how=Execution(1, quiet=True))
     cells = [Cell("diabetes", "nested-cv", model) for model in ("linear", "mean")]
     linear, mean = stored.experiments(setup, cells)
     assert list(linear.values("rmse").values()) == scores.rmse[:3].tolist()

@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from regbench.core.arrays import Floats
-from regbench.core.dataset import Dataset
+from regbench.core.dataset import Dataset, KeyColumn
 from regbench.core.errors import UsageError
 from regbench.data.archives import DAMAGED
 from regbench.data.limits import MIN_ROWS, check_shape
 from regbench.data.recipe import Recipe
 from regbench.data.tables.columns import Categories, Columns, Unusable
-from regbench.data.tables.leaks import Leak, warning
+from regbench.data.tables.keys import read_key, skipped_rows
+from regbench.data.tables.leaks import Leak, unprevented, warning
 from regbench.data.tables.parquet import read_parquet
 from regbench.data.tables.pitfalls import pitfalls
 from regbench.data.tables.repeats import repeats
@@ -39,11 +40,21 @@ class TableRead:
     """Each one's `warning` is among the notes."""
 
 
-def read_dataset(name: str, paths: Sequence[Path], recipe: Recipe) -> TableRead:
+def read_dataset(
+    name: str, paths: Sequence[Path], recipe: Recipe, key: KeyColumn | None = None
+) -> TableRead:
     notes: list[str] = []
-    table = stack([observations(_read_table(path, recipe, notes), recipe, notes) for path in paths])
+    kept, skipped = [], 0
+    for path in paths:
+        whole = read_table(path, recipe, notes)
+        kept.append(observations(whole, recipe, notes))
+        skipped += skipped_rows(whole, kept[-1])
+    table = stack(kept)
     target = table.find(recipe.target)
     chosen = _chosen_features(table, target, recipe, notes)
+    keys = read_key(table, key, recipe) if key else None
+    if key and key.kind == "group":
+        chosen = [column for column in chosen if column != table.find(key.name)]
     parts = [table.find(part) for ratio in recipe.ratios.values() for part in ratio]
     if target in parts:
         raise UsageError(f"{name}: a ratio that uses the target would give it away. Remove it.")
@@ -60,8 +71,11 @@ def read_dataset(name: str, paths: Sequence[Path], recipe: Recipe) -> TableRead:
         generator = np.random.RandomState(recipe.sample.seed)
         rows = generator.choice(len(y), recipe.sample.rows, replace=False)
         X, y, unencoded = X[rows], y[rows], [values[rows] for values in unencoded]
+        keys = None if keys is None else keys[rows]
     leaks = (*repeats(unencoded, y), *subjects_and_dates(table, target, recipe))
-    dataset = Dataset(name, X, y, features, table.names[target])
+    if key:
+        leaks = unprevented(leaks, key.kind, table.names[table.find(key.name)])
+    dataset = Dataset(name, X, y, features, table.names[target], key=keys, skipped=skipped)
     summary = (
         f"Read {len(y):,} rows from {' and '.join(path.name for path in paths)}: "
         f"the target {dataset.target!r} and {len(features):,} columns after encoding."
@@ -70,7 +84,7 @@ def read_dataset(name: str, paths: Sequence[Path], recipe: Recipe) -> TableRead:
     return TableRead(dataset, told, columns.revision, leaks)
 
 
-def _read_table(path: Path, recipe: Recipe, notes: list[str]) -> Table:
+def read_table(path: Path, recipe: Recipe, notes: list[str]) -> Table:
     """Goes by the first bytes, as a file's extension often lies."""
     try:
         with path.open("rb") as file:

@@ -51,6 +51,16 @@ def warning(leak: Leak) -> str:
     return f"Warning: {finding}. {risk} flatters the scores. {advice}."
 
 
+def unprevented(leaks: tuple[Leak, ...], kind: str, column: str) -> tuple[Leak, ...]:
+    """Those that a protocol which splits by this column does not deal with."""
+    prevented = DateColumn if kind == "time" else RepeatedFeatures
+    return tuple(
+        leak
+        for leak in leaks
+        if not isinstance(leak, prevented) and getattr(leak, "column", None) != column
+    )
+
+
 def _rows_repeat(count: int) -> str:
     return "1 row repeats" if count == 1 else f"{count:,} rows repeat"
 

@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from regbench.cells.lookup import Results, reference_directory
 from regbench.core.errors import UsageError
-from regbench.core.results import LEVELS, Experiment, Scores
-from regbench.models.external import stored_name
+from regbench.core.results import LEVELS
+from regbench.judging.alignment import aligned
+from regbench.judging.readings import Reading
 from regbench.report.calibration import calibration_figure
 from regbench.report.table import Entry, Section, Table
 from regbench.studies.findings import Findings
@@ -15,50 +14,48 @@ from regbench.studies.setup import Setup
 
 
 def run(setup: Setup) -> Findings:
-    scores: dict[str, dict[str, list[Scores]]] = {}
-    sections: dict[str, list[list[Entry]]] = {}
-    for experiment, shipped in _selected(setup):
-        cell, folds = experiment.cell, _main_scores(experiment)
-        title = f"{cell.dataset} ({cell.protocol})"
-        scores.setdefault(title, {})[cell.variant] = folds
-        marks = "r" * shipped + "n" * folds[0].from_residuals + "†" * (cell.budget == "lean")
-        coverage = np.mean([fold.coverage for fold in folds], axis=0)
-        texts = [str(len(folds)), *(f"{share:.1%}" for share in coverage)]
-        sections.setdefault(title, []).append([Entry(cell.variant, marks), *map(Entry, texts)])
+    panels = _selected(setup)
     table = Table(
         "Coverage of the central intervals",
         [Entry("Model"), Entry("Folds"), *(Entry(f"{level}%") for level in LEVELS)],
-        [Section(title, rows) for title, rows in sections.items()],
+        [Section(title, [_row(*each) for each in rows.items()]) for title, rows in panels.items()],
         [
             "r: from the shipped reference results. n: a point model, given a Normal with the "
             "spread of its validation residuals. †: a reduced budget."
         ],
     )
+    scores = {title: {n: x.scores for n, x in rows.items()} for title, rows in panels.items()}
     return Findings([table], {"curves": calibration_figure(scores)})
 
 
-def _selected(setup: Setup) -> list[tuple[Experiment, bool]]:
-    """The results that `table` would show, and whether each is a shipped one."""
-    models, chosen = [stored_name(model) for model in setup.models], []
-    results = Results(setup.results, fallback=True)
-    stored = [*results.answers(), *Results(reference_directory()).answers()]
-    cells = {(c.dataset, c.protocol, c.variant): c for c in (found.cell for found in stored)}
+def _row(label: str, reading: Reading) -> list[Entry]:
+    applies = {"r": reading.from_reference, "n": reading.from_residuals, "†": reading.reduced}
+    marks = "".join(mark for mark in applies if applies[mark])
+    levels = (replace(reading, metric=f"coverage_{level}") for level in LEVELS)
+    shares = [f"{each.mean:.1%}" if each.has_figure else each.verdict for each in levels]
+    return [Entry(label, marks), *map(Entry, [str(len(reading.values)), *shares])]
+
+
+def _selected(setup: Setup) -> dict[str, dict[str, Reading]]:
+    """The results that `table` would show, by dataset and protocol, then by model."""
+    results, models = setup.results, set(setup.models)
+    shelves = results.shelf, Results(reference_directory()).shelf
+    stored = (experiment.cell for shelf in shelves for experiment in shelf.experiments())
+    cells = {(c.dataset, c.protocol, c.variant, c.search): c for c in stored}
+    columns: dict[str, list[Reading]] = {}
     for _, cell in sorted(cells.items()):
-        if cell.dataset in (setup.stored or [cell.dataset]) and cell.model in (
-            models or [cell.model]
-        ):
+        named = not models or models & {cell.model, cell.variant}
+        if named and cell.dataset in (setup.stored or [cell.dataset]):
             found = results.find(replace(cell, budget=setup.budget, seed=setup.seed))
-            usable = found.experiment if found.state in ("complete", "partial") else None
-            if usable and (models or not _main_scores(usable)[0].from_residuals):
-                chosen.append((usable, found.from_reference))
-    absent = sorted(set(models) - {experiment.cell.model for experiment, _ in chosen})
-    if absent or not chosen:
+            reading = Reading([found], "calibration_error")
+            if found.state in ("complete", "partial") and (models or not reading.from_residuals):
+                columns.setdefault(f"{cell.dataset} ({cell.protocol})", []).append(reading)
+    shown = {title: [x for x in aligned(each) if x.has_figure] for title, each in columns.items()}
+    readings = [reading for column in shown.values() for reading in column]
+    absent = sorted(models - {name for x in readings for name in (x.cell.model, x.cell.variant)})
+    if absent or not readings:
         raise UsageError(
             f"No results of {', '.join(absent) or 'a probabilistic model'} are stored for these "
             "datasets, budget and seed. See `regbench status`, or make some with `regbench run`."
         )
-    return chosen
-
-
-def _main_scores(experiment: Experiment) -> list[Scores]:
-    return [result.scores[experiment.outputs[0]] for result in experiment.done]
+    return {title: {x.cell.tuned_variant: x for x in column} for title, column in shown.items()}

@@ -76,10 +76,11 @@ def run(setup: Setup) -> Findings:
 
 def _quality(predicted: GaussianMixture, test: Rows) -> Quality:
     scores = score(Prediction(predicted.mean, predicted), test.y, test.y.std())
-    gaps = np.abs(np.subtract(scores.coverage, np.divide(LEVELS, 100)))
+    coverage = np.array(scores.coverage, dtype=float)
+    gaps = np.abs(coverage - np.divide(LEVELS, 100))
     inflation = (predicted.std / truth(test.X).std)[np.abs(test.X[:, 0]) > _TAIL]
-    nll = -predicted.logpdf(test.y).mean()
-    return Quality(nll, scores.crps, scores.coverage[-1], gaps.mean(), inflation.mean())
+    nll, crps = -predicted.logpdf(test.y).mean(), predicted.crps(test.y).mean()
+    return Quality(nll, crps, coverage[-1], gaps.mean(), inflation.mean())
 
 
 def _claims(anchored: list[Quality], free: list[Quality]) -> list[TriedClaim]:

@@ -7,17 +7,19 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from regbench.core.arrays import Floats
-from regbench.core.digests import fold_seed
+from regbench.core.cell import Cell
 from regbench.data.sources import Source
 from regbench.models.clusterwise.coverage import rule_count
 from regbench.models.scaling import with_bias
+from regbench.protocols import find_protocol
 from regbench.report.style import series, shared_legend, styled
 from regbench.report.table import Table, printable
 from regbench.scoring.intervals import Estimate
 from regbench.studies.axes import plain_log_ticks
 from regbench.studies.findings import Findings, TriedClaim
 from regbench.studies.published import published
-from regbench.studies.setup import Setup, fold_rows
+from regbench.studies.setup import Setup
+from regbench.studies.stored import fitted_fold
 
 _SMALL = 0.1
 
@@ -45,11 +47,14 @@ def least_gap(design: Floats, codebook: Floats) -> float:
 
 
 def _fitted_gap(setup: Setup, source: Source, fold: int) -> float:
-    """With the runner's seed, so that this is the fit whose scores are in the paper's tables."""
-    train, validation, _ = fold_rows(source, "nested-cv", fold)
-    seed, k = fold_seed(setup.seed, source.seed_name, fold), rule_count("large", *train.X.shape)
-    model = setup.model("cgclr", seed, k=max(k, 2)).fit(*train, *validation)
-    return least_gap(with_bias(model.scaler_.features(train.X)), model.network_.head)
+    """Of the fit whose scores are in the paper's tables, unless that has only one rule."""
+    rows = find_protocol("nested-cv").training_rows(source)
+    pins = {} if rule_count("large", rows, source.columns) > 1 else {"k": 2}
+    fitted, rows_of = fitted_fold(setup, Cell(source.name, "nested-cv", "cgclr", pins), fold)
+    model = fitted.tuned.model.model
+    return least_gap(
+        with_bias(model.scaler_.features(fitted.X[rows_of.train])), model.network_.head
+    )
 
 
 def _table(gaps: Mapping[str, list[float]], printed: Mapping[str, tuple[float, float]]) -> Table:

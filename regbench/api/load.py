@@ -1,0 +1,46 @@
+"""A dataset and its folds, for fitting by hand."""
+
+from dataclasses import dataclass
+
+from regbench.api.names import named_datasets
+from regbench.api.options.commands import LoadOptions
+from regbench.cells.lookup import Results
+from regbench.core.arrays import Floats
+from regbench.core.dataset import Fold
+from regbench.core.errors import UsageError
+from regbench.core.flags import takes
+from regbench.core.notes import note
+from regbench.data.imputation import impute
+from regbench.data.sources import refuse_unused_reading
+from regbench.runner.splitting import SplitData
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """The encoded rows, in original units. A missing feature is NaN in `X`."""
+
+    X: Floats
+    y: Floats
+    columns: tuple[str, ...]
+    folds: list[Fold]
+    """Each has the row numbers `train`, `validation` and `test`."""
+
+    def filled(self, fold: Fold) -> Floats:
+        """`X` as that fold's models get it: gaps are filled from its training rows alone."""
+        return impute(self.X, fold.train)
+
+
+@takes(LoadOptions)
+def load(options: LoadOptions) -> Loaded:
+    """The rows and folds that `run` gives a model. The protocol is `nested-cv` unless named."""
+    scope = Results(data=options.data, writing=True).scope
+    names = named_datasets(options.dataset, scope)
+    if len(names) != 1:
+        raise UsageError("Load one dataset at a time.")
+    refuse_unused_reading(options, scope.sources.values())
+    protocol = scope.protocol(scope.admit_protocol(options.protocol or "nested-cv"))
+    data = SplitData.of(scope.sources[names[0]], protocol)
+    for remark in () if options.quiet else data.source.notes:
+        note(remark)
+    dataset = data.source.load()
+    return Loaded(dataset.X, dataset.y, dataset.features, data.folds)

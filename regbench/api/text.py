@@ -1,0 +1,23 @@
+"""Tables in the form that was asked for: text, or a DataFrame."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from regbench.api.options.commands import TextOptions
+from regbench.report.formats import render
+from regbench.report.records import Record
+from regbench.report.table import Table
+
+
+def in_format(
+    options: TextOptions,
+    tables: Callable[[], Sequence[Table]],
+    records: Callable[[], Sequence[Record]],
+) -> Any:
+    if options.format == "frame":
+        from pandas import DataFrame
+
+        return DataFrame(records())
+    if options.format in ("csv", "json"):
+        return render([], options.format, records=records())
+    return render(tables(), options.format, standalone=options.standalone, colour=options.colour)

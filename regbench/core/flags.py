@@ -1,0 +1,75 @@
+"""An option is declared once, as a dataclass field. Python and the command line both read it."""
+
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass, field, fields
+from functools import wraps
+from inspect import signature
+from typing import Any, ClassVar, ParamSpec, TypeVar, get_args, get_origin
+
+from regbench.core.errors import unknown
+
+_P = ParamSpec("_P")
+_Options = TypeVar("_Options")
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Flag:
+    """How the command line offers an option."""
+
+    help: str
+    metavar: str | None = None
+    kind: Any = str
+    """What the typed text becomes: a type or a `Literal`. `list[str]` repeats."""
+    name: str | None = None
+    """If it is not the field's own."""
+    parse: Callable[[Any], Any] | None = None
+    least: int | None = None
+
+
+def option(default: Any, help: str, metavar: str | None = None, **flag: Any) -> Any:
+    """A field with a `Flag`; `...` makes it required. A field without one is for Python alone."""
+    default = MISSING if default is ... else default
+    if isinstance(default, bool):
+        flag.setdefault("kind", bool)
+    return field(default=default, metadata={"flag": Flag(help, metavar, **flag)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """None stands for an option's default, and a choice must be one of those declared."""
+
+    subject: ClassVar[str] = "Options"
+    """The heading, in `--help`, of the fields that a class itself declares."""
+
+    def __post_init__(self) -> None:
+        for each in fields(self):
+            value, flag = getattr(self, each.name), each.metadata.get("flag")
+            if value is None and each.default is not MISSING:
+                object.__setattr__(self, each.name, each.default)
+            elif flag and get_origin(flag.kind) not in (None, list):
+                choices = get_args(flag.kind)
+                if value not in choices:
+                    raise unknown(each.name, str(value), choices)
+
+
+def takes(
+    options: Callable[_P, _Options],
+) -> Callable[[Callable[[_Options], _Result]], Callable[_P, _Result]]:
+    """Gives a function of one `Options` object that class's fields as its own arguments."""
+    declared = signature(options)
+
+    def decorate(function: Callable[[_Options], _Result]) -> Callable[_P, _Result]:
+        @wraps(function)
+        def call(*args: _P.args, **kwargs: _P.kwargs) -> _Result:
+            for name in kwargs.keys() - declared.parameters.keys():
+                raise unknown("argument", name, declared.parameters)
+            return function(options(*args, **kwargs))
+
+        returned = signature(function).return_annotation
+        vars(call)["__signature__"] = declared.replace(return_annotation=returned)
+        call.__annotations__ = {name: each.annotation for name, each in declared.parameters.items()}
+        call.__annotations__["return"] = returned
+        return call
+
+    return decorate

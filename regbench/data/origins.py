@@ -1,0 +1,62 @@
+"""The dataset of a stored result, as it is today."""
+
+import json
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from regbench.core.errors import UsageError
+from regbench.data.catalogue import Entry, own_catalogue, shipped_catalogue
+from regbench.data.checksums import version
+from regbench.data.files import obtain
+from regbench.data.options import DataOptions
+from regbench.data.sources import Source, table_source
+from regbench.data.tables import revision
+
+_OFFLINE = DataOptions(offline=True)
+
+
+def source_today(name: str, origin: Mapping[str, str]) -> Source | None:
+    """None if it is gone, or was only ever in memory."""
+    try:
+        if "dataset" in origin:
+            source = table_source(Path(origin["dataset"]), json.loads(origin["reading"]))
+        elif "catalogue" in origin:
+            path = Path(origin["catalogue"])
+            source = Source(name, _own_entries(path, version(path))[name], _OFFLINE, path.parent)
+        else:
+            source = Source(name, shipped_catalogue()[name])
+        source.identity_at(revision.FIRST)  # Its files must be there.
+    except (ValueError, KeyError):
+        return None
+    return source
+
+
+def identity_today(source: Source, origin: Mapping[str, str], stored: str) -> str:
+    """A table is read only if it is unchanged and the reader is not: then it may come out anew."""
+    as_then = source.identity_at(int(origin.get("altered by", revision.FIRST)))
+    if not source.folder or as_then != stored or origin.get("reader") == str(revision.REVISION):
+        return as_then
+    if as_then not in _read_anew:
+        _read_anew[as_then] = _identity_or(source, as_then)
+    return _read_anew[as_then]
+
+
+_read_anew: dict[str, str] = {}
+
+
+def _identity_or(source: Source, unknown: str) -> str:
+    try:
+        for file in source.entry.files:
+            obtain(file, _OFFLINE, source.folder)
+    except UsageError:  # It would have to be downloaded, which no reader of results does.
+        return unknown
+    try:
+        return source.identity
+    except UsageError:
+        return "refused by today's reader"
+
+
+@lru_cache
+def _own_entries(path: Path, version: object) -> Mapping[str, Entry]:
+    return own_catalogue(path)

@@ -1,0 +1,85 @@
+"""What a fit imported, and whether any of it has changed since."""
+
+import os
+import sys
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from regbench.core.digests import digest
+from regbench.core.results import Imports
+from regbench.models.external.importer import Importer, is_local
+from regbench.models.external.source import code_hash
+from regbench.models.specs import registered
+
+_BUILT_IN = "regbench's "
+
+distributions = cache(metadata.packages_distributions)
+
+
+def imported(importer: Importer, before: Collection[str]) -> Imports:
+    """`before` names the modules that the process had before it met the model.
+
+    A local file that the sources name counts even if this process never ran it: a child may have.
+    """
+    new = {name: module for name, module in list(sys.modules.items()) if name not in before}
+    sources = {file.path: file.source for file in importer.files.values()}
+    for module in new.values():  # Compiled ones, and any that the model loaded by its own means.
+        file = getattr(module, "__dict__", {}).get("__file__")
+        local = isinstance(file, str) and Path(file).is_absolute() and is_local(file)
+        if local and (path := Path(str(file))) not in sources and path.is_file():
+            sources[path] = path.read_bytes()
+    tops = {name.partition(".")[0] for name in (*new, *importer.libraries)} - {*importer.files}
+    packages = {name for top in tops - {"regbench"} for name in distributions().get(top, ())}
+    packages |= {
+        _BUILT_IN + n for n, spec in registered().items() if spec.path.split(":")[0] in new
+    }
+    return Imports(
+        {
+            Path(os.path.relpath(path, importer.folder)).as_posix(): code_hash(source)
+            for path, source in sorted(sources.items())
+            if source is not None
+        },
+        {name: version for name in sorted(packages) if (version := version_here(name))},
+    )
+
+
+def source_changes(
+    sources: Mapping[str, str], folder: Path, first: Path, strays: str = ".."
+) -> Iterator[str]:
+    """The model's folder was `first`, where a file whose path starts with `strays` may remain."""
+    for name, earlier in sources.items():
+        places = [folder, first] if name.startswith(strays) else [folder]
+        files = [Path(os.path.normpath(place / name)) for place in places]
+        if (file := next(filter(Path.is_file, files), None)) is None:
+            yield f"{name} is gone"
+        elif code_hash(file.read_bytes()) != earlier:
+            yield f"{name} changed"
+
+
+def package_changes(packages: Mapping[str, str]) -> Iterator[str]:
+    """A package that is not installed here shows no change: results are read on any machine."""
+    for name, earlier in packages.items():
+        if (version := version_here(name)) not in (None, earlier):
+            yield f"{name} changed" + (
+                "" if _is_built_in(name) else f" from {earlier} to {version}"
+            )
+
+
+def version_here(package: str) -> str | None:
+    """Without a build's own tag, as in 2.13.0+cpu."""
+    if _is_built_in(package):
+        spec = registered().get(package.removeprefix(_BUILT_IN))
+        return digest([spec.revision, dict(spec.stands_on)]) if spec else None
+    return _installed_version(package, tuple(sys.path))
+
+
+def _is_built_in(package: str) -> bool:
+    return package.startswith(_BUILT_IN)
+
+
+@cache
+def _installed_version(package: str, path: tuple[str, ...]) -> str | None:
+    found = metadata.distributions(name=package, path=list(path))
+    return next((each.version.partition("+")[0] for each in found), None)

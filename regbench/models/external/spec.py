@@ -1,0 +1,175 @@
+"""A user's model, as the planner, the workers and the readers know it."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from regbench.core.cell import Settings
+from regbench.core.errors import UsageError, unknown
+from regbench.core.results import Imports
+from regbench.models import adapter
+from regbench.models.external import imports
+from regbench.models.external.importer import Importer, LocalFile
+from regbench.models.external.source import byte_hash
+from regbench.models.spec import ModelSpec
+
+
+def _unknown_cost(*_: object) -> float:
+    return 0.0
+
+
+@dataclass(frozen=True)
+class ExternalSpec(ModelSpec):
+    """Its defaults and grid are in its source, which its revision is a hash of."""
+
+    own = True
+
+    summary: str = "A model from outside regbench"
+    cost: Callable[..., float] = field(default=_unknown_cost, repr=False)
+    file: Path | None = None
+    source: bytes | None = None
+    """The file as it was read."""
+    released_revision: str = ""
+    """What format 1 recorded: a hash of the bytes, comments and all."""
+    absent: bool = False
+    """It is neither where it was run from nor named anew, so no edit of it can be seen."""
+
+    @property
+    def defaults(self) -> Settings:
+        return {}
+
+    @property
+    def setting_names(self) -> list[str]:
+        with self.opened() as model:
+            if isinstance(model, Cloner):
+                return model.setting_names
+            return adapter.setting_names(model)
+
+    def load(self) -> Any:
+        with self.opened() as model:
+            return model
+
+    @contextmanager
+    def opened(self) -> Iterator[Any]:
+        """Its class, or for an instance a `Cloner`. Its modules exist only inside the block."""
+        with self.importer.active():
+            model = self._import()
+            if not (hasattr(model, "fit") and hasattr(model, "predict")):
+                raise UsageError(f"{self.name} is not a regressor: it needs `fit` and `predict`.")
+            yield model if isinstance(model, type) else Cloner(model)
+
+    def declared(self) -> tuple[Sequence[Mapping[str, Any]], Sequence[Mapping[str, Any]]]:
+        with self.opened() as model:
+            holder = model.instance if isinstance(model, Cloner) else model
+            grids, spaces = (
+                _alternatives(holder, each) for each in ("tuning_grid", "search_space")
+            )
+        return grids or [{}], spaces
+
+    def predicts_distribution(self) -> bool:
+        with self.opened() as model:
+            return adapter.is_probabilistic(model.instance if isinstance(model, Cloner) else model)
+
+    @property
+    def origin(self) -> Mapping[str, str]:
+        return {"model": f"{self.file}:{self._member}"} if self.file else {}
+
+    @property
+    def same_code(self) -> Collection[str]:
+        return [self.released_revision] if self.released_revision else []
+
+    def changes(self, used: Imports, origin: Mapping[str, str]) -> list[str]:
+        changes = list(imports.package_changes(used.packages))
+        if self.absent or not used.sources:
+            return changes
+        if self.file:
+            first = Path(origin.get("model", "").rpartition(":")[0]).parent
+            others = {n: code for n, code in used.sources.items() if n != self.file.name}
+            return [*imports.source_changes(others, self.file.parent, first), *changes]
+        first = Path(origin.get("project", ""))
+        return [*imports.source_changes(used.sources, Path.cwd(), first, strays=""), *changes]
+
+    @cached_property
+    def importer(self) -> Importer:
+        """Made once, by the planner, and sent along with the spec."""
+        importer = Importer(self.file.parent if self.file else Path.cwd())
+        if self.file and self.source is not None:
+            importer.files[self._module] = LocalFile(self.file, self.source)
+        importer.gather(self._roots)
+        return importer
+
+    @property
+    def _roots(self) -> Sequence[str]:
+        """The modules that loading it imports first."""
+        return [self._module]
+
+    @cached_property
+    def _module(self) -> str:
+        """A file has its own name if it can, so that a process which it starts can import it."""
+        if self.file is None:
+            return self.path.rpartition(":")[0]
+        stem = self.file.stem
+        if (
+            stem.isidentifier()
+            and stem != "__main__"
+            and not Importer(self.file.parent).is_taken(stem)
+        ):
+            return stem
+        return f"model_{byte_hash(stem.encode())}"
+
+    @property
+    def _member(self) -> str:
+        return self.path.rpartition(":")[2]
+
+    def _import(self) -> Any:
+        place = self.path.rpartition(":")[0]
+        try:
+            module = import_module(self._module)
+        except (Exception, SystemExit) as error:
+            raise UsageError(f"Cannot import {place}: {type(error).__name__}: {error}") from error
+        if not hasattr(module, self._member):
+            models = [name for name, value in vars(module).items() if hasattr(value, "fit")]
+            raise unknown(f"class in {place}", self._member, models)
+        return getattr(module, self._member)
+
+
+@dataclass(frozen=True)
+class Cloner:
+    """Stands in for a class: each call gives an unfitted copy of the instance, with settings."""
+
+    instance: Any
+
+    def __call__(self, **settings: Any) -> Any:
+        from sklearn.base import clone
+
+        model = clone(self.instance, safe=False)
+        if settings:
+            model.set_params(**settings)
+        return model
+
+    @property
+    def setting_names(self) -> list[str]:
+        """Without a seed that the instance has been given, which the fold's must not replace."""
+        if not hasattr(self.instance, "set_params"):
+            return []
+        given = self.instance.get_params()
+        return [name for name in given if name != "random_state" or given[name] is None]
+
+
+def _alternatives(model: Any, attribute: str) -> list[dict[str, Any]]:
+    declared = getattr(model, attribute, [])
+    parts = declared if isinstance(declared, list | tuple) else [declared]
+    refusal = UsageError(
+        f"{attribute} must map each setting to a list of values or to a SciPy distribution, or be "
+        "a list of such mappings.",
+    )
+    if not all(isinstance(part, Mapping) for part in parts):
+        raise refusal
+    for values in (values for part in parts for values in part.values()):
+        if isinstance(values, str) or not (hasattr(values, "rvs") or hasattr(values, "__iter__")):
+            raise refusal
+    return [{n: v if hasattr(v, "rvs") else list(v) for n, v in part.items()} for part in parts]

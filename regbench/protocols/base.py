@@ -1,0 +1,111 @@
+"""What every protocol answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from regbench.core.arrays import Indices
+from regbench.core.dataset import Dataset, Fold, KeyColumn
+from regbench.core.errors import UsageError
+from regbench.data.checksums import checksum
+from regbench.scoring.intervals import Estimate
+
+if TYPE_CHECKING:
+    from regbench.data.sources import Source
+
+Split = tuple[Indices, Indices, Indices]
+"""Rows to train, to validate and to test."""
+
+SPLITS = "the file of splits"
+"""Its name among a fingerprint's revisions."""
+
+VALIDATION_SHARE = 0.2
+"""Of the non-test rows, where a protocol has no rule of its own."""
+
+
+class Protocol(ABC):
+    name: str
+    """As it is typed and stored."""
+    caption: str
+    """Its folds, in words that follow "over"."""
+    count: int
+    refits: bool = True
+    """The chosen settings are fitted again, on the training and validation rows together."""
+    overlap: float | None = None
+    """Test rows per row of the final fit, for Nadeau and Bengio's (2003) correction.
+
+    None where folds are no sample of one population, so that there is no paired test.
+    """
+    key: KeyColumn | None = None
+    file: Path | None = None
+    """A file of the user's that decides the folds."""
+
+    @classmethod
+    def parse(cls, argument: str) -> Self:
+        """From what follows the colon in its name."""
+        if argument:
+            raise UsageError(f"The protocol {cls.name} takes nothing after a colon.")
+        return cls()
+
+    @abstractmethod
+    def splits(self, dataset: Dataset) -> Iterable[Split]:
+        """Raises `UsageError` if this dataset cannot be split so."""
+
+    def folds(self, dataset: Dataset) -> list[Fold]:
+        return [Fold(number, *split) for number, split in enumerate(self.splits(dataset))]
+
+    def check_folds(self, first: int | None) -> None:
+        if first is not None and not 1 <= first <= self.count:
+            raise UsageError(
+                f"--folds takes a number from 1 to {self.count} under {self.name}, not {first}."
+            )
+
+    def training_rows(self, source: "Source") -> int:
+        """Of the first fold. Override it where that is known without the data."""
+        return len(self.folds(source.load())[0].train)
+
+    @property
+    def revisions(self) -> Mapping[str, str]:
+        """What decides its folds, besides its name and the dataset."""
+        return {SPLITS: checksum(self.file)[:16]} if self.file else {}
+
+    def test_set(self, fold: int) -> int:
+        """Folds that share their test rows give the same number."""
+        return fold
+
+    def test_sets(self, values: Mapping[int, float]) -> list[list[float]]:
+        """Values by fold, gathered by the test rows that they come from."""
+        gathered: dict[int, list[float]] = {}
+        for fold, value in values.items():
+            gathered.setdefault(self.test_set(fold), []).append(value)
+        return list(gathered.values())
+
+    def estimate(self, values: Mapping[int, float], ddof: int = 1) -> Estimate:
+        """The mean, with the spread that papers print: that of the folds.
+
+        Some of the folds may cover only a few test sets, so their spread is that of those.
+        """
+        test_sets = self.test_sets(values)
+        if len(test_sets) == len(values) or len(values) == self.count:
+            return Estimate.of(values.values(), ddof)
+        return Estimate.of_groups(test_sets)
+
+    @property
+    def test(self) -> str | None:
+        """Its paired test in words, if it has one."""
+        if self.overlap is None:
+            return None
+        return "paired t test over the folds, with Nadeau and Bengio's correction for their overlap"
+
+    def corrected(self, values: Mapping[int, float]) -> Estimate:
+        """The mean, with an error that allows for the rows that folds share."""
+        assert self.overlap is not None
+        test_sets = self.test_sets(values)
+        if len(test_sets) == len(values) or len(values) == self.count:
+            return Estimate.of(values.values(), overlap=self.overlap)
+        return Estimate.of_groups(test_sets, self.overlap)
+
+    def difference(self, gaps: Mapping[int, float]) -> Estimate:
+        """Of two models' scores, fold by fold. Its t statistic is the paired test."""
+        return self.corrected(gaps)

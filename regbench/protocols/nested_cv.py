@@ -1,0 +1,45 @@
+"""The folds of the CG-CLR authors' code: 60% to train, 20% to validate, 20% to test."""
+
+from collections.abc import Iterator
+from math import ceil
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from regbench.core.arrays import Indices
+from regbench.core.dataset import Dataset
+from regbench.protocols.base import Protocol, Split
+
+if TYPE_CHECKING:
+    from regbench.data.sources import Source
+
+_OUTER, _INNER = 5, 4
+
+
+class NestedCV(Protocol):
+    name = "nested-cv"
+    count = _OUTER * _INNER
+    caption = f"{count} folds of nested {_OUTER} × {_INNER} cross-validation (nested-cv)"
+    refits = False
+    overlap = 20 / 60
+
+    def splits(self, dataset: Dataset) -> Iterator[Split]:
+        for known, test in _k_fold(np.arange(len(dataset.y)), _OUTER):
+            for train, validation in _k_fold(known, _INNER):
+                yield train, validation, test
+
+    def training_rows(self, source: "Source") -> int:
+        known = source.rows - ceil(source.rows / _OUTER)
+        return known - ceil(known / _INNER)
+
+    def test_set(self, fold: int) -> int:
+        return fold // _INNER
+
+
+def _k_fold(rows: Indices, parts: int) -> Iterator[tuple[Indices, Indices]]:
+    """scikit-learn's `KFold(parts, shuffle=True, random_state=0)`."""
+    for held_out in np.array_split(np.random.RandomState(0).permutation(len(rows)), parts):
+        yield np.delete(rows, held_out), rows[np.sort(held_out)]
+
+
+KIND = NestedCV

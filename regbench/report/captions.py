@@ -1,0 +1,49 @@
+"""What a caption says of how a sheet's scores came about."""
+
+from math import prod
+
+from regbench.judging.readings import Reading
+from regbench.judging.sheet import Sheet
+from regbench.models.registry import registered
+from regbench.searches import find_search
+
+
+def folds_and_seeds(sheet: Sheet) -> str:
+    """Words that follow "over"."""
+    seeds = sorted({seed for reading in sheet.readings for seed in reading.seeds})
+    listed = ", ".join(map(str, seeds))
+    if len(seeds) > 1:
+        return f"{sheet.protocol.caption}, with seeds {listed} averaged within each fold"
+    return (
+        sheet.protocol.caption if seeds == [0] else f"{sheet.protocol.caption}, with seed {listed}"
+    )
+
+
+def tuning(sheet: Sheet) -> str:
+    """How many trials each model had, where any was tuned otherwise than on its grid."""
+    searches = {
+        x.cell.search for each in sheet.readings if each.has_figure for x in each.experiments
+    }
+    if not (captions := sorted(filter(None, {find_search(name).caption for name in searches}))):
+        return ""
+    models: dict[str, list[str]] = {}
+    for line in sheet.lines:
+        if shown := [each for each in line.readings.values() if each.has_figure]:
+            models.setdefault(_trials(shown), []).append(line.label)
+    counts = "; ".join(f"{count} for {', '.join(labels)}" for count, labels in models.items())
+    return ". ".join([*captions, f"Trials on each fold: {counts}"])
+
+
+def _trials(readings: list[Reading]) -> str:
+    counts, on_grid = set(), False
+    for experiment in (each for reading in readings for each in reading.experiments):
+        # Format 1 has no trials. Its fingerprint holds a built-in model's grid, and no other's.
+        listed = prod(map(len, experiment.fingerprint.grid.values()))
+        if find_search(experiment.cell.search).caption:
+            listed = 1
+        elif experiment.cell.model not in registered() and "project" not in experiment.origin:
+            return "its own grid"
+        counts |= {len(fold.trials) or listed for fold in experiment.done}
+        on_grid |= not find_search(experiment.cell.search).caption
+    text = str(min(counts)) if len(counts) == 1 else f"{min(counts)} to {max(counts)}"
+    return f"{text} (a grid)" if on_grid and max(counts) > 1 else text

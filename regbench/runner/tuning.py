@@ -1,0 +1,113 @@
+"""Carries out a search, and the refit after it. It is handed no test rows."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from math import isfinite
+
+import numpy as np
+
+from regbench.core.arrays import Floats
+from regbench.core.cell import Settings
+from regbench.core.prediction import Prediction
+from regbench.core.results import Trial
+from regbench.models.adapter import Adapter
+from regbench.runner.task import FoldTask
+from regbench.scoring.scores import rmse, validation_loss, with_spread
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """A fitted model, ready for the test rows."""
+
+    model: Adapter
+    chosen: Settings
+    spreads: Mapping[str, float]
+    """Each output's root mean squared residual on the validation rows, before any refit."""
+    trials: Sequence[Trial] = ()
+
+    def predict(self, X: Floats) -> dict[str, Prediction]:
+        return {
+            name: with_spread(output, self.spreads[name]) if name in self.spreads else output
+            for name, output in self.model.outputs(X).items()
+        }
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    settings: Settings
+    model: Adapter
+    outputs: Mapping[str, Prediction]
+    """On the validation rows."""
+    loss: float
+    """Of the main output."""
+
+
+def tune(task: FoldTask, X: Floats, y: Floats, training_rows: int) -> Tuned:
+    """Choose settings on the rows after the first `training_rows`; refit if the protocol does."""
+    model_class, own_split = task.spec.load(), task.spec.own_split
+
+    def build(settings: Settings) -> Adapter:
+        return Adapter(model_class, {**task.runtime, **settings})
+
+    candidates = task.resolved.candidates(task.seed)
+    if task.spec.needs_search(task.refits, len(candidates)):
+        tuned, settings = _search(task, build, candidates, X, y, training_rows)
+    else:
+        tuned, settings = Tuned(build(candidates[0]), {}, {}), candidates[0]
+    model = tuned.model
+    stop = model.refit_settings() if tuned.spreads and not own_split else {}
+    if own_split or (task.refits and not model.needs_validation):
+        model = build({**settings, **stop})
+        model.fit(X.copy(), y.copy())
+    if own_split:
+        stop = model.refit_settings()
+    return Tuned(model, {**tuned.chosen, **stop}, tuned.spreads, tuned.trials)
+
+
+def _search(
+    task: FoldTask,
+    build: Callable[[Settings], Adapter],
+    candidates: Sequence[Settings],
+    X: Floats,
+    y: Floats,
+    training_rows: int,
+) -> tuple[Tuned, Settings]:
+    """The best attempt, and all of its settings."""
+    train, (X_val, y_val) = (
+        (X[:training_rows], y[:training_rows]),
+        (X[training_rows:], y[training_rows:]),
+    )
+    shared = _shared(candidates)
+    trials: list[Trial] = []
+
+    def varied(settings: Settings) -> Settings:
+        return {name: value for name, value in settings.items() if name not in shared}
+
+    def attempt(settings: Settings) -> _Attempt:
+        start, model = time.process_time(), build(settings)
+        # Copies, because a user's model may scale its input in place.
+        model.fit(*map(np.copy, train if task.spec.own_split else (*train, X_val, y_val)))
+        outputs = model.outputs(X_val.copy())
+        loss = validation_loss(next(iter(outputs.values())), y_val)
+        seconds = round(time.process_time() - start, 4)
+        trials.append(
+            Trial(varied(settings), float(f"{loss:.6g}") if isfinite(loss) else None, seconds)
+        )
+        return _Attempt(settings, model, outputs, loss)
+
+    best = task.resolved.search.choose(candidates, attempt)
+    rounding = np.finfo(np.float64).eps * np.abs(y).max()  # A perfect fit still needs a spread.
+    spreads = {name: max(rmse(each, y_val), rounding) for name, each in best.outputs.items()}
+    told = trials if len(candidates) > 1 else []
+    return Tuned(best.model, varied(best.settings), spreads, told), best.settings
+
+
+def _shared(candidates: Sequence[Settings]) -> set[str]:
+    """The settings that are the same in all of them."""
+    first, *others = candidates
+    return {
+        name
+        for name, value in first.items()
+        if all(name in other and repr(other[name]) == repr(value) for other in others)
+    }
