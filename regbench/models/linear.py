@@ -9,7 +9,17 @@ from regbench.models.scaling import Scaler, with_bias
 
 @estimator
 class Linear(RuleRegressor):
-    """Ordinary least squares; the minimum-norm solution where columns are dependent."""
+    """Ordinary least squares; the minimum-norm solution where columns are dependent.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import Linear
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = Linear().fit(X, y)
+    >>> round(model.score(X, y), 2)
+    0.52
+    """
 
     def _fit(self, train: Rows, validation: Rows | None) -> None:
         scaler = Scaler.of(*train)
@@ -23,7 +33,17 @@ class Linear(RuleRegressor):
 
 @estimator
 class Mean(Regressor):
-    """The mean of the training targets, whatever the features."""
+    """The mean of the training targets, whatever the features.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import Mean
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = Mean().fit(X, y)
+    >>> model.predict(X[:2]).round(1).tolist()
+    [152.1, 152.1]
+    """
 
     def _fit(self, train: Rows, validation: Rows | None) -> None:
         self.mean_ = float(train.y.mean())

@@ -46,14 +46,28 @@ class CGCLR(NetworkRegressor, RuleRegressor):
     least_squares : After training, refit each rule on the training rows that are routed to it.
     alignment : The paper's lambda: extra weight on the gap between proxy and codebook.
     width, layers, dropout : The proxy network's hidden layers.
+    learning_rate, batch_size : Adam's step size, and the rows in each step.
     epochs, patience : At most `epochs` passes, ending after `patience` without progress.
     validation_fraction : Rows held out when `fit` is given none; 0 trains for all the epochs.
     engine : `torch` trains the same model by autograd, as a `device` other than the CPU does.
+    device : Where to train, such as "cuda". The fitted model predicts on the CPU.
+    random_state : Seeds the held-out rows, the starting weights, the batches and the dropout.
 
     Attributes
     ----------
     coef_, intercept_ : The codebook's rules, in original units.
     f_tests_ : The tests that chose `k`; empty if it was given.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import CGCLR
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = CGCLR(k=3, epochs=20, random_state=0).fit(X, y)
+    >>> model.coef_.shape  # A row of slopes for each rule.
+    (3, 10)
+    >>> model.assign(X[:3]).shape  # The rule that predicts each row.
+    (3,)
     """
 
     k: Count | Coverage | Literal["f-test"] = "large"

@@ -29,13 +29,25 @@ class DenseMoE(NetworkRegressor):
     ----------
     k : The number of experts, or a coverage budget that sets it from the training rows.
     width, layers, dropout : The gate's hidden layers. With no layers the gate is linear.
+    learning_rate, batch_size : Adam's step size, and the rows in each step.
     epochs, patience : At most `epochs` passes, ending after `patience` without progress.
     validation_fraction : Rows held out when `fit` is given none; 0 trains for all the epochs.
     engine : `torch` trains the same model by autograd, as a `device` other than the CPU does.
+    device : Where to train, such as "cuda". The fitted model predicts on the CPU.
+    random_state : Seeds the held-out rows, the starting weights, the batches and the dropout.
 
     Attributes
     ----------
     coef_, intercept_ : The experts, in original units.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import DenseMoE
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = DenseMoE(k=4, epochs=20, random_state=0).fit(X, y)
+    >>> model.gate(X[:3]).shape  # Each row's weights on the experts.
+    (3, 4)
     """
 
     k: Count | Coverage = "large"

@@ -29,10 +29,20 @@ class EMCLR(NearestLandmarkRegressor):
     rounds : the limit on them.
     tolerance : the fit ends once a round adds less to the mean log-likelihood.
     ridge : the weight of a line's squared coefficients, beside its weighted squared errors.
+    random_state : seeds the starting partition.
 
     Attributes
     ----------
     log_likelihoods_ : the mean log-likelihood of the standardised targets after each round.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import EMCLR
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = EMCLR(k=2, random_state=0).fit(X, y)
+    >>> model.coef_.shape  # A row of slopes for each rule.
+    (2, 10)
     """
 
     k: Count | Coverage = "large"

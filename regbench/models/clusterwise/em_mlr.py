@@ -28,6 +28,16 @@ class EMMLR(NearestLandmarkRegressor):
         variance) the lines merge into one; a large value gives `MLR`.
     rounds : the limit on them.
     tolerance : the fit ends once no standardised coefficient moves by more.
+    random_state : seeds the starting lines.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import EMMLR
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = EMMLR(k=2, random_state=0).fit(X, y)
+    >>> model.coef_.shape  # A row of slopes for each rule.
+    (2, 10)
     """
 
     k: Count | Coverage = "large"

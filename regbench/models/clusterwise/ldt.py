@@ -49,6 +49,15 @@ class LDT(RuleRegressor):
     Attributes
     ----------
     conditions_ : for each rule, the conditions that its rows meet, in original units.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import LDT
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = LDT(max_depth=1).fit(X, y)
+    >>> model.coef_.shape  # A row of slopes for each rule.
+    (2, 10)
     """
 
     max_depth: Count | Literal["auto"] = "auto"

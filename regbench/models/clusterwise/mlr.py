@@ -24,6 +24,16 @@ class MLR(NearestLandmarkRegressor):
     k : the number of lines, or the coverage that decides it.
     rounds : the limit on them. The fit ends sooner once no row changes its line.
     ridge : the weight of a line's squared coefficients, beside the sum of its squared errors.
+    random_state : seeds the starting partition.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import MLR
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = MLR(k=2, random_state=0).fit(X, y)
+    >>> model.coef_.shape  # A row of slopes for each rule.
+    (2, 10)
     """
 
     k: Count | Coverage = "large"

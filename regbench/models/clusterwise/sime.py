@@ -36,14 +36,28 @@ class SIME(NetworkRegressor, RuleRegressor):
     diversity : The paper's gamma, which pushes the experts apart. Its tabular runs use 0.
     accuracy : The paper's lambda, on the squared error of an auxiliary output of the gate.
     width, layers, dropout : The gate's hidden layers. With no layers the gate is linear.
+    learning_rate, batch_size : The step size and the rows in a batch, for both steps.
     epochs, patience : At most `epochs` passes, ending after `patience` without progress.
     gate_epochs : The limit on step 2, if it is not `epochs`.
     validation_fraction : Rows held out when `fit` is given none; 0 trains for all the epochs.
     engine : `torch` trains the same model by autograd, as a `device` other than the CPU does.
+    device : Where to train, such as "cuda". The fitted model predicts on the CPU.
+    random_state : Seeds the held-out rows, the starting weights, the batches and all noise.
 
     Attributes
     ----------
     coef_, intercept_ : The experts, in original units.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import SIME
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = SIME(k=3, epochs=20, random_state=0).fit(X, y)
+    >>> model.coef_.shape  # A row of slopes for each rule.
+    (3, 10)
+    >>> model.assign(X[:3]).shape  # The rule that predicts each row.
+    (3,)
     """
 
     k: Count | Coverage = "large"

@@ -21,9 +21,21 @@ class DNN(NetworkRegressor):
     Parameters
     ----------
     width, layers, dropout : The hidden layers.
+    learning_rate, batch_size : Adam's step size, and the rows in each step.
     epochs, patience : At most `epochs` passes, ending after `patience` without progress.
     validation_fraction : Rows held out when `fit` is given none; 0 trains for all the epochs.
     engine : `torch` trains the same model by autograd, as a `device` other than the CPU does.
+    device : Where to train, such as "cuda". The fitted model predicts on the CPU.
+    random_state : Seeds the held-out rows, the starting weights, the batches and the dropout.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import DNN
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = DNN(epochs=20, random_state=0).fit(X, y)
+    >>> model.predict(X[:3]).shape
+    (3,)
     """
 
     width: Count = 128

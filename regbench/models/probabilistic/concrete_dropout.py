@@ -39,15 +39,27 @@ class ConcreteDropout(NetworkRegressor, ProbabilisticRegressor):
     dropout : Every layer's rate at the start.
     length_scale : The prior's. Each layer's penalty has length_scale^2 / rows on its weights.
     width, layers : The hidden layers.
+    learning_rate, batch_size : Adam's step size, and the rows in each step.
     epochs, patience : At most `epochs` passes, ending after `patience` without progress.
     passes : The components of the predicted mixture.
     validation_fraction : Rows held out when `fit` is given none; 0 trains for all the epochs.
     engine : `torch` trains the same model by autograd, as a `device` other than the CPU does.
+    device : Where to train, such as "cuda". The fitted model predicts on the CPU.
+    random_state : Seeds the held-out rows, the starting weights, the batches and the dropout.
 
     Attributes
     ----------
     dropout_ : The learned rates, the features' first.
     noise_std_ : The learned noise, in original units.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import ConcreteDropout
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = ConcreteDropout(epochs=5, passes=50, random_state=0).fit(X, y)
+    >>> model.predict_distribution(X[:3]).means.shape  # A component for each pass.
+    (3, 50)
     """
 
     dropout: Annotated[float, Field(gt=0, lt=1)] = 0.1

@@ -28,7 +28,21 @@ class DeepEnsemble(NetworkRegressor, ProbabilisticRegressor):
     ----------
     members : The number of networks.
     width, layers : Each one's hidden layers.
+    learning_rate, batch_size : Adam's step size, and the rows in each step.
+    epochs : Each member's passes over the rows.
     engine : `torch` trains the same model by autograd, as a `device` other than the CPU does.
+    device : Where to train, such as "cuda". The fitted model predicts on the CPU.
+    random_state : Seeds the members' starting weights and batches.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import DeepEnsemble
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = DeepEnsemble(members=2, epochs=5, random_state=0).fit(X, y)
+    >>> mean, std = model.predict(X[:3], return_std=True)
+    >>> mean.shape, std.shape
+    ((3,), (3,))
     """
 
     members: Count = 5

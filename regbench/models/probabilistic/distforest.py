@@ -32,6 +32,17 @@ class DistForest(ProbabilisticRegressor):
     max_features : How many features a node tries. None is the root of their number, rounded up.
     min_samples_split : The fewest rows in a node that splits.
     min_samples_leaf : The fewest rows in a leaf.
+    random_state : Seeds each tree's sample and the features that nodes try.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import DistForest
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = DistForest(n_estimators=20, random_state=0).fit(X, y)
+    >>> mean, std = model.predict(X[:3], return_std=True)
+    >>> mean.shape, std.shape
+    ((3,), (3,))
     """
 
     n_estimators: Count = 500

@@ -33,6 +33,16 @@ class GAMLSS(ProbabilisticRegressor):
     intervals : Of equal width, between a spline's knots.
     max_iter : The most cycles.
     tol : Stop when a cycle lowers the penalised deviance by less.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import GAMLSS
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = GAMLSS(intervals=5).fit(X, y)
+    >>> mean, std = model.predict(X[:3], return_std=True)
+    >>> mean.shape, std.shape
+    ((3,), (3,))
     """
 
     mean_smoothing: NonNegative = 1000.0

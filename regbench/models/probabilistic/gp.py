@@ -41,6 +41,17 @@ class GaussianProcess(ProbabilisticRegressor):
     inducing_points : How many to use above that size.
     max_iter : The most steps of the optimiser.
     device : Where to fit. The fitted model predicts on the CPU.
+    random_state : Seeds the choice of inducing points. An exact fit draws nothing.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import GaussianProcess
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = GaussianProcess(max_iter=5).fit(X, y)
+    >>> mean, std = model.predict(X[:3], return_std=True)
+    >>> mean.shape, std.shape
+    ((3,), (3,))
     """
 
     max_exact_rows: Count = 2000

@@ -43,14 +43,26 @@ class MCDropout(NetworkRegressor, ProbabilisticRegressor):
         is kept. The default is a wide grid, relative to the target's variance.
     length_scale : The prior's. The penalty is length_scale^2 (1 - dropout) / (2 rows tau).
     width, layers, dropout : The hidden layers.
+    learning_rate : Adam's step size.
     epochs, batch_size : The paper's. Its authors' later, better figures take 4,000 and 128.
     passes : The components of the predicted mixture.
     validation_fraction : Rows held out when `fit` is given none; at 0 the training rows choose tau.
     engine : `torch` trains the same model by autograd, as a `device` other than the CPU does.
+    device : Where to train, such as "cuda". The fitted model predicts on the CPU.
+    random_state : Seeds the held-out rows, the starting weights, the batches and the dropout.
 
     Attributes
     ----------
     tau_ : The chosen precision, in original units.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import MCDropout
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = MCDropout(epochs=5, passes=50, random_state=0).fit(X, y)
+    >>> model.predict_distribution(X[:3]).means.shape  # A component for each pass.
+    (3, 50)
     """
 
     tau: Positive | Annotated[list[Positive], Field(min_length=1)] | None = None

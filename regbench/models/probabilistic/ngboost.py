@@ -34,6 +34,17 @@ class NGBoost(ProbabilisticRegressor):
         With 0, every stage is kept.
     engine : "library" is `NGBRegressor` untouched. "compiled" runs its loop with a faster tree and
         score. The two differ as two seeds do: in which of two equally good cuts a node takes.
+    random_state : Seeds the held-out rows and the library's generator.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import NGBoost
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = NGBoost(n_estimators=20, random_state=0).fit(X, y)
+    >>> mean, std = model.predict(X[:3], return_std=True)
+    >>> mean.shape, std.shape
+    ((3,), (3,))
     """
 
     n_estimators: Count = 2000

@@ -19,6 +19,16 @@ class CART(Regressor):
     ----------
     max_depth : None grows the tree until its leaves are pure.
     min_samples_leaf : The fewest rows in a leaf.
+    random_state : Seeds the choice between equally good splits.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import CART
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = CART(max_depth=2, random_state=0).fit(X, y)
+    >>> len(set(model.predict(X)))  # One value for each leaf.
+    4
     """
 
     max_depth: Count | None = None

@@ -24,6 +24,17 @@ class CatBoost(BoostedTrees):
     validation_fraction : Held out to choose the tree count if no validation rows are given.
         With 0, every tree is kept.
     device : Where to fit. The fitted model predicts on the CPU.
+    n_jobs : The threads to use.
+    random_state : Seeds the held-out rows, each tree's sample and the noise on splits' scores.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import CatBoost
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = CatBoost(n_estimators=20, random_state=0).fit(X, y)
+    >>> model.predict(X[:3]).shape
+    (3,)
     """
 
     n_estimators: Count = 1000

@@ -20,6 +20,17 @@ class RandomForest(Regressor):
     max_depth : None grows each tree until its leaves are pure.
     min_samples_leaf : The fewest rows in a leaf.
     max_features : The share of the features that a node tries.
+    n_jobs : The threads that grow trees.
+    random_state : Seeds the bootstrap samples and the features that nodes try.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import RandomForest
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = RandomForest(n_estimators=10, random_state=0).fit(X, y)
+    >>> model.predict(X[:3]).shape
+    (3,)
     """
 
     n_estimators: Count = 100

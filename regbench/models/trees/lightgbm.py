@@ -28,6 +28,17 @@ class LightGBM(BoostedTrees):
     subsample : The share of the rows that each tree sees.
     validation_fraction : Held out to choose the tree count if no validation rows are given.
         With 0, every tree is kept.
+    n_jobs : The threads to use.
+    random_state : Seeds the held-out rows and each tree's sample.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import LightGBM
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = LightGBM(n_estimators=20, random_state=0).fit(X, y)
+    >>> model.predict(X[:3]).shape
+    (3,)
     """
 
     n_estimators: Count = 1000

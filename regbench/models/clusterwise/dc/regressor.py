@@ -38,6 +38,18 @@ class DCRegressor(Regressor):
     patience : iterations without a better validation error that end the fit.
     score_every : iterations between looks at the validation rows.
     max_rows : fit on a random sample of so many rows, where there are more.
+    validation_fraction : rows held out when `fit` is given none; 0 runs all the iterations.
+    random_state : seeds the held-out rows and the sample of `max_rows`.
+    device : where to fit, such as "cuda". The fitted model predicts on the CPU.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import DCRegressor
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = DCRegressor(iterations=50, max_rows=100, random_state=0).fit(X, y)
+    >>> model.predict(X[:3]).shape
+    (3,)
     """
 
     penalty: Positive = 1.0

@@ -76,6 +76,15 @@ class PILOT(RuleRegressor):
     Attributes
     ----------
     nodes_ : the tree in preorder, with None for a leaf.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import PILOT
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = PILOT(max_depth=2).fit(X, y)
+    >>> model.assign(X[:3]).shape  # The rule that predicts each row.
+    (3,)
     """
 
     max_depth: Count | Literal["auto"] = "auto"

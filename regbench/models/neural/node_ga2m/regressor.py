@@ -42,6 +42,7 @@ class NodeGA2M(Regressor):
     layers, trees : layers, and trees in each.
     column_share : the share of the features that a tree may choose from; two at least.
     dropout : on the weights of the trees' outputs.
+    learning_rate, batch_size : QHAdam's step size before any cut, and the rows in each step.
     epochs : the limit on training. Like the other lengths it counts steps of one batch, as the
         package does, which are whole passes only up to `batch_size` rows.
     patience : steps without a better validation error, after annealing, that end training.
@@ -49,6 +50,18 @@ class NodeGA2M(Regressor):
     rate_cuts : the steps at which to cut it when there are no validation rows.
     anneal_steps, warmup_steps : for the selectors to cool, and for the rate to rise.
     snapshot_steps : steps between snapshots. The model is the mean of five in a row.
+    validation_fraction : rows held out when `fit` is given none; 0 trains for all the steps.
+    random_state : seeds the held-out rows, the starting trees, the batches and all noise.
+    device : where to train, such as "cuda". The fitted model predicts on the CPU.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import NodeGA2M
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = NodeGA2M(trees=10, epochs=20, anneal_steps=10, random_state=0).fit(X, y)
+    >>> model.predict(X[:3]).shape
+    (3,)
     """
 
     layers: Count = 2

@@ -34,22 +34,7 @@ _VALIDATION_SHARE = 0.2
 
 @estimator
 class AnchoredMixture(ProbabilisticRegressor):
-    """What the two recipes share: the settings, the network and the predictions.
-
-    Parameters
-    ----------
-    anchor : "boosting", "none", or a registered point model, which runs with its defaults.
-    anchor_stages, anchor_depth : The most trees of the boosting anchor, and their depth.
-    coupling : A component's mean is the anchor plus an offset ("delta"), the anchor itself
-        ("anchor"), or learned freely ("free", as it always is without an anchor).
-    latent_dim, experts, active_experts : The paper's D, K and k.
-    width, components : Of each expert's two hidden layers, and of its mixture.
-    router : False leaves the gating to the metric window alone.
-    layer_norm : Normalise the latent code, as the paper's text does and its code does not.
-    min_std, max_std : Bounds on a component's spread, in standard deviations of the target.
-    learning_rate, epochs : Of the first phase, in which an epoch is one full-batch step.
-    patience : End the first phase after this many epochs without a better validation NLL.
-    """
+    """What the two recipes share: the settings, the network and the predictions."""
 
     anchor: str = "boosting"
     anchor_stages: Count = 2000
@@ -158,11 +143,33 @@ class AnchorMoE(AnchoredMixture):
 
     Parameters
     ----------
+    anchor : "boosting", "none", or a registered point model, which runs with its defaults.
+    anchor_stages, anchor_depth : The most trees of the boosting anchor, and their depth.
+    coupling : A component's mean is the anchor plus an offset ("delta"), the anchor itself
+        ("anchor"), or learned freely ("free", as it always is without an anchor).
+    latent_dim, experts, active_experts : The latent code's size, the number of experts, and how
+        many of them a row is sent to: the paper's D, K and k.
+    width, components : Of each expert's two hidden layers, and of its mixture.
+    router : False leaves the gating to the metric window alone.
+    layer_norm : Normalise the latent code, as the paper's text does and its code does not.
+    min_std, max_std : Bounds on a component's spread, in standard deviations of the target.
+    learning_rate, epochs : AdamW's step size, and the first phase's most full-batch steps.
+    patience : End the first phase after this many epochs without a better validation NLL.
+    random_state : Seeds the splits, the anchor and the starting weights.
+    device : Where to train, such as "cuda". The fitted model predicts on the CPU.
     calibration : False skips the line, and so trains on its rows as well.
     trained_fraction : Keep the model as it was this far through the epochs that led to the final
         one, of which each phase has half.
 
-    The others are those of `AnchoredMixture`.
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import AnchorMoE
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = AnchorMoE(anchor_stages=20, epochs=5, random_state=0).fit(X, y)
+    >>> mean, std = model.predict(X[:3], return_std=True)
+    >>> mean.shape, std.shape
+    ((3,), (3,))
     """
 
     calibration: bool = True
@@ -220,10 +227,31 @@ class CrossFitAnchorMoE(AnchoredMixture):
 
     Parameters
     ----------
+    anchor : "boosting" or a registered point model, which runs with its defaults.
+    anchor_stages, anchor_depth : The most trees of the boosting anchor, and their depth.
+    coupling : A component's mean is the anchor plus an offset ("delta"), or the anchor itself
+        ("anchor").
+    latent_dim, experts, active_experts : The latent code's size, the number of experts, and how
+        many of them a row is sent to: the paper's D, K and k.
+    width, components : Of each expert's two hidden layers, and of its mixture.
+    router : False leaves the gating to the metric window alone.
+    layer_norm : Normalise the latent code, as the paper's text does and its code does not.
+    min_std, max_std : Bounds on a component's spread, in root mean square out-of-fold residuals.
+    learning_rate, epochs : AdamW's step size, and the first phase's most full-batch steps.
+    patience : End the first phase after this many epochs without a better validation NLL.
+    random_state : Seeds the splits, the anchor and the starting weights.
+    device : Where to train, such as "cuda". The fitted model predicts on the CPU.
     anchor_folds : How many anchors to fit.
-    min_std, max_std : In units of the root mean square out-of-fold residual.
 
-    The others are those of `AnchoredMixture`.
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import CrossFitAnchorMoE
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = CrossFitAnchorMoE(anchor_stages=20, epochs=5, random_state=0).fit(X, y)
+    >>> mean, std = model.predict(X[:3], return_std=True)
+    >>> mean.shape, std.shape
+    ((3,), (3,))
     """
 
     anchor_folds: Annotated[int, Field(ge=2)] = 5
