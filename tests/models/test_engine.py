@@ -89,6 +89,9 @@ class Scripted:
     def __init__(self, errors):
         self.errors, self.batches, self.epoch = iter(errors), [], 0
 
+    def place(self, order):
+        return order
+
     def step(self, rows):
         self.batches.append(rows)
 

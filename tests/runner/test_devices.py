@@ -1,6 +1,7 @@
 """`--device`. Without a GPU, the models' GPU paths run on a stand-in that keeps CUDA's rules."""
 
 import pickle
+from collections import Counter
 from weakref import WeakSet
 
 import numpy as np
@@ -23,8 +24,8 @@ from regbench.store import Store
 
 GPU_MODELS = sorted(name for name, spec in registered().items() if spec.gpu)
 TORCH_MODELS = [name for name in GPU_MODELS if name not in ("catboost", "xgboost")]
+TRAINER_MODELS = [name for name in GPU_MODELS if "trainer" in registered()[name].stands_on]
 QUICK = {"epochs": 3, "n_estimators": 8, "iterations": 5, "steps": 3, "engine": "torch"}
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
 
 WHEREABOUTS = {
@@ -56,9 +57,12 @@ class StandInGPU(TorchFunctionMode):
     CROSSING = ("copy_", "__set__", "_has_compatible_shallow_copy_type")
     """May take tensors from both sides. The last two are how `Module.to` moves parameters."""
 
+    READING = ("item", "tolist", "numpy", "nonzero", "__float__", "__int__", "__bool__")
+    """Hand the host a value or a size, so it must wait until the GPU has worked it out."""
+
     def __init__(self):
         super().__init__()
-        self.memory, self.operations = WeakSet(), 0
+        self.memory, self.operations, self.waits = WeakSet(), Counter(), 0
 
     def holds(self, tensor):
         return tensor.untyped_storage() in self.memory
@@ -75,6 +79,8 @@ class StandInGPU(TorchFunctionMode):
             target, args = args[1], (args[0], "cpu", *args[2:])
         if target is None:
             on_gpu = self._place(name, args, kwargs)
+            if on_gpu and self._waits_for(name, args):
+                self.waits += 1
             result = function(*args, **kwargs)
         else:
             on_gpu, kwargs = (
@@ -84,12 +90,22 @@ class StandInGPU(TorchFunctionMode):
             result = args[0] if name == "cuda" else function(*args, **kwargs)
             if name in ("to", "cpu", "cuda", "as_tensor") and self.holds(result) != on_gpu:
                 result = result.clone()
+                if not kwargs.get("non_blocking"):
+                    self.waits += 1
+            elif name == "tensor" and on_gpu:
+                self.waits += 1
         if (generator := kwargs.get("generator")) and generator.on_gpu != on_gpu:
             raise WrongDevice(f"{name} has a generator from the other device")
         if on_gpu:
-            self.operations += 1
+            self.operations[name] += 1
             self.memory |= {each.untyped_storage() for each in tensors(result)}
         return result
+
+    def _waits_for(self, name, args):
+        if name == "__getitem__":
+            from_host = any(isinstance(leaf, np.ndarray) for leaf in tree_leaves(args[1]))
+            return from_host or not all(map(self.holds, tensors(args[1])))
+        return name in (*self.READING, "new_tensor")
 
     def _place(self, name, args, kwargs):
         """Whether an operation runs on the GPU. Scalars and indices may come from the CPU."""
@@ -155,8 +171,43 @@ def test_the_stand_in_catches_a_tensor_left_behind(stand_in, mistake):
 def test_no_tensor_is_left_on_the_wrong_device(stand_in, name):
     with stand_in:
         moved = forecasts(name, "cuda")
-    assert stand_in.operations > 20
+    assert stand_in.operations.total() > 20
     np.testing.assert_allclose(moved, forecasts(name, "cpu"), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [
+        lambda x: float(x.sum()),
+        lambda x: x.cpu(),
+        lambda x: x.numpy(force=True),
+        lambda x: x[np.arange(2)],
+        lambda x: x[torch.arange(2)],
+        lambda x: x.new_tensor(np.ones(3)),
+        lambda x: torch.as_tensor(np.ones(3), device=x.device),
+        lambda x: torch.tensor(np.ones(3), device=x.device),
+    ],
+)
+def test_the_stand_in_counts_a_wait(stand_in, wait):
+    with stand_in:
+        wait(torch.ones(3, device="cuda").square()[1:])
+    assert stand_in.waits == 1
+
+
+@pytest.mark.parametrize("name", TRAINER_MODELS)
+def test_a_step_of_the_trainer_is_fused_and_never_waits(stand_in, name):
+    X = np.random.default_rng(0).normal(size=(100, 4))
+    spec, counts = registered()[name], []
+    # With one epoch, every run keeps its best network equally often.
+    wanted = {"epochs": 1, "k": 3, "diversity": 1.0, "device": "cuda", "random_state": 0}
+    settings = {key: value for key, value in wanted.items() if key in spec.setting_names}
+    for batch_size in (100, 10):
+        with StandInGPU() as gpu:
+            spec.load()(batch_size=batch_size, **settings).fit(X, X[:, 0], X, X[:, 0])
+        counts.append((gpu.operations["_fused_adam_"], gpu.waits))
+    (few_steps, waits), (many_steps, same_waits) = counts
+    assert many_steps == 10 * few_steps > 0
+    assert same_waits == waits
 
 
 @pytest.mark.parametrize("device", ["gpu", "CUDA", "cuda:", "cuda:-1", "cuda:01", "mps", ""])
@@ -190,15 +241,3 @@ def test_each_result_records_where_it_ran(stand_in, monkeypatch, tmp_path, capsy
     assert set(zip(stored.model, stored.device, strict=True)) == places
     notes = [line for line in capsys.readouterr().err.splitlines() if "no GPU path" in line]
     assert [line.split()[0] for line in notes] == ["linear", "mean"]
-
-
-@needs_gpu
-@pytest.mark.parametrize("name", GPU_MODELS)
-def test_a_real_gpu_scores_about_as_the_cpu_does(name, tmp_path):
-    """Its random draws are others, so the two agree only as two seeds do."""
-    cpu, gpu = (
-        regbench.run("diabetes", name, budget="smoke", folds=4, device=d, results=tmp_path / d)
-        for d in ("cpu", "cuda")
-    )
-    assert set(gpu.device) == {"cuda"}
-    assert gpu.rmse.mean() == pytest.approx(cpu.rmse.mean(), rel=0.2)

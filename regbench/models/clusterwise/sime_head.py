@@ -60,8 +60,9 @@ class SIMEHead:
         loss = loss + self.utilisation * ((-usage).exp() - exp(-1)).mean()
         loss = loss + self.accuracy * (outputs[:, -1] - y).square().mean()
         if self.diversity and len(own) > 1:
+            noise = x.new_tensor(self.noise((x.shape[1] - 1, len(y))), device="cpu")
             noisy = x.clone()
-            noisy[:, :-1] += x.new_tensor(self.noise((x.shape[1] - 1, len(y))).T) + _NOISE_MEAN
+            noisy[:, :-1] += noise.to(x.device, non_blocking=True).T + _NOISE_MEAN
             loss = loss + self.diversity * torch_diversity(experts, x, noisy)
         return loss
 

@@ -51,6 +51,9 @@ class CompiledEngine:
             for start in range(0, len(held), VALIDATION_BLOCK)
         ]
 
+    def place(self, order: Indices) -> Indices:
+        return order
+
     def step(self, rows: Indices) -> None:
         batch, network, schedule = self._batches[len(rows)], self._start, self._schedule
         kernels.gather(self._table, rows, self._blocks[len(rows)])

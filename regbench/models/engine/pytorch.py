@@ -13,6 +13,11 @@ from regbench.models.engine.network import Head, Network, Schedule
 from regbench.models.scaling import with_bias
 
 
+def fuses_updates(device: str) -> bool:
+    """A fused update is one launch on a GPU. It rounds differently, so the CPU keeps its own."""
+    return device != "cpu"
+
+
 class TorchEngine:
     """Trains a network by autograd."""
 
@@ -32,15 +37,19 @@ class TorchEngine:
         *weights, self._own = self._parameters
         self._layers = list(zip(weights[::2], weights[1::2], strict=True))
         optimiser = torch.optim.Adam if schedule.optimiser == "adam" else torch.optim.SGD
-        self._optimiser = optimiser(self._parameters, lr=schedule.learning_rate)
+        self._optimiser = optimiser(
+            self._parameters, lr=schedule.learning_rate, fused=fuses_updates(device)
+        )
         self._generator = torch.Generator(device).manual_seed(seed)
         self._train, self._validation = (
             (self._tensor(with_bias(X)), self._tensor(y)) for X, y in (train, validation or train)
         )
 
-    def step(self, rows: Indices) -> None:
-        chosen = torch.as_tensor(rows, device=self._device)
-        x, y = (part[chosen] for part in self._train)
+    def place(self, order: Indices) -> Tensor:
+        return torch.as_tensor(order, device=self._device)
+
+    def step(self, rows: Indices | Tensor) -> None:
+        x, y = (part[rows] for part in self._train)
         outputs = self._outputs(
             self._drop(x[:, :-1], self._start.input_dropout), self._start.dropout
         )
@@ -57,8 +66,10 @@ class TorchEngine:
         return float(self._head.torch_error(self._outputs(x[:, :-1], 0.0), x, y, self._own))
 
     def network(self) -> Network:
-        *weights, own = (part.numpy(force=True).copy() for part in self._parameters)
-        return replace(self._start, weights=np.concatenate(weights, axis=None), head=own)
+        # Joined on the device, since every download is a wait.
+        weights = torch.cat([part.detach().ravel() for layer in self._layers for part in layer])
+        own = self._own.numpy(force=True).copy()
+        return replace(self._start, weights=weights.numpy(force=True), head=own)
 
     def gradient(self) -> Floats:
         parts = (torch.zeros_like(p) if p.grad is None else p.grad for p in self._parameters)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import scipy.linalg.cython_blas  # noqa: F401  (numba's BLAS must be loaded before it can be limited)
@@ -22,8 +22,11 @@ _THREADS = ThreadpoolController()
 class Engine(Protocol):
     """A network in training."""
 
-    def step(self, rows: Indices) -> None:
-        """One update, on these training rows."""
+    def place(self, order: Indices) -> Any:
+        """An epoch's order of the training rows, in the memory where `step` reads it."""
+
+    def step(self, rows: Any) -> None:
+        """One update, on a slice of that order. It does not wait for a GPU to finish."""
 
     def validation_error(self) -> float:
         """The head's error summed over the validation rows, without dropout."""
@@ -84,7 +87,7 @@ def run_epochs(
     # Products this small are slower on several threads, and their sums would depend on the count.
     with _THREADS.limit(limits=1, user_api="blas"):
         for epoch in range(1, schedule.epochs + 1):
-            order = rng.permutation(rows)
+            order = engine.place(rng.permutation(rows))
             for start in range(0, rows, schedule.batch_size):
                 engine.step(order[start : start + schedule.batch_size])
             if watch:

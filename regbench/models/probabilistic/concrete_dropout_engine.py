@@ -4,8 +4,9 @@ The network's `head` holds the logit of each layer's rate, and then the noise's 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.special import expit
@@ -61,6 +62,9 @@ class ConcreteEngine(ABC):
             device,
         )
 
+    def place(self, order: Indices) -> Any:
+        return order
+
     @abstractmethod
     def step(self, rows: Indices) -> None: ...
 
@@ -77,7 +81,7 @@ class ConcreteEngine(ABC):
         parameters, count = self._copy_parameters(), len(self._start.weights)
         return replace(self._start, weights=parameters[:count], head=parameters[count:])
 
-    def _draws(self, rows: Indices) -> Floats:
+    def _draws(self, rows: Sized) -> Floats:
         """Uniform, for each input of each layer and, within it, each row."""
         return self._rng.random(sum(self._start.widths[:-1]) * len(rows), np.float32)
 

@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from regbench.core.arrays import Floats, Indices
+from regbench.models.engine.pytorch import fuses_updates
 from regbench.models.probabilistic.concrete_dropout_engine import ConcreteEngine
 from regbench.models.probabilistic.concrete_dropout_kernels import GUARD, SHARPNESS
 
@@ -18,11 +19,17 @@ class TorchConcreteEngine(ConcreteEngine):
     def _prepare(self, parameters: Floats, table: Floats, device: str) -> None:
         self._parameters = torch.tensor(parameters, device=device, requires_grad=True)
         self._table = torch.tensor(table, device=device)
-        self._optimiser = torch.optim.Adam([self._parameters], lr=self._rate)
+        self._optimiser = torch.optim.Adam(
+            [self._parameters], lr=self._rate, fused=fuses_updates(device)
+        )
 
-    def step(self, rows: Indices) -> None:
-        batch = self._table[torch.as_tensor(rows, device=self._table.device)]
-        draws = batch.new_tensor(self._draws(rows)).reshape(-1, len(rows)).T
+    def place(self, order: Indices) -> Tensor:
+        return torch.as_tensor(order, device=self._table.device)
+
+    def step(self, rows: Indices | Tensor) -> None:
+        batch = self._table[rows]
+        draws = torch.from_numpy(self._draws(rows)).to(batch.device, non_blocking=True)
+        draws = draws.reshape(-1, len(rows)).T
         self._optimiser.zero_grad()
         torch.autograd.backward(self._loss(batch[:, :-1], batch[:, -1], draws))
         self._optimiser.step()
