@@ -1,7 +1,14 @@
 """The models that wrap a library's trees."""
 
+import ctypes
+import inspect
+import runpy
+import sys
+from unittest.mock import patch
+
 import numpy as np
 import pytest
+import torch
 from sklearn.base import clone
 from sklearn.datasets import make_friedman1
 from sklearn.ensemble import RandomForestRegressor
@@ -9,6 +16,7 @@ from sklearn.metrics import root_mean_squared_error as rmse
 from sklearn.tree import DecisionTreeRegressor
 
 from regbench.core.cell import Shape
+from regbench.core.errors import UsageError
 from regbench.models.specs import cart, xgboost
 from regbench.models.trees.cart import CART
 from regbench.models.trees.catboost import CatBoost, _placement
@@ -78,8 +86,55 @@ def test_constant_rows_give_the_mean(booster, rows):
 
 
 def test_catboost_takes_only_the_gpu_named():
-    assert _placement("cuda") == {"task_type": "GPU", "devices": "0"}
-    assert _placement("cuda:2") == {"task_type": "GPU", "devices": "2"}
+    assert _placement("cuda") == {"task_type": "GPU", "devices": "0", "gpu_ram_part": 0.95}
+    assert _placement("cuda:2")["devices"] == "2"
+
+
+def test_catboost_takes_only_its_workers_share_of_the_gpu(monkeypatch):
+    monkeypatch.setenv("REGBENCH_GPU_SHARE", "0.25")
+    monkeypatch.setattr("catboost.CatBoostRegressor.fit", lambda *_, **__: None)
+    monkeypatch.setattr("catboost.CatBoostRegressor.tree_count_", 1)
+    on_gpu, on_cpu = (CatBoost(device=device).fit(*TRAIN) for device in ("cuda:1", "cpu"))
+    assert on_gpu.booster_.get_params()["gpu_ram_part"] == 0.2375
+    assert "gpu_ram_part" not in on_cpu.booster_.get_params()
+    assert (on_gpu.device_, on_cpu.device_) == ("cuda:1", "cpu")
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_xgboost_owns_up_to_falling_back_on_the_cpu():
+    model = quick(XGBoost).set_params(device="cuda").fit(*TRAIN)
+    assert model.device_ == "cpu"
+    np.testing.assert_array_equal(model.predict(X), quick(XGBoost).fit(*TRAIN).predict(X))
+
+
+@pytest.mark.parametrize("booster", [XGBoost, CatBoost])
+def test_a_fit_that_grows_no_tree_claims_no_gpu(booster):
+    assert booster(device="cuda").fit(X, np.full(400, 7.0)).device_ == "cpu"
+
+
+@pytest.mark.parametrize("booster", [LightGBM, XGBoost])
+@pytest.mark.parametrize(
+    ("complaint", "advice"),
+    [
+        ("dlopen(lib.dylib, 0x0006): Library not loaded: @rpath/libomp.dylib", "brew install"),
+        ("Library not loaded: '/usr/local/opt/libomp/lib/libomp.dylib'", "brew install"),
+        ("libgomp.so.1: cannot open shared object file: No such file", "apt install libgomp1"),
+        ("wrong ELF class: ELFCLASS32", None),
+    ],
+)
+def test_a_missing_openmp_becomes_advice(monkeypatch, booster, complaint, advice):
+    def refuse(path):
+        raise OSError(complaint)
+
+    library = booster.__name__.lower()
+    monkeypatch.setattr(ctypes.cdll, "LoadLibrary", refuse)
+    with patch.dict(sys.modules):
+        for name in [name for name in sys.modules if name.partition(".")[0] == library]:
+            del sys.modules[name]
+        with pytest.raises((OSError, ValueError), match=advice or complaint) as raised:
+            runpy.run_path(inspect.getfile(booster))
+    assert isinstance(raised.value, UsageError) == bool(advice)
 
 
 def test_cart_tries_one_depth_beyond_the_printed_cap():

@@ -23,6 +23,9 @@ class BoostedTrees(Regressor):
     validation_fraction: float
     random_state: Seed
 
+    device_: str
+    """Where the trees were really grown. `_boost` sets it if it can leave the CPU."""
+
     def refit_settings(self) -> Settings:
         return {"n_estimators": self.n_estimators_, "validation_fraction": 0.0}
 
@@ -30,7 +33,7 @@ class BoostedTrees(Regressor):
         rng = np.random.default_rng(integer_seed(self.random_state))
         seed = int(rng.integers(2**31 - 1))
         train, validation = hold_out(train, validation, self.validation_fraction, rng)
-        self.scaler_ = Scaler.of(*train)
+        self.scaler_, self.device_ = Scaler.of(*train), "cpu"
         if is_constant(train.y) or is_constant(train.X).all():  # CatBoost refuses such rows.
             self.booster_, self.n_estimators_ = None, 1
             return

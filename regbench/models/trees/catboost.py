@@ -1,5 +1,6 @@
 """Gradient-boosted symmetric trees from CatBoost."""
 
+import os
 from typing import Annotated, Any
 
 import catboost
@@ -9,6 +10,9 @@ from regbench.core.arrays import Floats
 from regbench.models.base import Rows, estimator
 from regbench.models.settings import Count, Fraction, Seed, Share
 from regbench.models.trees.boosting import BoostedTrees
+
+_GPU_MEMORY = 0.95
+"""The part of a GPU's free memory that the library reserves, in each process, unless told."""
 
 
 @estimator
@@ -68,14 +72,20 @@ class CatBoost(BoostedTrees):
         else:
             watched = catboost.Pool(*validation, thread_count=self.n_jobs)
             booster.fit(rows, eval_set=watched, use_best_model=True)
+        self.device_ = self.device
         return booster, int(booster.tree_count_)
 
     def _sum_trees(self, booster: Any, X: Floats) -> Any:
         return booster.predict(X, thread_count=self.n_jobs)
 
 
-def _placement(device: str) -> dict[str, str]:
+def _placement(device: str) -> dict[str, str | float]:
     """CatBoost's words for `cpu`, `cuda` or `cuda:N`. Unless told, it takes every GPU."""
     if device == "cpu":
         return {"task_type": "CPU"}
-    return {"task_type": "GPU", "devices": device.partition(":")[2] or "0"}
+    share = float(os.environ.get("REGBENCH_GPU_SHARE", 1))  # The runner's: one over its workers.
+    return {
+        "task_type": "GPU",
+        "devices": device.partition(":")[2] or "0",
+        "gpu_ram_part": _GPU_MEMORY * share,
+    }

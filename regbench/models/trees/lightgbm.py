@@ -2,13 +2,16 @@
 
 from typing import Any
 
-import lightgbm
 import numpy as np
 
 from regbench.core.arrays import Floats
 from regbench.models.base import Rows, estimator
 from regbench.models.settings import Count, Fraction, Positive, Seed, Share
 from regbench.models.trees.boosting import BoostedTrees
+from regbench.models.trees.openmp import needing_openmp
+
+with needing_openmp("LightGBM"):
+    import lightgbm
 
 _DEEPEST_FULL_TREE = 17  # The library allows 2**17 leaves.
 

@@ -1,14 +1,18 @@
 """Gradient-boosted trees from XGBoost."""
 
+import json
 from typing import Any
 
 import numpy as np
-import xgboost
 
 from regbench.core.arrays import Floats
 from regbench.models.base import Rows, estimator
 from regbench.models.settings import Count, Fraction, Positive, Seed, Share
 from regbench.models.trees.boosting import BoostedTrees
+from regbench.models.trees.openmp import needing_openmp
+
+with needing_openmp("XGBoost"):
+    import xgboost
 
 
 @estimator
@@ -26,6 +30,10 @@ class XGBoost(BoostedTrees):
     device : Where to fit. The fitted model predicts on the CPU.
     n_jobs : The threads to use.
     random_state : Seeds the held-out rows and each tree's sample.
+
+    Attributes
+    ----------
+    device_ : Where it was fitted: the library falls back on the CPU if it finds no GPU.
 
     Examples
     --------
@@ -69,6 +77,7 @@ class XGBoost(BoostedTrees):
             evals_result=history,
             verbose_eval=False,
         )
+        self.device_ = json.loads(booster.save_config())["learner"]["generic_param"]["device"]
         best = int(np.argmin(history["validation"]["rmse"])) + 1 if watched else self.n_estimators
         booster = booster[:best]
         booster.set_param({"device": "cpu"})
