@@ -1,15 +1,27 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALLED := .venv/installed
+PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# Where PyTorch's CPU build comes from. Left empty, pip takes the default build from its own index.
+export TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+INSTALLED := .venv/installed$(if $(filter 1,$(CUDA)),-cuda)
+DEVICE ?= cuda
 
-.PHONY: install demo lint test test-all gate tables
+.PHONY: install demo lint test test-all gate gpu-check tables
 
 install: $(INSTALLED)
 
+# pip's error for an index out of reach is hidden, since it speaks of conflicting dependencies.
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,cluster]'
-	touch $@
+ifeq ($(CUDA),1)
+	rm -f .venv/installed
+	$(BIN)/pip uninstall --quiet --yes torch  # A CPU build would satisfy the pin.
+else ifneq ($(TORCH_INDEX),)
+	$(PIP_INSTALL) --no-deps --retries 0 --timeout 5 --index-url $(TORCH_INDEX) torch 2>/dev/null || \
+		echo "No PyTorch from $(TORCH_INDEX). Taking the default build, which on Linux has CUDA."
+endif
+	$(PIP_INSTALL) --editable '.[dev,cluster]'
+	touch .venv/installed $@
 
 DEMO := --dataset diabetes --model cgclr,lightgbm,linear,mean --results results/demo
 GATE_CGCLR := --paper cgclr --table 2 --dataset concrete --model cgclr,cart --results results/gate
@@ -38,6 +50,12 @@ gate: install
 	$(BIN)/regbench run $(GATE_ANCHOR_MOE)
 	$(BIN)/regbench check $(GATE_CGCLR)
 	$(BIN)/regbench check $(GATE_ANCHOR_MOE)
+
+# Installs nothing, so that it works offline and on a machine that brings its own PyTorch.
+gpu-check: RUN = $(or $(wildcard $(BIN)/python),$(PYTHON))
+gpu-check:
+	$(RUN) -m benchmarks.devices --generated --device $(DEVICE)
+	GPU_CHECK_DEVICE=$(DEVICE) $(RUN) -m pytest tests/test_gpu.py
 
 # Renders results/tables and the README's picture again, from results/reference alone.
 tables: export REGBENCH_RESULTS = results/none
