@@ -1,4 +1,4 @@
-# Copy to .github/workflows/regbench.yml, and name regbench in requirements.txt at a fixed version.
+# Copy to .github/workflows/regbench.yml, and fill in OWNER and COMMIT: regbench is not on PyPI.
 name: regbench
 on: [push, pull_request]
 
@@ -17,18 +17,21 @@ jobs:
       REGBENCH_CACHE: .regbench-cache
       REGBENCH_RESULTS: fresh-results
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
           cache: pip
-      - run: pip install -r requirements.txt
+          cache-dependency-path: .github/workflows/regbench.yml
+      # The CPU build first: the default one brings gigabytes of CUDA.
+      - run: pip install "torch<3" --index-url https://download.pytorch.org/whl/cpu
+      - run: pip install "git+https://github.com/OWNER/regbench@COMMIT"
 
       # Datasets and compiled code only. With cached results the gate would pass on an old run.
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: .regbench-cache
-          key: regbench-${{ runner.os }}-${{ hashFiles('requirements.txt') }}
+          key: regbench-${{ runner.os }}-${{ hashFiles('.github/workflows/regbench.yml') }}
 
       - name: A published cell comes back
         run: |
@@ -45,7 +48,7 @@ jobs:
           regbench check --dataset yacht --model my_model.py:Neighbours --folds 5 \
             --against baseline --junit junit/model.xml --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: regbench
