@@ -1,13 +1,12 @@
 """Downloads into the cache. A file appears there whole and verified, or not at all."""
 
-import time
 from pathlib import Path
-from typing import IO
 
-import pooch
 import requests
+from requests.adapters import HTTPAdapter
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
+from urllib3.util import Retry
 
 from regbench.core.digests import file_checksum
 from regbench.core.errors import UsageError
@@ -17,8 +16,15 @@ from regbench.data.limits import check_bytes
 
 TIMEOUTS = (4.0, 15.0)
 """Seconds to wait for a connection, and for the next bytes."""
-RETRY_PAUSES = (0.5, 1.5)
-"""Seconds before each further attempt at one URL."""
+RETRY = Retry(
+    total=2,
+    connect=0,  # Without a network, each URL should fail at once.
+    other=0,
+    status_forcelist=(202, 408, 429, *range(500, 600)),  # 202: the file is not ready yet.
+    raise_on_status=False,
+    backoff_factor=1,
+    retry_after_max=30,
+)
 
 
 class SourceFailed(Exception):
@@ -32,16 +38,20 @@ class SourceFailed(Exception):
 def download(url: str, file: DataFile, destination: Path) -> None:
     """The caller holds the destination's lock, which covers the two scratch files beside it."""
     received, unpacked = (Path(f"{destination}.{stage}") for stage in ("received", "unpacked"))
+    retry = RETRY
     try:
-        for pause in (*RETRY_PAUSES, None):
-            try:
-                _transfer(url, received, destination.name)
-                _verified(file, received, unpacked).replace(destination)
-                return
-            except SourceFailed as failure:
-                if pause is None or not failure.transient:
-                    raise
-                time.sleep(pause)
+        while True:
+            with requests.Session() as session, _request(session, url, retry) as reply:
+                try:
+                    _receive(reply, received, destination.name)
+                    _verified(file, received, unpacked).replace(destination)
+                    return
+                except SourceFailed as failure:
+                    # urllib3 retries until the headers are in. A broken body uses what is left.
+                    if not (failure.transient and reply.raw.retries.total):
+                        raise
+                    retry = reply.raw.retries.increment()
+            retry.sleep()
     except UsageError as refusal:
         raise SourceFailed(str(refusal)) from None
     finally:
@@ -49,50 +59,43 @@ def download(url: str, file: DataFile, destination: Path) -> None:
         unpacked.unlink(missing_ok=True)
 
 
-def _transfer(url: str, path: Path, name: str) -> None:
-    console = Console(stderr=True)
-    console.print(f"Downloading {url}", markup=False, highlight=False, soft_wrap=True)
-    columns = TextColumn(name, markup=False), BarColumn(), DownloadColumn(), TimeRemainingColumn()
-    progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+def _request(session: requests.Session, url: str, retry: Retry) -> requests.Response:
+    Console(stderr=True).print(f"Downloading {url}", markup=False, highlight=False, soft_wrap=True)
+    for scheme in "http://", "https://":
+        session.mount(scheme, HTTPAdapter(max_retries=retry))
     try:
-        with progress, path.open("wb") as output:
-            receiver = _Receiver(output, progress)
-            downloader = pooch.HTTPDownloader(receiver, chunk_size=2**16, timeout=TIMEOUTS)
-            downloader(url, receiver, None)
+        return session.get(url, stream=True, timeout=TIMEOUTS)
     except requests.RequestException as error:
         raise _explained(error) from None
 
 
-class _Receiver:
-    """Stands in for pooch's output file and its progress bar, to count the bytes as they come."""
-
-    total = 0
-    """The announced size, which pooch sets."""
-
-    def __init__(self, output: IO[bytes], progress: Progress) -> None:
-        self._output, self._progress = output, progress
-        self._task = progress.add_task("", total=None)
-
-    def write(self, block: bytes) -> None:
-        size = self._output.tell() + len(block)
-        check_bytes("The download", max(size, self.total))
-        self._output.write(block)
-        self._progress.update(self._task, completed=size, total=self.total or None)
-
-    def _ignore(self, *_: object) -> None: ...
-
-    flush = update = reset = close = _ignore
+def _receive(reply: requests.Response, path: Path, name: str) -> None:
+    if not reply.ok:
+        raise SourceFailed(f"HTTP {reply.status_code}")
+    announced = reply.raw.length_remaining
+    check_bytes("The download", announced or 0)
+    console = Console(stderr=True)
+    columns = TextColumn(name, markup=False), BarColumn(), DownloadColumn(), TimeRemainingColumn()
+    progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    try:
+        with progress, path.open("wb") as output:
+            task = progress.add_task("", total=announced)
+            for block in reply.iter_content(2**16):
+                check_bytes("The download", output.tell() + len(block))
+                output.write(block)
+                progress.update(task, completed=reply.raw.tell())
+    except requests.RequestException as error:
+        raise _explained(error) from None
+    if not path.stat().st_size:
+        raise SourceFailed(f"sent an empty reply (HTTP {reply.status_code})", transient=True)
 
 
 def _explained(error: requests.RequestException) -> SourceFailed:
-    if isinstance(error, requests.HTTPError):
-        status = error.response.status_code
-        return SourceFailed(f"HTTP {status}", transient=status >= 500 or status in (408, 429))
     cause: BaseException = error
     while cause.__context__:
         cause = cause.__context__
     if isinstance(cause, TimeoutError):
-        return SourceFailed("timed out")
+        return SourceFailed("timed out", transient=True)
     dropped = isinstance(cause, ConnectionResetError)
     if dropped or isinstance(error, requests.exceptions.ChunkedEncodingError):
         return SourceFailed("the transfer was cut off", transient=True)

@@ -1,6 +1,7 @@
 import threading
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -85,8 +86,10 @@ class Handler(BaseHTTPRequestHandler):
         else:
             self.send(reply, len(reply))
 
-    def send(self, body, announced):
-        self.send_response(200)
+    def send(self, body, announced, status=200, headers=()):
+        self.send_response(status)
+        for header in headers:
+            self.send_header(*header)
         if announced is not None:
             self.send_header("Content-Length", str(announced))
         self.end_headers()
@@ -97,11 +100,18 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def server(isolated, cache, monkeypatch):
+def pauses(monkeypatch):
+    """The seconds that urllib3 would have slept before each retry."""
+    pauses = []
+    monkeypatch.setattr("urllib3.util.retry.time", SimpleNamespace(sleep=pauses.append))
+    return pauses
+
+
+@pytest.fixture
+def server(isolated, cache, pauses, monkeypatch):
     """A web server on loopback. Downloads are allowed, so use only the URLs that it offers."""
     monkeypatch.delenv("REGBENCH_OFFLINE")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("regbench.data.download.RETRY_PAUSES", (0, 0))
     with Server() as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server

@@ -93,6 +93,8 @@ def test_a_terminal_gets_a_progress_bar(server, squares, monkeypatch, capsys):
     [
         (404, 1, "HTTP 404"),
         (503, 3, "HTTP 503"),
+        (lambda handler: handler.send(b"", 0, 202), 3, r"sent an empty reply \(HTTP 202\)"),
+        (b"", 3, "sent an empty reply"),
         (b"<!DOCTYPE html><h1>Down for maintenance</h1>", 1, "sent a web page"),
         (DATA.replace(b"841", b"840"), 1, "wrong checksum"),
         (zipped({"data.csv": DATA[:-1]}), 1, "wrong checksum"),
@@ -119,6 +121,59 @@ def test_a_bad_reply_is_never_cached(server, cache, squares, reply, attempts, re
 def test_a_passing_fault_is_retried(server, squares):
     (path,) = fetch("squares", squares(server.offer(503, cut_off, DATA)))
     assert path.read_bytes() == DATA
+
+
+def test_faults_of_any_kind_share_two_retries(server, squares):
+    url = server.offer(503, cut_off, 503, DATA)
+    with pytest.raises(UsageError, match="HTTP 503"):
+        fetch("squares", squares(url))
+    assert server.requests == {url: 3}
+
+
+@pytest.mark.parametrize("begin", [lambda handler: None, cut_off], ids=["headers", "body"])
+def test_a_stall_is_retried(server, squares, monkeypatch, begin):
+    monkeypatch.setattr("regbench.data.download.TIMEOUTS", (4, 0.5))
+
+    def stall(handler):
+        begin(handler)
+        handler.rfile.read()  # Until the client hangs up.
+
+    (path,) = fetch("squares", squares(server.offer(stall, DATA)))
+    assert path.read_bytes() == DATA
+
+
+@pytest.mark.parametrize("status", [202, 429, 503])
+@pytest.mark.parametrize(("asked", "waited"), [("5", 5), ("86400", 30)])
+def test_retry_after_is_waited_for_within_a_cap(server, squares, pauses, status, asked, waited):
+    url = server.offer(lambda handler: handler.send(b"", 0, status, [("Retry-After", asked)]), DATA)
+    (path,) = fetch("squares", squares(url))
+    assert (path.read_bytes(), pauses) == (DATA, [waited])
+
+
+def test_a_redirect_and_compression_in_transit(server, squares):
+    packed = gzip.compress(DATA)
+    encoding = [("Content-Encoding", "gzip")]
+    moved = server.offer(cut_off, lambda handler: handler.send(packed, len(packed), 200, encoding))
+    url = server.offer(lambda handler: handler.send(b"", 0, 302, [("Location", moved)]))
+    (path,) = fetch("squares", squares(url))
+    assert path.read_bytes() == DATA
+
+
+def test_fetch_goes_on_past_a_failure(server, catalogue, tmp_path):
+    def entry(folder, reply):
+        file = {"path": f"{folder}/data.csv", "sha256": sha256(DATA), "urls": [server.offer(reply)]}
+        return {"files": [file], "target": "y"}
+
+    options = catalogue(lost=entry("a", 404), found=entry("b", DATA), barred=entry("c", 403))
+    command = [sys.executable, "-m", "regbench", "fetch", "--dataset", "lost,found,barred"]
+    places = ["--catalogue", options.catalogue, "--to", tmp_path / "to"]
+    printed = subprocess.run([*command, *places], capture_output=True, text=True)
+    assert printed.returncode == 2
+    assert files_in(tmp_path / "to") == ["b/data.csv"]
+    assert printed.stdout.startswith("found: ")
+    assert "HTTP 404" in printed.stderr
+    assert "HTTP 403" in printed.stderr
+    assert printed.stderr.endswith("Not fetched: lost, barred.\n")
 
 
 def test_when_every_source_fails_the_error_says_what_to_do(server, cache, squares, monkeypatch):
@@ -192,10 +247,11 @@ def test_a_member_is_written_only_where_the_catalogue_says(server, squares, tmp_
     "reply",
     [
         lambda handler: handler.send(bytes(20_000), None),
+        lambda handler: handler.send(b"", 20_000),
         gzip.compress(bytes(20_000)),
         tarred({"padding": bytes(20_000), "data.csv": DATA}),
     ],
-    ids=["endless", "gzip", "tar"],
+    ids=["endless", "announced", "gzip", "tar"],
 )
 def test_a_download_stops_at_the_limit(server, cache, squares, monkeypatch, reply):
     monkeypatch.setattr("regbench.data.limits.MAX_BYTES", 10_000)

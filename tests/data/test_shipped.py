@@ -161,6 +161,6 @@ def test_naming_datasets_imports_nothing_heavy():
         for entry in catalogue_entries():
             source = find_source(entry.name)
             source.identity, source.rows, source.columns, source.notes
-        print(*{"pandas", "pyarrow", "sklearn", "pooch", "scipy"} & set(sys.modules), end="")
+        print(*{"pandas", "pyarrow", "sklearn", "requests", "scipy"} & set(sys.modules), end="")
     """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == ""
