@@ -32,7 +32,7 @@ def test_the_notes_say_what_was_read(saved, houses):
 
 
 @pytest.mark.parametrize("column", ["area", "rooms", "price"])
-@pytest.mark.parametrize("value", ["12 m2", "1.2.3", "#DIV/0!", "inf", "-1e300", "nan(1)", "5%"])
+@pytest.mark.parametrize("value", ["12 m2", "1.2.3", "#12", "inf", "-1e300", "nan(1)", "5%"])
 def test_a_stray_cell_is_named(saved, houses, column, value):
     with pytest.raises(UsageError) as refusal:
         saved(with_cell(houses, column, value)).load()
@@ -52,6 +52,57 @@ def test_a_number_that_stands_for_missing(saved, houses):
     assert saved(with_cell(houses, "area", -990), missing=("-99",)).load().X[5, 0] == -990
 
 
+@pytest.mark.parametrize("column", ["area", "price"])
+@pytest.mark.parametrize("code", [-200, -999, -1, 99999999])
+def test_a_likely_code_for_missing_gets_a_warning(saved, houses, column, code):
+    houses[column] = np.random.default_rng(0).normal(50, 5, 30).round(1)
+    houses.loc[[4, 9], column] = code
+    warning = f"of {column} (2). If it stands for a missing value, give --missing {code}."
+    assert any(note.endswith(warning) for note in saved(houses).notes)
+    source = saved(houses, missing=(str(code),))
+    assert not any("Warning" in note for note in source.notes)
+    expected = houses.replace(code, np.nan).dropna(subset="price")
+    assert_array_equal(source.load().X[:, 0], expected.area)
+    assert_array_equal(source.load().y, expected.price)
+
+
+@pytest.mark.parametrize(
+    "values", [np.arange(30) * 10 - 200, np.arange(70, 100), np.resize([-1, 0, 1], 30)]
+)
+def test_such_a_number_among_its_like_gets_none(saved, houses, values):
+    assert not any("Warning" in note for note in saved(houses.assign(area=values)).notes)
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#VALUE!", "#NAME?", "#WERT!"])
+def test_a_failed_formula_is_missing(saved, houses, error):
+    assert np.isnan(saved(with_cell(houses, "area", error)).load().X[5, 0])
+    assert saved(with_cell(houses, "city", error)).load().features[-1] == "city=missing"
+    assert saved(with_cell(houses, "price", error)).rows == 29
+
+
+@pytest.mark.parametrize("column", ["area", "price"])
+def test_a_bare_dash_among_amounts_may_be_zero(saved, houses, column):
+    def warned(frame, **options):
+        notes = saved(with_cell(frame, column, " -   "), **options).notes
+        return [note for note in notes if "If they mean zero" in note]
+
+    amounts = houses.assign(**{column: houses[column].map(" {:,.2f} ".format)})
+    (warning,) = warned(amounts)
+    assert repr(column) in warning
+    assert not warned(amounts, missing=("-",))
+    assert not warned(houses)
+
+
+def test_na_is_a_label_only_beside_other_gaps(saved, houses):
+    def levels(labels, **options):
+        frame = houses[["price"]].assign(region=np.resize(labels, 30))
+        return [name.split("=")[1] for name in saved(frame, **options).load().features]
+
+    assert levels(["AS", "EU", "NA", ""], categorical=("region",)) == ["EU", "NA", "missing"]
+    assert levels(["AS", "EU", "NA", ""], missing=("NA",)) == ["EU", "missing"]
+    assert levels(["AS", "EU", "NA"]) == ["EU", "missing"]
+
+
 def test_categories(saved, houses):
     houses["rooms"] = np.resize(["10", "9", "9.0", "", "2"], 30)
     houses["city"] = np.resize(["b", "None", "A", "NA", ""], 30)
@@ -62,8 +113,9 @@ def test_categories(saved, houses):
         "rooms=10": [1, 0, 0, 0, 0],
         "rooms=missing": [0, 0, 0, 1, 0],
         "city=b": [1, 0, 0, 0, 0],
+        "city=NA": [0, 0, 0, 1, 0],
         "city=None": [0, 1, 0, 0, 0],
-        "city=missing": [0, 0, 0, 1, 1],
+        "city=missing": [0, 0, 0, 0, 1],
         "lift": [1, 0, 1, np.nan, 0],
     }
     assert dataset.features == tuple(expected)
@@ -108,6 +160,17 @@ def test_what_only_looks_like_an_identifier_is_kept(saved, houses):
 )
 def test_a_leak_gets_a_warning(saved, houses, extra, warning):
     assert warning in saved(houses.assign(extra=extra)).notes[-1]
+
+
+@pytest.mark.parametrize("digits", [-1, 0, 2])
+@pytest.mark.parametrize("noise", [0, 2], ids=["rounding alone", "noise too"])
+def test_a_rounded_sum_gets_a_warning(saved, digits, noise):
+    for seed in range(10):
+        generator = np.random.default_rng(seed)
+        frame = pd.DataFrame(generator.uniform(0, 900, (100, 4)), columns=list("abcd"))
+        frame["price"] = frame.a + frame.b + frame.c + generator.normal(0, noise / 10**digits, 100)
+        last = saved(frame.round(digits)).notes[-1]
+        assert last.endswith("function of a, b, c, but for rounding.") == (noise == 0)
 
 
 def test_a_total_without_a_label_gets_a_warning(saved, houses):

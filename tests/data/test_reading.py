@@ -3,46 +3,21 @@
 import csv
 import gzip
 import io
+from itertools import groupby
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from regbench.core.errors import UsageError
 from regbench.data.tables import numbers
+from regbench.data.tables.lines import open_lines
 
-quick = settings(
-    max_examples=60,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
-
-
-def assert_reads_as(source, frame):
-    expected = pd.get_dummies(frame.drop(columns="price"), drop_first=True)
-    assert_array_equal(source.load().X, expected.to_numpy(float))
-    assert_array_equal(source.load().y, frame["price"])
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(list(row))
-    book.save(buffer := io.BytesIO())
-    return buffer.getvalue()
-
-
-def rows_of(frame):
-    return [list(frame), *map(list, frame.itertuples(index=False))]
+from .saving import assert_reads_as, quick, rows_of, workbook
 
 
 @st.composite
@@ -73,7 +48,7 @@ def test_any_way_of_saving_text(saved, houses, data):
     houses.loc[3:5, "area"] = np.array(data.draw(st.tuples(floats, floats, floats)), float)
     decimal, group = data.draw(st.sampled_from(["._", ",_", ".,", ",.", ",\u00a0", ".'"]))
     marks = str.maketrans({".": decimal, ",": group.strip("_")})
-    gap = data.draw(st.sampled_from(["", "NA", "n/a", "NaN"]))
+    gap = data.draw(st.sampled_from(["", "NA", "n/a", "NaN", "#DIV/0!", "#VALUE!"]))
 
     def as_text(cell):
         return cell if isinstance(cell, str) else f"{cell:,}".translate(marks).replace("nan", gap)
@@ -89,6 +64,79 @@ def test_any_way_of_saving_text(saved, houses, data):
     source = saved(text.getvalue().encode(data.draw(st.sampled_from(encodings))))
     assert_reads_as(source, houses)
     assert source.load().features[-1].endswith("=Zürich")
+
+
+WESTERN = ["Zürich", "café", "°C", "µg/m³", "£", "€", "–", "Ø", "½", "B-1"]
+OTHER = ["Київ", "東京", "Łódź", "Αθήνα", "😀", "−", "≥"]
+ENCODINGS = {
+    **dict.fromkeys(["utf-8", "utf-16-le", "utf-16-be"], ("", "\ufeff")),
+    **dict.fromkeys(["utf-32-le", "utf-32-be"], ("\ufeff",)),
+    "cp1252": ("",),
+}
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@settings(quick, max_examples=25)
+@given(data=st.data())
+def test_an_encoding_is_found_however_little_a_table_is_like_prose(tmp_path, encoding, data):
+    words = st.sampled_from(WESTERN if encoding == "cp1252" else WESTERN + OTHER)
+    labels = data.draw(st.lists(words, min_size=1, max_size=3))
+    amount = data.draw(st.sampled_from(["{:.2f}", '"${:.2f}"', "({:.0f}%)"]))
+    values = np.random.default_rng(0).normal(0, 99, data.draw(st.sampled_from([20, 300])))
+    lines = [f"{labels[i % len(labels)]};{amount.format(x)}\n" for i, x in enumerate(values)]
+    mark = data.draw(st.sampled_from(ENCODINGS[encoding]))
+    (path := tmp_path / "table.csv").write_bytes("".join([mark, *lines]).encode(encoding))
+    assert list(open_lines(path, None, [])) == lines
+
+
+@pytest.mark.parametrize(
+    ("label", "encoding"), [("Łódź", "utf-8"), ("€", "cp1252"), ("Z\x81rich", "latin-1")]
+)
+def test_one_telling_label_late_in_a_long_file(saved, houses, label, encoding):
+    frame = pd.concat([houses.assign(city="A")] * 40, ignore_index=True)
+    frame.loc[1100, "city"] = label
+    assert saved(frame.to_csv().encode(encoding)).load().features[-1] == f"city={label}"
+
+
+@settings(quick, max_examples=30)
+@given(
+    cents=st.lists(st.integers(-(10**9), 10**9) | st.just(0), min_size=4, max_size=4),
+    layout=st.sampled_from(
+        [
+            (" ${} ", " $({})", " $-   ", ".,"),
+            (" $   {} ", " $   ({})", " $   -   ", ".,"),
+            (" £{} ", "-£{} ", " £-   ", ".,"),
+            (" {} € ", "-{} € ", " -   € ", ",."),
+            (" {} € ", " ({}) € ", " -   € ", ", "),
+        ]
+    ),
+)
+def test_any_accounting_format(saved, houses, cents, layout):
+    positive, negative, zero, marks = layout
+
+    def amount(value):
+        digits = f"{abs(value):,.2f}".translate(str.maketrans(".,", marks))
+        return {1: positive, -1: negative, 0: zero}[np.sign(value)].format(digits)
+
+    houses = houses.copy()
+    houses.loc[:1, ["area", "price"]] = np.reshape(cents, (2, 2)) / 100
+    written = houses.assign(area=houses.area.map(amount), price=houses.price.map(amount))
+    assert_reads_as(saved(written), houses)
+
+
+@settings(quick, max_examples=30)
+@given(
+    delimiter=st.sampled_from([" ", "\t", ",", ", ", ";"]),
+    comments=st.sampled_from(["# ", "#", ""]),
+    title=st.sampled_from(["", "Sales\n", "price in euros\nby agent\n"]),
+    footer=st.sampled_from(["", "end"]),
+    order=st.permutations(["area", "rooms", "price"]),
+)
+def test_any_way_that_numpy_saves(saved, houses, delimiter, comments, title, footer, order):
+    assume(comments or not title)
+    texts = {"header": title + delimiter.join(order), "footer": footer, "comments": comments}
+    np.savetxt(text := io.StringIO(), houses[order], delimiter=delimiter, **texts)
+    assert_reads_as(saved(text.getvalue()), houses[order])
 
 
 @settings(quick, max_examples=15)
@@ -226,12 +274,89 @@ def test_rows_are_numbered_as_the_spreadsheet_shows_them(saved, houses):
         saved(workbook(sales=rows), header_row=3).load()
 
 
-def test_a_file_without_a_header(saved, houses):
-    houses = houses.drop(columns="city")
-    text = houses.to_csv(header=False, index=False)
+@settings(quick, max_examples=40)
+@given(
+    order=st.permutations(["area", "rooms", "city", "price"]),
+    labelled=st.booleans(),
+    target=st.sampled_from(["price", "0", "1", "3", "4", "5", "6"]),
+    start=st.integers(0, 9),
+    separator=st.sampled_from(",;\t"),
+)
+def test_a_file_without_a_header(saved, houses, order, labelled, target, start, separator):
+    frame = houses[order][start:].drop(columns=[] if labelled else "city")
+    text = frame.to_csv(header=False, index=False, sep=separator)
     with pytest.raises(UsageError, match="--header-row 0"):
-        saved(text, target="3").load()
-    assert_reads_as(saved(text, target="3", header_row=0), houses)
+        saved(text, target=target).load()
+    position = str(list(frame).index("price") + 1)
+    dataset = saved(text, target=position, header_row=0).load()
+    assert_array_equal(dataset.y, frame.price)
+    assert dataset.X.shape[1] == (4 if labelled else 2)
+
+
+@pytest.mark.parametrize("title", ["", "Source,made up\n"])
+def test_years_are_names(saved, houses, title):
+    text = houses[["city", "area", "price"]].to_csv(index=False, header=["city", "2019", "2020"])
+    assert_array_equal(saved(title + text, target="2020").load().y, houses.price)
+
+
+def test_a_row_of_units(saved, houses):
+    text = houses.to_csv(index=False).replace("\n", "\nm²,,,EUR\n", 1)
+    with pytest.raises(UsageError, match=r"row 2 looks like a row of units .* --missing EUR\."):
+        saved(text).load()
+    assert_reads_as(saved(text, missing=("EUR",)), houses)
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        ("Size,,city,price\narea,rooms,,\n", "only it names column 2, as 'rooms'"),
+        ("Size,,city,\narea,rooms,,price\n", "only row 1 names column 3, as 'city'"),
+    ],
+)
+def test_names_in_two_rows(saved, houses, header, message):
+    with pytest.raises(UsageError, match=message):
+        saved(header + houses.to_csv(index=False, header=False)).load()
+
+
+@pytest.mark.parametrize(
+    ("header", "merges"),
+    [
+        ([["Size", None, "city", "price"], ["area", "rooms"]], ["A1:B1", "C1:C2", "D1:D2"]),
+        ([["Size", None, "city", "Sale"], ["area", "rooms", None, "price"]], ["A1:B1", "C1:C2"]),
+    ],
+)
+def test_a_header_of_merged_cells(saved, houses, header, merges):
+    source = saved(workbook(merges, sales=header + rows_of(houses)[1:]))
+    assert_reads_as(source, houses)
+    assert source.load().features[:2] == ("area", "rooms")
+
+
+@settings(quick, max_examples=15)
+@given(
+    columns=st.sets(st.sampled_from(["rooms", "city"]), min_size=1),
+    above=st.integers(0, 2),
+    left=st.integers(0, 2),
+)
+def test_any_merging_of_equal_cells(saved, houses, columns, above, left):
+    houses = houses.sort_values(sorted(columns))
+    rows = [*[[]] * above, *([None] * left + row for row in rows_of(houses))]
+    merges = []
+    for name in columns:
+        letter, top = "ABCDEF"[left + list(houses).index(name)], above + 2
+        for _, run in groupby(houses[name]):
+            bottom = top + len(list(run)) - 1
+            merges.append(f"{letter}{top}:{letter}{bottom}")
+            top = bottom + 1
+    assert_reads_as(saved(workbook(merges, sales=rows)), houses)
+
+
+def test_a_name_merged_into_the_data_takes_no_row_with_it(saved, houses):
+    assert_array_equal(saved(workbook(["A1:A3"], sales=rows_of(houses))).load().y, houses.price)
+
+
+def test_a_merged_title_and_footnote_are_not_data(saved, houses):
+    rows = [["Sales"], *rows_of(houses), ["Source: made up"]]
+    assert_reads_as(saved(workbook(["A1:D1", "A33:D35"], sales=rows)), houses)
 
 
 def test_a_separator_and_an_encoding_can_be_given(saved, houses):

@@ -1,44 +1,21 @@
-"""What each column of a table is: numbers, categories, or nothing to learn from."""
+"""The values of a table's columns."""
 
-import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow.compute as pc
 
-from regbench.core.arrays import Floats, Indices
+from regbench.core.arrays import Floats
 from regbench.core.errors import UsageError
 from regbench.data.recipe import Recipe
 from regbench.data.tables import numbers, revision
-from regbench.data.tables.table import Cells, Table, matching, tidy
+from regbench.data.tables.first_reading import spellings_alter
+from regbench.data.tables.kinds import Kind, Unusable, kind_of
+from regbench.data.tables.labels import Categories, read_labels
+from regbench.data.tables.table import Table, matching
 
-MAX_LEVELS = 100
-"""Text with more distinct values is a category only if the user says so."""
 LARGEST = float(np.finfo(np.float32).max)
 """The networks and boosters compute in single precision."""
-
-_UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.\d+")
-_IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id|index|level_0|row( ?n\w*)?|no\.?|nr\.?|#)|.*[a-z]I[dD]")
-_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)?"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DAY = (
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?|\d{4}-\d\d"
-    rf"|(?:\d\d?\.?[- ])?{_MONTH}[- ](?:\d\d?,? )?\d\d(?:\d\d)?"
-)
-DATE = rf"(?:[a-z]+,? )?(?:{_DAY})(?:[T, ]+{_TIME}.*)?"
-
-
-@dataclass(frozen=True, eq=False)
-class Categories:
-    codes: Indices
-    levels: tuple[str, ...]
-    """In sorted order, a missing value being the last level."""
-
-
-@dataclass(frozen=True)
-class Unusable:
-    reason: str
 
 
 class Columns:
@@ -53,32 +30,14 @@ class Columns:
         self.numerals = {i: numbers.examine(table.columns[i], recipe.missing) for i in wanted}
         self.marks = {n.shows for n in self.numerals.values() if n.shows and n.numeric.all()}
 
-    def infer(self, column: int) -> Floats | Categories | Unusable:
+    def feature(self, column: int, *, categorical: bool) -> Floats | Categories | Unusable:
         name, numerals = self.table.names[column], self.numerals[column]
-        present = np.asarray(numerals.cells.is_valid())
-        if not present.any():
-            return Unusable("it is empty")
-        if _UNNAMED.fullmatch(name):
-            return Unusable("it has no name, like a saved index")
-        if _IDENTIFIER.fullmatch(name) and _identifies_rows(numerals):
-            return Unusable("it identifies rows; rename it to keep it")
-        if numerals.numeric.all():
-            return self.numbers(column)
-        if matching(numerals.cells, f"{DATE}|{_TIME}").sum() > present.sum() / 2:
-            return Unusable("it holds dates or times; add the year, month or hour as columns")
-        figures, words = numerals.numeric & present, ~numerals.numeric
-        varied = _distinct(numerals.cells.filter(figures)) > _distinct(numerals.cells.filter(words))
-        if varied or figures.sum() >= words.sum():
-            return self.numbers(column)  # Refuses, naming the first stray cell.
-        if set(pc.utf8_lower(numerals.cells.drop_null().unique()).to_pylist()) <= {"true", "false"}:
-            return np.where(present, matching(numerals.cells, "true"), np.nan)
-        if (levels := _distinct(numerals.cells)) > min(MAX_LEVELS, len(present) / 2):
-            example = numerals.cells[int(words.argmax())].as_py()[:40]
-            return Unusable(
-                f"it holds {levels:,} different texts, such as {example!r}; "
-                "to keep it, make them plain numbers or name it in --categorical"
-            )
-        return self.categories(column)
+        kind = Kind.LABELS if categorical else kind_of(name, numerals)
+        values = kind if isinstance(kind, Unusable) else self._values(column, kind)
+        cells, markers = self.table.columns[column], self.recipe.missing
+        if spellings_alter(name, cells, markers, numerals, values, categorical=categorical):
+            self._record(revision.SPELLINGS)
+        return values
 
     def numbers(self, column: int, *, is_target: bool = False) -> Floats:
         numerals, name = self.numerals[column], self.table.names[column]
@@ -96,22 +55,26 @@ class Columns:
         if (huge := abs(values) > LARGEST).any():
             problem = "is infinite or too large to fit. Correct it, or name it in --missing"
             raise self._refusal(column, int(huge.argmax()), problem)
+        self._record(self.table.revisions.get(column, revision.FIRST))
+        self.notes += numbers.dash_warnings(name, self.table.columns[column], self.recipe.missing)
         return values
 
-    def categories(self, column: int) -> Categories:
+    def _values(self, column: int, kind: Kind) -> Floats | Categories:
         numerals = self.numerals[column]
-        if numerals.numeric.all():
-            levels, codes = np.unique(self.numbers(column), return_inverse=True)
-            labels = ("missing" if np.isnan(level) else f"{level:.15g}" for level in levels)
-            return Categories(codes, tuple(labels))
-        markers = [*numbers.MISSING, *self.recipe.missing]
-        cells = numbers.without_missing(self.table.columns[column], markers)
-        spellings = cells.unique()
-        texts = [text and tidy(text) for text in spellings.to_pylist()]
-        order = sorted(set(texts), key=lambda text: (not text, (text or "").casefold(), text or ""))
-        code = {text: position for position, text in enumerate(order)}
-        codes = np.array([code[text] for text in texts])[np.asarray(pc.index_in(cells, spellings))]
-        return Categories(codes, tuple(text or "missing" for text in order))
+        self._record(self.table.revisions.get(column, revision.FIRST))
+        if kind is Kind.NUMBERS:
+            return self.numbers(column)
+        if kind is Kind.TRUTHS:
+            present = np.asarray(numerals.cells.is_valid())
+            return np.where(present, matching(numerals.cells, "true"), np.nan)
+        if not numerals.numeric.all():
+            return read_labels(self.table.columns[column], self.recipe.missing)
+        levels, codes = np.unique(self.numbers(column), return_inverse=True)
+        labels = ("missing" if np.isnan(level) else f"{level:.15g}" for level in levels)
+        return Categories(codes, tuple(labels))
+
+    def _record(self, altered_by: int) -> None:
+        self.revision = max(self.revision, altered_by)
 
     def _decimal(self, column: int) -> str:
         numerals, separator = self.numerals[column], self.table.separator
@@ -143,13 +106,3 @@ class Columns:
     def _refusal(self, column: int, row: int, problem: str) -> UsageError:
         value, name = self.table.columns[column][row].as_py(), self.table.names[column]
         return UsageError(f"{self.table.place(row)}: {value[:40]!r} in column {name!r} {problem}.")
-
-
-def _distinct(cells: Cells) -> int:
-    return int(pc.count_distinct(cells).as_py())
-
-
-def _identifies_rows(numerals: numbers.Numerals) -> bool:
-    """No two rows share a value, and the values are not measurements."""
-    fractions = matching(numerals.cells, r"-?\d*[.,]\d*[1-9]\d*")
-    return _distinct(numerals.cells) == len(numerals.cells) and not fractions.any()

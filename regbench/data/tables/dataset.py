@@ -12,12 +12,15 @@ from regbench.core.errors import UsageError
 from regbench.data.archives import DAMAGED
 from regbench.data.limits import MIN_ROWS, check_shape
 from regbench.data.recipe import Recipe
-from regbench.data.tables.columns import Categories, Columns, Unusable
+from regbench.data.tables.columns import Columns
+from regbench.data.tables.kinds import Unusable
+from regbench.data.tables.labels import Categories
 from regbench.data.tables.leaks import Leak, warning
 from regbench.data.tables.parquet import read_parquet
 from regbench.data.tables.pitfalls import pitfalls
 from regbench.data.tables.repeats import repeats
 from regbench.data.tables.rows import observations
+from regbench.data.tables.sentinels import sentinels
 from regbench.data.tables.subjects import subjects_and_dates
 from regbench.data.tables.table import Table, stack
 from regbench.data.tables.text import read_text
@@ -66,7 +69,7 @@ def read_dataset(name: str, paths: Sequence[Path], recipe: Recipe) -> TableRead:
         f"Read {len(y):,} rows from {' and '.join(path.name for path in paths)}: "
         f"the target {dataset.target!r} and {len(features):,} columns after encoding."
     )
-    told = (summary, *notes, *map(warning, leaks), *pitfalls(dataset))
+    told = (summary, *notes, *map(warning, leaks), *sentinels(dataset), *pitfalls(dataset))
     return TableRead(dataset, told, columns.revision, leaks)
 
 
@@ -98,7 +101,7 @@ def _chosen_features(
 
 def _read_features(columns: Columns, chosen: list[int | str], notes: list[str]) -> list[Feature]:
     table, recipe = columns.table, columns.recipe
-    categorical = set(map(table.find, recipe.categorical))
+    categorical = {*table.categorical, *map(table.find, recipe.categorical)}
     features: list[Feature] = []
     for column in chosen:
         if isinstance(column, str):
@@ -106,7 +109,7 @@ def _read_features(columns: Columns, chosen: list[int | str], notes: list[str]) 
             features.append((column, top / np.where(bottom == 0, np.nan, bottom)))
             continue
         name = table.names[column]
-        values = columns.categories(column) if column in categorical else columns.infer(column)
+        values = columns.feature(column, categorical=column in categorical)
         if not isinstance(values, Unusable):
             features.append((name, values))
         elif name or columns.numerals[column].cells.null_count < len(table.rows):

@@ -7,7 +7,7 @@ from statistics import median_low
 from regbench.core.errors import UsageError
 from regbench.data.limits import MAX_COLUMNS
 from regbench.data.recipe import Recipe
-from regbench.data.tables.numbers import ANY_NUMBER
+from regbench.data.tables.numbers import FRACTION, NO_NUMBER, is_number
 from regbench.data.tables.table import Row, filled, key, usual_length
 
 HEAD = 100
@@ -49,6 +49,24 @@ def find_header(file: str, head: Sequence[Row], recipe: Recipe, notes: list[str]
     return Row(header.number, renamed(file, header.cells, recipe))
 
 
+def refuse_names_above(file: str, header: Row, head: Sequence[Row]) -> None:
+    """A column that only the row above the header names would be dropped as a saved index."""
+    above = next((row.cells for row in head if row.number == header.number - 1), [])
+    if sum(1 for cell in above if cell.strip()) < 2:  # A title.
+        return
+    body = [row.cells for row in head if row.number > header.number and filled(row) > 1]
+    for column, (upper, name) in enumerate(zip(above, header.cells, strict=False)):
+        if name.strip() or not upper.strip():
+            continue
+        cells = [row[column] for row in body if column < len(row) and row[column].strip()]
+        if len(set(cells)) < len(cells) or any(re.search(FRACTION, cell) for cell in cells):
+            raise UsageError(
+                f"{file} has names in two rows: only row {header.number - 1} names column "
+                f"{column + 1}, as {upper!r}. Put all the names in one row or, to leave that "
+                f"column out, give --header-row {header.number}."
+            )
+
+
 def renamed(file: str, names: list[str], recipe: Recipe) -> list[str]:
     if recipe.names and len(recipe.names) != len(names):
         raise UsageError(f"{file} has {len(names)} columns, but `names` lists {len(recipe.names)}.")
@@ -58,17 +76,48 @@ def renamed(file: str, names: list[str], recipe: Recipe) -> list[str]:
 def _likely_header(file: str, head: Sequence[Row], recipe: Recipe) -> Row:
     usual = median_low(filled(row) for row in head)
     first_full = next(row for row in head if filled(row) >= min(usual, max(2, usual - 1)))
-    header = max(naming_target(head, recipe), key=filled, default=first_full)
+    naming = naming_target(head, recipe)
+    header = max(naming, key=filled, default=first_full)
     # A target called "3" is also a value somewhere, and so the rows above need a look too.
     for row in head[: head.index(header) + 1]:
         if row.number >= first_full.number and _only_numbers(row):
-            raise UsageError(
-                f"{file}, row {row.number} holds numbers where names were expected. Give the row "
-                "of names with --header-row, or --header-row 0 to call the columns 1, 2, 3, ..."
-            )
+            raise _no_header(file, row)
+    if naming and not is_number(recipe.target):
+        return header
+    is_position = recipe.target.strip().isdecimal() and float(recipe.target) <= len(header.cells)
+    if header.number > first_full.number and (is_position or _reads_as_data(first_full, head)):
+        raise _no_header(file, first_full)
+    # Names may be numbers, as in `country,2019,2020`, and so those alone prove nothing.
+    doubtful = (is_position or not naming) and not recipe.names
+    if (doubtful or _has_recurring_label(header, head)) and _reads_as_data(header, head):
+        raise _no_header(file, header)
     return header
 
 
+def _no_header(file: str, row: Row) -> UsageError:
+    return UsageError(
+        f"{file}, row {row.number} holds numbers where names were expected. Give the row "
+        "of names with --header-row, or --header-row 0 to call the columns 1, 2, 3, ..."
+    )
+
+
+def _reads_as_data(header: Row, head: Sequence[Row]) -> bool:
+    """No column of numbers has a word above it."""
+    body = [row.cells for row in head if row.number > header.number]
+    headings = [
+        heading.strip().lower()
+        for column, heading in enumerate(header.cells)
+        if sum(is_number(cells[column]) for cells in body if column < len(cells)) > len(body) / 2
+    ]
+    words = [heading for heading in headings if heading not in NO_NUMBER]
+    return bool(words) and all(map(is_number, words))
+
+
+def _has_recurring_label(header: Row, head: Sequence[Row]) -> bool:
+    labels = {item for item in enumerate(header.cells) if item[1] and not is_number(item[1])}
+    body = (row for row in head if row.number > header.number)
+    return any(not labels.isdisjoint(enumerate(row.cells)) for row in body)
+
+
 def _only_numbers(row: Row) -> bool:
-    cells = filter(None, map(str.strip, row.cells))
-    return all(re.fullmatch(ANY_NUMBER, cell, re.IGNORECASE) for cell in cells)
+    return all(map(is_number, filter(None, map(str.strip, row.cells))))

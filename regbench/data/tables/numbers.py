@@ -15,17 +15,29 @@ from regbench.data.tables.table import Cells, Mask, matching
 MISSING = ("", "na", "n/a", "nan", "-nan", "null", "#n/a", "<na>", "nat", "\\n")
 MISSING_NUMBER = ("none", "?", ".", "-", "--", "–", "—")
 """Among text these may be categories."""
+ERRORS = (
+    *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"),
+    *("#nv", "#wert!", "#bezug!", "#zahl!", "#valeur!", "#nombre!", "#¡div/0!", "#¡valor!"),
+)
+"""What a spreadsheet saves for a formula that failed, in English, German, French and Spanish."""
+NO_NUMBER = (*MISSING, *MISSING_NUMBER, *ERRORS)
 
 _OTHER_MARK = {".": ",", ",": "."}
 _SPACE = "[ '\u2019\u00a0\u2009\u202f]"
 _UNIT = "[$€£¥₹%]"
+_CURRENCY = "[$€£¥₹]"
+_ACCOUNTING_ZERO = rf"{_CURRENCY}{_SPACE}*[-–]|[-–]{_SPACE}*{_CURRENCY}"
 _EITHER_WAY = r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,eE]*"
 
 
-def _number(decimal: str) -> str:
+def _digits(decimal: str) -> str:
     point, group = re.escape(decimal), f"(?:{re.escape(_OTHER_MARK[decimal])}|{_SPACE})"
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}})"
-    digits = rf"(?:{whole}(?:{point}\d*)?|{point}\d+)(?:e[-+]?\d+)?"
+    return rf"(?:{whole}(?:{point}\d*)?|{point}\d+)(?:e[-+]?\d+)?"
+
+
+def _number(decimal: str) -> str:
+    digits = _digits(decimal)
     amount = rf"(?:{_UNIT}{_SPACE}?)?{digits}(?:{_SPACE}?{_UNIT})?"
     return (
         rf"'?[-+−]?{amount}|{_UNIT}{_SPACE}?[-−]{digits}|\({amount}\)|{amount}-"
@@ -33,9 +45,20 @@ def _number(decimal: str) -> str:
     )
 
 
-NUMBER = {mark: _number(mark) for mark in _OTHER_MARK}
+def _accounting(decimal: str) -> str:
+    """Excel's accounting format: a dash for zero, and the currency set apart from the digits."""
+    digits = _digits(decimal)
+    return (
+        rf"{_ACCOUNTING_ZERO}|{_CURRENCY}{_SPACE}*\({digits}\)|\({digits}\){_SPACE}*{_CURRENCY}"
+        rf"|-?{_CURRENCY}{_SPACE}{{2,}}{digits}"
+    )
+
+
+NUMBER = {mark: f"{_number(mark)}|{_accounting(mark)}" for mark in _OTHER_MARK}
 """The pattern of a number, for each decimal mark."""
 ANY_NUMBER = "|".join(NUMBER.values())
+ACCOUNTING = "|".join(map(_accounting, _OTHER_MARK))
+FRACTION = r"-?\d*[.,]\d*[1-9]\d*"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +77,10 @@ class Numerals:
     """Already read, if every cell is plain."""
 
 
+def is_number(cell: str) -> bool:
+    return bool(re.fullmatch(ANY_NUMBER, cell.strip(), re.IGNORECASE))
+
+
 def without_missing(cells: Cells, markers: Iterable[str]) -> Cells:
     spellings = [spelling for marker in markers for spelling in _spellings(marker.strip().lower())]
     missing = pc.is_in(pc.utf8_lower(cells), pa.array(spellings, pa.string()))
@@ -61,7 +88,7 @@ def without_missing(cells: Cells, markers: Iterable[str]) -> Cells:
 
 
 def examine(cells: Cells, markers: Sequence[str]) -> Numerals:
-    cells = without_missing(cells, [*MISSING, *MISSING_NUMBER, *markers])
+    cells = without_missing(cells, [*NO_NUMBER, *markers])
     values = None
     with suppress(pa.ArrowInvalid):
         values = np.asarray(cells.cast(pa.float64()))
@@ -86,6 +113,19 @@ def examine(cells: Cells, markers: Sequence[str]) -> Numerals:
     return Numerals(cells, numeric, shows, None, values)
 
 
+def dash_warnings(name: str, cells: Cells, markers: Sequence[str]) -> list[str]:
+    """Without a currency sign, accounting's zero looks like the dash that marks a gap."""
+    dashes = pc.sum(pc.equal(cells, "-")).as_py()
+    if not dashes or "-" in markers:
+        return []
+    if not matching(cells, rf".*{_CURRENCY}.*|\(.*\d\)|.*\d[.,]\d{{3}}[.,]\d+").any():
+        return []
+    return [
+        f"Warning: dashes among the amounts of {name!r} were taken as missing: {dashes:,}. "
+        "If they mean zero, write 0; if not, give --missing -."
+    ]
+
+
 def unreadable(numerals: Numerals, decimal: str) -> Mask:
     """The cells that are neither missing nor a number with this decimal mark."""
     if numerals.values is not None and decimal == ".":
@@ -105,6 +145,7 @@ def parse(numerals: Numerals, decimal: str) -> Floats:
         return numerals.values
     cells = numerals.cells
     for pattern, replacement in [
+        (f"^(?:{_ACCOUNTING_ZERO})$", "0"),
         (f"{_SPACE}|{re.escape(_OTHER_MARK[decimal])}", ""),
         (rf"{_UNIT}|^\+", ""),
         ("−", "-"),

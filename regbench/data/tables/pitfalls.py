@@ -11,6 +11,8 @@ _ROWS = 2_000
 """Evenly spaced rows are enough to see a relation this close."""
 _COLUMNS = 200
 """Beyond this, looking for an exact linear relation would slow the reading."""
+_ROUGHEST = 0.05
+"""Of the target's spread, the most that is put down to rounding."""
 
 
 def pitfalls(dataset: Dataset) -> list[str]:
@@ -40,13 +42,31 @@ def _exact_sum(features: tuple[str, ...], X: Floats, y: Floats) -> list[str]:
     if X.shape[1] > min(_COLUMNS, len(y) / 2) or not y.std():
         return []
     X = impute(X, np.arange(len(y)))
-    X = (X - X.mean(axis=0)) / np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
-    z = (y - y.mean()) / y.std()
-    weights = np.linalg.lstsq(X, z, rcond=1e-10)[0]
-    if (z - X @ weights).std() > 1e-6:
+    scales = np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
+    Z, z = (X - X.mean(axis=0)) / scales, (y - y.mean()) / y.std()
+    weights = np.linalg.lstsq(Z, z, rcond=1e-10)[0]
+    residual = (z - Z @ weights).std()
+    if residual > _ROUGHEST:
         return []
-    parts = [name for name, w in zip(features, weights, strict=True) if abs(w) > 1e-4]
-    return [f"Warning: the target is an exact linear function of {', '.join(parts)}."]
+    used = abs(weights) > max(1e-4, residual)
+    parts = ", ".join(np.array(features)[used])
+    if residual <= 1e-6:
+        return [f"Warning: the target is an exact linear function of {parts}."]
+    steps = np.array([_rounding(x) for x in X.T]) * weights / scales
+    # Rounding to a step adds a uniform error, whose variance is a twelfth of the step squared.
+    expected = np.sqrt(((steps**2).sum() + (_rounding(y) / y.std()) ** 2) / 12)
+    if residual > 1.25 * expected:
+        return []
+    return [f"Warning: the target is an exact linear function of {parts}, but for rounding."]
+
+
+def _rounding(values: Floats) -> float:
+    """The power of ten that the values were rounded to, or 0. A few levels are taken as exact."""
+    if len(np.unique(values)) > 10:
+        for digits in range(-3, 9):
+            if np.allclose(values, values.round(digits), rtol=1e-12, atol=0):
+                return 10.0**-digits
+    return 0.0
 
 
 def _correlation(x: Floats, y: Floats) -> float:

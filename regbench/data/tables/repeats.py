@@ -41,7 +41,7 @@ def _beyond_chance(found: int, expected: float) -> bool:
 
 def _kinds_of_row(columns: Sequence[Floats | Indices]) -> Indices:
     """A number for each row, from 0, that equal rows share."""
-    kinds = np.zeros(len(columns[0]), dtype=np.intp)
+    kinds: Indices = np.zeros(len(columns[0]), dtype=np.intp)
     for column in columns:
         kinds = _codes(kinds * len(kinds) + _codes(column))
         if _count(kinds) == len(kinds):

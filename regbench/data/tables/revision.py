@@ -7,10 +7,8 @@ changes a value that is used. Refusing a file, or accepting one that was refused
 FIRST = 1
 
 MERGED_CELLS = 2
-SPREADSHEET_FORMS = 2
-"""Accounting's `$-` and `$(5)`, and error cells such as `#DIV/0!` in text files."""
-LABELS_KEPT_APART = 2
-"""The label `NA` beside blank cells."""
+SPELLINGS = 2
+"""Accounting's `$-` and `$(5)`, error cells such as `#DIV/0!`, and `NA` beside blank cells."""
 ARFF = 2
 
 REVISION = 2

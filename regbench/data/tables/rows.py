@@ -1,11 +1,19 @@
 """Which rows of a table are observations."""
 
+import shlex
+
 import numpy as np
 import pyarrow.compute as pc
 
 from regbench.core.errors import UsageError
 from regbench.data.recipe import Recipe
-from regbench.data.tables.numbers import ANY_NUMBER, MISSING, MISSING_NUMBER, without_missing
+from regbench.data.tables.numbers import (
+    ANY_NUMBER,
+    NO_NUMBER,
+    dash_warnings,
+    is_number,
+    without_missing,
+)
 from regbench.data.tables.table import Mask, Table, matching
 
 _TOTAL = r"(?:grand |sub)?(?:totals?|sum|average|mean|summe|gesamt|totale|totaal):?"
@@ -23,16 +31,44 @@ def observations(table: Table, recipe: Recipe, notes: list[str]) -> Table:
     if footer.any():
         rows = ", ".join(map(str, table.rows[footer]))
         notes.append(f"Skipped totals or notes below the table, in row {rows}.")
-    markers = [*MISSING, *MISSING_NUMBER, *recipe.missing]
+    markers = [*NO_NUMBER, *recipe.missing]
     known = np.asarray(without_missing(table.columns[target], markers).is_valid())
+    _refuse_second_header(table, target, filled > 0, known)
     if (unknown := (filled > 0) & ~footer & ~known).any():
         first = table.rows[unknown.argmax()]
         notes.append(
             f"Dropped rows without a target: {unknown.sum():,}, the first being row {first}."
         )
+        notes += dash_warnings(table.names[target], table.columns[target], recipe.missing)
     if not (known & ~footer).any():
         raise UsageError(f"{table.files[0]} has no value in the column {table.names[target]!r}.")
     return table.keep(known & ~footer)
+
+
+def _refuse_second_header(table: Table, target: int, used: Mask, known: Mask) -> None:
+    """A first row of words above numbers holds units, or more of the columns' names."""
+    rows = np.flatnonzero(used)[:2]
+    if len(rows) < 2:
+        return
+    first, second = ([cells[row].as_py() for cells in table.columns] for row in rows)
+    above_numbers = [cell for cell, below in zip(first, second, strict=True) if is_number(below)]
+    words = [cell for cell in above_numbers if cell.lower() not in NO_NUMBER]
+    if not words or any(map(is_number, words)):
+        return
+    place = table.place(rows[0])
+    # The first column may be an index, whose name pandas writes in a row of its own.
+    for column in range(1, len(first)):
+        if first[column] and not table.names[column] and second[column]:
+            raise UsageError(
+                f"{place} looks like a second row of names: only it names column {column + 1}, "
+                f"as {first[column]!r}. Put all the names in one row."
+            )
+    if known[rows[0]] and is_number(second[target]):
+        units = ", ".join(repr(cell[:20]) for cell in words[:5])
+        raise UsageError(
+            f"{place} looks like a row of units ({units}), or a second row of names. "
+            f"Delete it, or skip it with --missing {shlex.quote(first[target])}."
+        )
 
 
 def _footer(table: Table, used: Mask, lone: Mask) -> Mask:

@@ -5,9 +5,9 @@ import re
 import pyarrow.compute as pc
 
 from regbench.data.recipe import Recipe
-from regbench.data.tables.columns import DATE, MAX_LEVELS
+from regbench.data.tables.kinds import DATE, MAX_LEVELS
 from regbench.data.tables.leaks import DateColumn, Leak, SubjectColumn
-from regbench.data.tables.numbers import ANY_NUMBER, MISSING, without_missing
+from regbench.data.tables.numbers import ANY_NUMBER, FRACTION, MISSING, without_missing
 from regbench.data.tables.repeats import NOTICEABLE
 from regbench.data.tables.table import Cells, Table, matching
 
@@ -78,7 +78,7 @@ def _subjects(words: str, cells: Cells) -> int:
         fewest = MAX_LEVELS + 1
     subjects = int(pc.count_distinct(cells).as_py())
     shared = len(cells) - subjects >= NOTICEABLE * len(cells)
-    measured = _mostly(cells, r"-?\d*[.,]\d*[1-9]\d*")
+    measured = _mostly(cells, FRACTION)
     return subjects if subjects >= fewest and shared and not measured else 0
 
 

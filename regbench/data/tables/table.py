@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -39,6 +39,10 @@ class Table:
     """Each row's file."""
     separator: str | None
     """None for a workbook or Parquet, which store numbers as numbers."""
+    categorical: frozenset[int] = frozenset()
+    """The columns that the file itself declares to be categories."""
+    revisions: Mapping[int, int] = field(default_factory=dict)
+    """The revision of the reader that last altered a column's cells, if any has."""
 
     def place(self, row: int) -> str:
         return f"{self.files[row]}, row {self.rows[row]}"
@@ -70,8 +74,14 @@ def tidy(name: str) -> str:
 
 
 def key(name: str) -> str:
-    """What is left of a name without letter case, spaces and underscores."""
-    return tidy(name).casefold().replace(" ", "").replace("_", "")
+    """What is left of a name without letter case, spaces, underscores and NumPy's leading #."""
+    return tidy(name).removeprefix("#").casefold().replace(" ", "").replace("_", "")
+
+
+def as_text(cell: object, decimal: str) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", decimal)
+    return "" if cell is None else str(cell)
 
 
 def filled(row: Row) -> int:
@@ -126,4 +136,5 @@ def stack(tables: Sequence[Table]) -> Table:
     ]
     rows = np.concatenate([table.rows for table in tables])
     files = np.concatenate([table.files for table in tables])
-    return replace(first, columns=tuple(columns), rows=rows, files=files)
+    revisions = dict(sorted(item for table in tables for item in table.revisions.items()))
+    return replace(first, columns=tuple(columns), rows=rows, files=files, revisions=revisions)

@@ -1,97 +1,66 @@
-"""CSV and its relatives, in any usual encoding, with any separator and any line ends."""
+"""CSV and its relatives, with any separator."""
 
-import codecs
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from regbench.core.errors import UsageError
-from regbench.data.archives import blocks, open_unpacked
-from regbench.data.limits import MAX_COLUMNS, MAX_LINE, check_shape
+from regbench.data.limits import MAX_COLUMNS, check_shape
 from regbench.data.recipe import Recipe
-from regbench.data.tables.header import find_header, head_of, naming_target
+from regbench.data.tables.arff import is_arff, read_arff
+from regbench.data.tables.header import find_header, head_of, naming_target, refuse_names_above
+from regbench.data.tables.lines import open_lines
 from regbench.data.tables.table import Row, Table, collect, filled, usual_length
 
 _SEPARATORS = "\t;|, "
 """In order of precedence: a decimal comma must not pass for a separator."""
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 
 def read_text(path: Path, recipe: Recipe, notes: list[str]) -> Table:
     file = path.name
-    encoding, lines = _survey(path, recipe, notes)
+    lines = open_lines(path, recipe.encoding, notes)
+    if recipe.header_row is None and is_arff(lines):
+        return read_arff(file, lines, recipe)
     separators = recipe.separator or _SEPARATORS
-    heads = {
-        mark: head_of(_rows(file, _lines(path, encoding), mark), recipe) for mark in separators
-    }
+    heads = {mark: head_of(_rows(file, lines, mark), recipe) for mark in separators}
     separator = max(heads, key=lambda mark: _plausibility(mark, heads[mark], recipe))
-    header = find_header(file, heads[separator], recipe, notes)
+    head = heads[separator]
+    commented = separator == " " and _has_commented_header(head, recipe)
+    if commented:
+        head = _uncommented(head)
+    header = find_header(file, head, recipe, notes)
+    refuse_names_above(file, header, head)
     # Excel may save every one of its 16,384 columns.
     names = header.cells[: _named(header.cells) if len(header.cells) > MAX_COLUMNS else None]
-    if _has_row_names(header, heads[separator]):
+    if _has_row_names(header, head):
         names = ["", *names]
-    check_shape(file, lines - header.number, len(names))
-    rows = _rows(file, _lines(path, encoding), separator, after=header.number, strict=True)
+    check_shape(file, lines.count - header.number, len(names))
+    rows = _rows(file, lines, separator, after=header.number, strict=True)
+    if commented:
+        rows = (row for row in rows if not _is_comment(row))
     return collect(file, names, _squared(file, rows, names, separator, notes), separator)
 
 
-def _survey(path: Path, recipe: Recipe, notes: list[str]) -> tuple[str, int]:
-    """The file's encoding and number of lines, found without holding it in memory."""
-    with open_unpacked(path) as stream:
-        start = stream.read(4096)
-    declared = recipe.encoding or _wide_encoding(start)
-    for encoding in [declared] if declared else ["utf-8", "cp1252", "latin-1"]:
-        with suppress(UnicodeError):
-            lines = _count_lines(path, encoding)
-            if not declared and encoding != "utf-8":
-                notes.append(f"Read as {encoding}. If names look wrong, give --encoding.")
-            return encoding, lines
-    raise UsageError(f"{path.name} is not valid {declared}. Give its --encoding.")
+def _is_comment(row: Row) -> bool:
+    return row.cells[0] == "#"
 
 
-def _wide_encoding(start: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if abs(even - odd) > len(start) / 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+def _has_commented_header(head: list[Row], recipe: Recipe) -> bool:
+    """NumPy's `savetxt` writes `# a b y`, where the # is no column's name."""
+    comments = list(takewhile(_is_comment, head))
+    if not comments or recipe.header_row == 0:
+        return False
+    data = head[len(comments) :]
+    names_follow = bool(naming_target(data[:1], recipe))
+    return not names_follow and len(comments[-1].cells) == usual_length(data)[0] + 1
 
 
-def _count_lines(path: Path, encoding: str) -> int:
-    feeds = returns = 0
-    with open_unpacked(path) as stream:
-        for text in codecs.iterdecode(blocks(stream, f"The unpacked {path.name}"), encoding):
-            if text.count("\0") > len(text) / 500 + 1:
-                raise UsageError(
-                    f"{path.name} is not text, an Excel workbook or Parquet. Save it as one of "
-                    "those or, if it is text, give its --encoding."
-                )
-            feeds += text.count("\n")
-            returns += text.count("\r")
-            check_shape(path.name, (feeds or returns) - 1, 1)
-    return feeds or returns
-
-
-def _lines(path: Path, encoding: str) -> Iterator[str]:
-    with io.TextIOWrapper(open_unpacked(path), encoding) as stream:  # type: ignore[type-var]
-        while line := stream.readline(MAX_LINE + 1):
-            if len(line) > MAX_LINE:
-                raise UsageError(
-                    f"{path.name} has a line longer than the limit of {MAX_LINE:,} characters."
-                )
-            # A byte-order mark, the end-of-file mark of DOS, and the padding of some databases.
-            yield line.lstrip("\ufeff").rstrip("\x1a").replace("\0", " ")
+def _uncommented(head: list[Row]) -> list[Row]:
+    """The last comment above the data as a header, and the data."""
+    header = list(takewhile(_is_comment, head))[-1]
+    return [Row(header.number, header.cells[1:]), *(row for row in head if not _is_comment(row))]
 
 
 def _rows(

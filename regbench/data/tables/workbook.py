@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
@@ -11,8 +12,10 @@ from regbench.core.errors import UsageError, unknown
 from regbench.data.archives import blocks
 from regbench.data.limits import MAX_SHEET_CELLS, check_bytes
 from regbench.data.recipe import Recipe
-from regbench.data.tables.header import find_header, head_of, naming_target
-from regbench.data.tables.table import Row, Table, collect
+from regbench.data.tables import revision
+from regbench.data.tables.header import find_header, head_of, naming_target, refuse_names_above
+from regbench.data.tables.merged import Merge, filled_down, whole_header
+from regbench.data.tables.table import Row, Table, as_text, collect
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,10})"[^<>]*(?<!/)>')
 
@@ -26,9 +29,27 @@ def read_workbook(path: Path, recipe: Recipe, notes: list[str]) -> Table:
             sheet = _choose_sheet(path.name, CalamineWorkbook.from_filelike(stream), recipe, notes)
         except CalamineError as error:
             raise UsageError(f"Cannot read {path.name} as an Excel workbook: {error}.") from None
-    header = find_header(path.name, head_of(_rows(sheet, recipe), recipe), recipe, notes)
+    head = head_of(_rows(sheet, recipe), recipe)
+    header = find_header(path.name, head, recipe, notes)
+    merges = _merges(sheet, len(header.cells))
+    changed: set[int] = set()
+    if not recipe.names:
+        unnamed = [column for column, name in enumerate(header.cells) if not name.strip()]
+        header = whole_header(header, _rows(sheet, recipe), merges)
+        changed.update(column for column in unnamed if header.cells[column].strip())
+    refuse_names_above(path.name, header, head)
     body = (row for row in _rows(sheet, recipe) if row.number > header.number)
-    return collect(path.name, header.cells, body, separator=None)
+    table = collect(path.name, header.cells, filled_down(body, merges, changed), separator=None)
+    return replace(table, revisions=dict.fromkeys(changed, revision.MERGED_CELLS))
+
+
+def _merges(sheet: CalamineSheet, width: int) -> list[Merge]:
+    offset = sheet.start[1] if sheet.start else 0
+    return [
+        Merge(top + 1, bottom + 1, left - offset, right - offset)
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ()
+        if 0 <= left - offset < width
+    ]
 
 
 def _check_size(path: Path) -> None:
@@ -85,10 +106,4 @@ def _rows(sheet: CalamineSheet, recipe: Recipe) -> Iterator[Row]:
     if sheet.start is None:
         return
     for number, cells in enumerate(sheet.iter_rows(), start=1):
-        yield Row(number, [_as_text(cell, recipe.decimal or ".") for cell in cells])
-
-
-def _as_text(cell: object, decimal: str) -> str:
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0").replace(".", decimal)
-    return str(cell)
+        yield Row(number, [as_text(cell, recipe.decimal or ".") for cell in cells])
