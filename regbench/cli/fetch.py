@@ -9,7 +9,6 @@ from regbench.cli import options
 from regbench.cli.data_options import finds_data
 from regbench.cli.options import split
 from regbench.cli.output import emit
-from regbench.core.errors import UsageError
 from regbench.data.options import DataOptions
 
 
@@ -22,17 +21,10 @@ def fetch(
 ) -> None:
     """Download datasets ahead of time; all of them unless some are named."""
     from regbench.data import sources
+    from regbench.data.files import fetch_each
     from regbench.papers import load_paper
 
     names = [*split(dataset), *(load_paper(paper).datasets if paper else ())]
-    failures: dict[str, str] = {}
-    for name in names or [entry.name for entry in sources.catalogue_entries(data)]:
-        try:
-            paths = sources.fetch(name, data, to)
-        except UsageError as failure:
-            failures[name] = str(failure)
-        else:
-            emit(f"{name}: {', '.join(map(str, paths)) or 'needs no download'}\n")
-    if failures:
-        reasons = dict.fromkeys(failures.values())  # Datasets may share a file.
-        raise UsageError("\n".join([*reasons, f"Not fetched: {', '.join(failures)}."]))
+    names = names or [entry.name for entry in sources.catalogue_entries(data)]
+    for name, paths in fetch_each(names, lambda name: sources.fetch(name, data, to)):
+        emit(f"{name}: {', '.join(map(str, paths)) or 'needs no download'}\n")

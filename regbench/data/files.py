@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +37,23 @@ def obtain(file: DataFile, options: DataOptions, folder: Path | None = None) -> 
     if options.may_download and file.urls and (copy := _download(file, cached, failures)):
         return copy
     raise UsageError(_unobtainable(file, failures, cached, options))
+
+
+def fetch_each(
+    names: Iterable[str], fetch: Callable[[str], list[Path]]
+) -> Iterator[tuple[str, list[Path]]]:
+    """Each dataset that can be had, with its files. The others fail together at the end."""
+    failures: dict[str, str] = {}
+    for name in names:
+        try:
+            paths = fetch(name)
+        except UsageError as failure:
+            failures[name] = str(failure)
+        else:
+            yield name, paths
+    if failures:
+        reasons = dict.fromkeys(failures.values())  # Datasets may share a file.
+        raise UsageError("\n".join([*reasons, f"Not fetched: {', '.join(failures)}."]))
 
 
 def own_checksum(path: Path) -> str:
