@@ -89,6 +89,21 @@ def test_an_encoding_is_found_however_little_a_table_is_like_prose(tmp_path, enc
     assert list(open_lines(path, None, [])) == lines
 
 
+@pytest.mark.parametrize("name", ["Δ", "\u03c3", "\u2212", "ÅÄÖ ≥"])
+def test_a_lone_symbol_in_utf_8(saved, houses, name):
+    assert saved(houses[["area", "price"]].rename(columns={"area": name})).load().features == (
+        name,
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_plain_letters_in_utf_16_without_a_mark(saved, houses, encoding):
+    content = houses.drop(columns="city").to_csv().encode(encoding)
+    assert_reads_as(saved(content), houses.drop(columns="city"))
+    with pytest.raises(UsageError, match="give its --encoding"):
+        saved(content, encoding="cp1252").load()
+
+
 @pytest.mark.parametrize(
     ("label", "encoding"), [("Łódź", "utf-8"), ("€", "cp1252"), ("Z\x81rich", "latin-1")]
 )

@@ -1,5 +1,6 @@
 """A text file's lines, in any usual encoding and with any line ends."""
 
+import codecs
 import io
 import math
 from collections.abc import Iterator
@@ -21,7 +22,7 @@ _PRECEDENCE = {
     "utf_16_le": 3,
     "utf_16_be": 3,
 }
-"""Among encodings that fit. The library judges by likeness to prose, which a table lacks."""
+"""Among encodings that fit. The library ranks by likeness to prose, and so garbles a lone Δ."""
 _GUESSES = ("cp1252", "latin_1")
 """Any other code page's bytes fit these too."""
 
@@ -50,13 +51,17 @@ class Lines:
                 raise UsageError(problem) from None
 
 
-def open_lines(path: Path, encoding: str | None, notes: list[str]) -> Lines:
+def open_lines(path: Path, given: str | None, notes: list[str]) -> Lines:
     count = _count_lines(path)
-    if encoding is None:
-        encoding = _encoding(path)
-        if encoding in _GUESSES:
-            notes.append(f"Read as {encoding}. If names look wrong, give --encoding.")
-    return Lines(path, encoding, count)
+    for encoding in [given] if given else _encodings(path):
+        if _is_text(path, encoding):
+            if not given and encoding in _GUESSES:
+                notes.append(f"Read as {encoding}. If names look wrong, give --encoding.")
+            return Lines(path, encoding, count)
+    raise UsageError(
+        f"{path.name} is not text, an Excel workbook or Parquet. Save it as one of those or, "
+        "if it is text, give its --encoding."
+    )
 
 
 def _count_lines(path: Path) -> int:
@@ -70,7 +75,8 @@ def _count_lines(path: Path) -> int:
     return feeds or returns
 
 
-def _encoding(path: Path) -> str:
+def _encodings(path: Path) -> list[str]:
+    """Those that fit the file, the likeliest first."""
     with open_unpacked(path) as stream:
         # With a threshold, a table's punctuation would be rejected as garbled prose.
         matches = from_bytes(
@@ -79,15 +85,14 @@ def _encoding(path: Path) -> str:
             threshold=math.inf,
             preemptive_behaviour=False,
         )
-    for match in sorted(matches, key=lambda match: _PRECEDENCE[match.encoding]):
-        if _is_text(str(match)):
-            return match.encoding
-    raise UsageError(
-        f"{path.name} is not text, an Excel workbook or Parquet. Save it as one of those or, "
-        "if it is text, give its --encoding."
-    )
+    return sorted((match.encoding for match in matches), key=_PRECEDENCE.__getitem__)
 
 
-def _is_text(content: str) -> bool:
+def _is_text(path: Path, encoding: str) -> bool:
     """Databases leave a null character here and there; binary files are full of them."""
-    return content.count("\0") <= len(content) / 500 + 1
+    with open_unpacked(path) as stream:
+        texts = codecs.iterdecode(blocks(stream, path.name), encoding, "replace")
+        try:
+            return all(text.count("\0") <= len(text) / 500 + 1 for text in texts)
+        except UnicodeError:  # UTF-16 or UTF-32 without a byte-order mark.
+            return False
