@@ -52,8 +52,23 @@ def test_spellings(revision, houses, cells, options, expected):
         ("D2:D4", {}, 2),
         ("C2:C4", {"drop": "city"}, 1),
         ("A32:D33", {}, 1),
+        ("C2:D4", {}, 1),  # The rows that are filled in have no target.
     ],
 )
 def test_merged_cells(revision, houses, merge, options, expected):
     content = workbook([merge], sales=[*rows_of(houses), ["Source: made up"]])
     assert revision(content, **options) == expected
+
+
+def test_a_column_that_only_a_merged_heading_names(revision, houses):
+    content = workbook(["A1:B1"], sales=rows_of(houses))
+    assert revision(content) == 2
+    assert revision(content, features=("area", "city")) == 1
+
+
+def test_one_altered_file_of_several(tmp_path, houses):
+    plain, merged = tmp_path / "plain", tmp_path / "merged"
+    plain.write_bytes(workbook(sales=rows_of(houses)))
+    merged.write_bytes(workbook(["C2:C4"], sales=rows_of(houses)))
+    for paths, expected in ([plain, merged], 2), ([merged, plain], 2), ([plain, plain], 1):
+        assert read_dataset("houses", paths, Recipe(target="price")).revision == expected

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import arff
+import numpy as np
 
 from regbench.core.errors import UsageError
 from regbench.data.recipe import Recipe
@@ -54,9 +55,10 @@ def read_arff(file: str, lines: Iterable[str], recipe: Recipe) -> Table:
         raise UsageError(f"{file}, row {number} {problem}. Correct that row.") from None
     kinds = [kind for _, kind in content["attributes"]]
     nominal = frozenset(i for i, kind in enumerate(kinds) if isinstance(kind, list))
-    # Only with `names` did such a file pass as delimited text, less its first row.
-    revisions = dict.fromkeys(range(len(kinds)), revision.ARFF) if recipe.names else {}
-    return replace(table, categorical=nominal, revisions=revisions)
+    if recipe.names:  # Only then did such a file pass as delimited text, less its first row.
+        every_cell = np.full(len(table.rows), revision.ARFF)
+        table = replace(table, revisions=dict.fromkeys(range(len(kinds)), every_cell))
+    return replace(table, categorical=nominal)
 
 
 def _declaration(line: str) -> str:

@@ -55,13 +55,13 @@ class Columns:
         if (huge := abs(values) > LARGEST).any():
             problem = "is infinite or too large to fit. Correct it, or name it in --missing"
             raise self._refusal(column, int(huge.argmax()), problem)
-        self._record(self.table.revisions.get(column, revision.FIRST))
+        self._record(int(self.table.revisions_of(column).max()))
         self.notes += numbers.dash_warnings(name, self.table.columns[column], self.recipe.missing)
         return values
 
     def _values(self, column: int, kind: Kind) -> Floats | Categories:
         numerals = self.numerals[column]
-        self._record(self.table.revisions.get(column, revision.FIRST))
+        self._record(int(self.table.revisions_of(column).max()))
         if kind is Kind.NUMBERS:
             return self.numbers(column)
         if kind is Kind.TRUTHS:

@@ -53,8 +53,10 @@ def _holds_names(cells: list[str], spanned: set[int]) -> bool:
     return not any(is_number(cell) for column, cell in enumerate(cells) if column not in spanned)
 
 
-def filled_down(rows: Iterable[Row], merges: Sequence[Merge], changed: set[int]) -> Iterator[Row]:
-    """Gives a merged value to each row that it spans, and adds its column to `changed`.
+def filled_down(
+    rows: Iterable[Row], merges: Sequence[Merge], changed: dict[int, list[int]]
+) -> Iterator[Row]:
+    """Gives a merged value to each row that it spans, and lists those rows in `changed`.
 
     Nothing is spread sideways or into a blank row, as that is how notes are laid out.
     """
@@ -66,7 +68,7 @@ def filled_down(rows: Iterable[Row], merges: Sequence[Merge], changed: set[int])
         for column, (bottom, value) in spans.items():
             if row.number <= bottom and not row.cells[column] and filled(row):
                 row.cells[column] = value
-                changed.add(column)
+                changed.setdefault(column, []).append(row.number)
         for column, bottom in bottoms.get(row.number, {}).items():
             if row.cells[column].strip():
                 spans[column] = bottom, row.cells[column]

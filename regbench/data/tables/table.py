@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from regbench.core.arrays import Indices
 from regbench.core.errors import UsageError, unknown
 from regbench.data.limits import check_shape
+from regbench.data.tables.revision import FIRST
 
 Cells = Any
 """One column as a pyarrow ChunkedArray of strings: a fraction of the memory of Python's."""
@@ -41,8 +42,11 @@ class Table:
     """None for a workbook or Parquet, which store numbers as numbers."""
     categorical: frozenset[int] = frozenset()
     """The columns that the file itself declares to be categories."""
-    revisions: Mapping[int, int] = field(default_factory=dict)
-    """The revision of the reader that last altered a column's cells, if any has."""
+    revisions: Mapping[int, Indices] = field(default_factory=dict)
+    """For a column that a revision of the reader altered, each cell's revision."""
+
+    def revisions_of(self, column: int) -> Indices:
+        return self.revisions.get(column, np.broadcast_to(FIRST, len(self.rows)))
 
     def place(self, row: int) -> str:
         return f"{self.files[row]}, row {self.rows[row]}"
@@ -51,7 +55,10 @@ class Table:
         if rows.all():
             return self
         columns = tuple(cells.filter(pa.array(rows)) for cells in self.columns)
-        return replace(self, columns=columns, rows=self.rows[rows], files=self.files[rows])
+        revisions = {column: cells[rows] for column, cells in self.revisions.items()}
+        return replace(
+            self, columns=columns, rows=self.rows[rows], files=self.files[rows], revisions=revisions
+        )
 
     def find(self, name: str) -> int:
         """A column's position. Spaces and letter case count only where they tell two apart."""
@@ -136,5 +143,6 @@ def stack(tables: Sequence[Table]) -> Table:
     ]
     rows = np.concatenate([table.rows for table in tables])
     files = np.concatenate([table.files for table in tables])
-    revisions = dict(sorted(item for table in tables for item in table.revisions.items()))
+    altered = {column for table in tables for column in table.revisions}
+    revisions = {i: np.concatenate([table.revisions_of(i) for table in tables]) for i in altered}
     return replace(first, columns=tuple(columns), rows=rows, files=files, revisions=revisions)

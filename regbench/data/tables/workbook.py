@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from regbench.core.errors import UsageError, unknown
@@ -32,15 +33,19 @@ def read_workbook(path: Path, recipe: Recipe, notes: list[str]) -> Table:
     head = head_of(_rows(sheet, recipe), recipe)
     header = find_header(path.name, head, recipe, notes)
     merges = _merges(sheet, len(header.cells))
-    changed: set[int] = set()
+    unnamed = [column for column, name in enumerate(header.cells) if not name.strip()]
     if not recipe.names:
-        unnamed = [column for column, name in enumerate(header.cells) if not name.strip()]
         header = whole_header(header, _rows(sheet, recipe), merges)
-        changed.update(column for column in unnamed if header.cells[column].strip())
     refuse_names_above(path.name, header, head)
     body = (row for row in _rows(sheet, recipe) if row.number > header.number)
+    changed: dict[int, list[int]] = {}
     table = collect(path.name, header.cells, filled_down(body, merges, changed), separator=None)
-    return replace(table, revisions=dict.fromkeys(changed, revision.MERGED_CELLS))
+    changed |= {column: table.rows.tolist() for column in unnamed if table.names[column]}
+    revisions = {
+        column: np.where(np.isin(table.rows, rows), revision.MERGED_CELLS, revision.FIRST)
+        for column, rows in changed.items()
+    }
+    return replace(table, revisions=revisions)
 
 
 def _merges(sheet: CalamineSheet, width: int) -> list[Merge]:
