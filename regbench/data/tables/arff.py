@@ -11,7 +11,7 @@ from regbench.core.errors import UsageError
 from regbench.data.recipe import Recipe
 from regbench.data.tables import revision
 from regbench.data.tables.header import renamed
-from regbench.data.tables.table import Row, Table, as_text, collect
+from regbench.data.tables.table import TextRow, TextTable, as_text, collect
 
 _ATTRIBUTE = re.compile(
     r"""(?i)(@attribute) +('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^ {]++) *(\{.*\}|\w+)"""
@@ -32,7 +32,7 @@ def is_arff(lines: Iterable[str]) -> bool:
     return next(statements, "").lower().startswith("@relation")
 
 
-def read_arff(file: str, lines: Iterable[str], recipe: Recipe) -> Table:
+def read_arff(file: str, lines: Iterable[str], recipe: Recipe) -> TextTable:
     number = 0
 
     def counted() -> Iterator[str]:
@@ -45,7 +45,9 @@ def read_arff(file: str, lines: Iterable[str], recipe: Recipe) -> Table:
     try:
         content = arff.load(counted(), return_type=arff.DENSE_GEN)
         names = renamed(file, [name for name, _ in content["attributes"]], recipe)
-        rows = (Row(number, [as_text(cell, decimal) for cell in row]) for row in content["data"])
+        rows = (
+            TextRow(number, [as_text(cell, decimal) for cell in row]) for row in content["data"]
+        )
         table = collect(file, names, rows, separator=None)
     except UsageError:
         raise

@@ -12,7 +12,7 @@ from regbench.data.tables import numbers, revision
 from regbench.data.tables.first_reading import spellings_alter
 from regbench.data.tables.kinds import Kind, Unusable, kind_of
 from regbench.data.tables.labels import Categories, read_labels
-from regbench.data.tables.table import Table, matching
+from regbench.data.tables.table import TextTable, matching
 
 LARGEST = float(np.finfo(np.float32).max)
 """The networks and boosters compute in single precision."""
@@ -22,7 +22,7 @@ class Columns:
     """Reads some of a table's columns together, as one may show the decimal mark of another."""
 
     def __init__(
-        self, table: Table, wanted: Iterable[int], recipe: Recipe, notes: list[str]
+        self, table: TextTable, wanted: Iterable[int], recipe: Recipe, notes: list[str]
     ) -> None:
         self.table, self.recipe, self.notes = table, recipe, notes
         self.revision = revision.FIRST

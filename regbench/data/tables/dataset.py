@@ -22,7 +22,7 @@ from regbench.data.tables.repeats import repeats
 from regbench.data.tables.rows import observations
 from regbench.data.tables.sentinels import sentinels
 from regbench.data.tables.subjects import subjects_and_dates
-from regbench.data.tables.table import Table, stack
+from regbench.data.tables.table import TextTable, stack
 from regbench.data.tables.text import read_text
 from regbench.data.tables.workbook import read_workbook
 
@@ -73,7 +73,7 @@ def read_dataset(name: str, paths: Sequence[Path], recipe: Recipe) -> TableRead:
     return TableRead(dataset, told, columns.revision, leaks)
 
 
-def _read_table(path: Path, recipe: Recipe, notes: list[str]) -> Table:
+def _read_table(path: Path, recipe: Recipe, notes: list[str]) -> TextTable:
     """Goes by the first bytes, as a file's extension often lies."""
     try:
         with path.open("rb") as file:
@@ -84,7 +84,7 @@ def _read_table(path: Path, recipe: Recipe, notes: list[str]) -> Table:
 
 
 def _chosen_features(
-    table: Table, target: int, recipe: Recipe, notes: list[str]
+    table: TextTable, target: int, recipe: Recipe, notes: list[str]
 ) -> list[int | str]:
     """The positions of the columns and the names of the ratios that are wanted, in order."""
     dropped = [table.find(name) for name in recipe.drop]
@@ -119,7 +119,7 @@ def _read_features(columns: Columns, chosen: list[int | str], notes: list[str]) 
     return features
 
 
-def _describe(features: list[Feature], table: Table) -> list[str]:
+def _describe(features: list[Feature], table: TextTable) -> list[str]:
     levels, gaps = [], []
     for name, values in features:
         if isinstance(values, Categories):

@@ -8,15 +8,15 @@ from regbench.core.errors import UsageError
 from regbench.data.limits import MAX_COLUMNS
 from regbench.data.recipe import Recipe
 from regbench.data.tables.numbers import FRACTION, NO_NUMBER, is_number
-from regbench.data.tables.table import Row, filled, key, usual_length
+from regbench.data.tables.table import TextRow, filled, key, usual_length
 
 HEAD = 100
 """Rows that are examined to tell how a file is laid out."""
 
 
-def head_of(rows: Iterable[Row], recipe: Recipe) -> list[Row]:
+def head_of(rows: Iterable[TextRow], recipe: Recipe) -> list[TextRow]:
     """The first rows that are not blank, from the header on if the user has said where it is."""
-    head: list[Row] = []
+    head: list[TextRow] = []
     for row in rows:
         if row.number >= (recipe.header_row or 0) and filled(row):
             head.append(row)
@@ -25,19 +25,19 @@ def head_of(rows: Iterable[Row], recipe: Recipe) -> list[Row]:
     return head
 
 
-def naming_target(head: Sequence[Row], recipe: Recipe) -> list[Row]:
+def naming_target(head: Sequence[TextRow], recipe: Recipe) -> list[TextRow]:
     """The rows in which one of several cells is the target's name."""
     target = key(recipe.target)
     return [row for row in head if filled(row) > 1 and target in map(key, row.cells)]
 
 
-def find_header(file: str, head: Sequence[Row], recipe: Recipe, notes: list[str]) -> Row:
+def find_header(file: str, head: Sequence[TextRow], recipe: Recipe, notes: list[str]) -> TextRow:
     """The column names and their row, which is 0 if the file has none."""
     if not head:
         below = f" from row {recipe.header_row} on" if recipe.header_row else ""
         raise UsageError(f"{file} is empty{below}.")
     if recipe.header_row == 0:
-        header = Row(0, [str(column + 1) for column in range(usual_length(head)[0])])
+        header = TextRow(0, [str(column + 1) for column in range(usual_length(head)[0])])
     elif recipe.header_row:
         header = head[0]
         if header.number != recipe.header_row and "\n" not in "".join(header.cells):
@@ -46,10 +46,10 @@ def find_header(file: str, head: Sequence[Row], recipe: Recipe, notes: list[str]
         header = _likely_header(file, head, recipe)
         if header is not head[0]:
             notes.append(f"The header is in row {header.number}; the rows above it were skipped.")
-    return Row(header.number, renamed(file, header.cells, recipe))
+    return TextRow(header.number, renamed(file, header.cells, recipe))
 
 
-def refuse_names_above(file: str, header: Row, head: Sequence[Row]) -> None:
+def refuse_names_above(file: str, header: TextRow, head: Sequence[TextRow]) -> None:
     """A column that only the row above the header names would be dropped as a saved index."""
     above = next((row.cells for row in head if row.number == header.number - 1), [])
     if sum(1 for cell in above if cell.strip()) < 2:  # A title.
@@ -73,7 +73,7 @@ def renamed(file: str, names: list[str], recipe: Recipe) -> list[str]:
     return list(recipe.names) or names
 
 
-def _likely_header(file: str, head: Sequence[Row], recipe: Recipe) -> Row:
+def _likely_header(file: str, head: Sequence[TextRow], recipe: Recipe) -> TextRow:
     usual = median_low(filled(row) for row in head)
     first_full = next(row for row in head if filled(row) >= min(usual, max(2, usual - 1)))
     naming = naming_target(head, recipe)
@@ -94,14 +94,14 @@ def _likely_header(file: str, head: Sequence[Row], recipe: Recipe) -> Row:
     return header
 
 
-def _no_header(file: str, row: Row) -> UsageError:
+def _no_header(file: str, row: TextRow) -> UsageError:
     return UsageError(
         f"{file}, row {row.number} holds numbers where names were expected. Give the row "
         "of names with --header-row, or --header-row 0 to call the columns 1, 2, 3, ..."
     )
 
 
-def _reads_as_data(header: Row, head: Sequence[Row]) -> bool:
+def _reads_as_data(header: TextRow, head: Sequence[TextRow]) -> bool:
     """No column of numbers has a word above it."""
     body = [row.cells for row in head if row.number > header.number]
     headings = [
@@ -113,11 +113,11 @@ def _reads_as_data(header: Row, head: Sequence[Row]) -> bool:
     return bool(words) and all(map(is_number, words))
 
 
-def _has_recurring_label(header: Row, head: Sequence[Row]) -> bool:
+def _has_recurring_label(header: TextRow, head: Sequence[TextRow]) -> bool:
     labels = {item for item in enumerate(header.cells) if item[1] and not is_number(item[1])}
     body = (row for row in head if row.number > header.number)
     return any(not labels.isdisjoint(enumerate(row.cells)) for row in body)
 
 
-def _only_numbers(row: Row) -> bool:
+def _only_numbers(row: TextRow) -> bool:
     return all(map(is_number, filter(None, map(str.strip, row.cells))))

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from regbench.data.tables.numbers import is_number
-from regbench.data.tables.table import Row, filled
+from regbench.data.tables.table import TextRow, filled
 
 
 class Merge(NamedTuple):
@@ -18,7 +18,7 @@ class Merge(NamedTuple):
     right: int
 
 
-def whole_header(header: Row, rows: Iterable[Row], merges: Sequence[Merge]) -> Row:
+def whole_header(header: TextRow, rows: Iterable[TextRow], merges: Sequence[Merge]) -> TextRow:
     """A name for each column under a merged heading, and the header's last row."""
     crossing = [merge for merge in merges if merge.top <= header.number <= merge.bottom]
     last = max((merge.bottom for merge in crossing), default=header.number)
@@ -45,7 +45,7 @@ def whole_header(header: Row, rows: Iterable[Row], merges: Sequence[Merge]) -> R
     for column, heading in headings.items():
         if uses[names[column]] > 1:
             names[column] = f"{heading} {names[column]}"
-    return Row(header.number + len(below), names)
+    return TextRow(header.number + len(below), names)
 
 
 def _holds_names(cells: list[str], spanned: set[int]) -> bool:
@@ -54,8 +54,8 @@ def _holds_names(cells: list[str], spanned: set[int]) -> bool:
 
 
 def filled_down(
-    rows: Iterable[Row], merges: Sequence[Merge], changed: dict[int, list[int]]
-) -> Iterator[Row]:
+    rows: Iterable[TextRow], merges: Sequence[Merge], changed: dict[int, list[int]]
+) -> Iterator[TextRow]:
     """Gives a merged value to each row that it spans, and lists those rows in `changed`.
 
     Nothing is spread sideways or into a blank row, as that is how notes are laid out.

@@ -11,10 +11,10 @@ from regbench.core.errors import UsageError
 from regbench.data.limits import check_bytes, check_shape
 from regbench.data.recipe import Recipe
 from regbench.data.tables.header import renamed
-from regbench.data.tables.table import Cells, Table, make_table
+from regbench.data.tables.table import Cells, TextTable, make_table
 
 
-def read_parquet(path: Path, recipe: Recipe, notes: list[str]) -> Table:
+def read_parquet(path: Path, recipe: Recipe, notes: list[str]) -> TextTable:
     try:
         with path.open("rb") as stream:
             metadata = pq.read_metadata(stream)

@@ -14,14 +14,14 @@ from regbench.data.tables.numbers import (
     is_number,
     without_missing,
 )
-from regbench.data.tables.table import Mask, Table, matching
+from regbench.data.tables.table import Mask, TextTable, matching
 
 _TOTAL = r"(?:grand |sub)?(?:totals?|sum|average|mean|summe|gesamt|totale|totaal):?"
 _FOOTER = 10
 """Rows at the end of a table that may be totals or footnotes."""
 
 
-def observations(table: Table, recipe: Recipe, notes: list[str]) -> Table:
+def observations(table: TextTable, recipe: Recipe, notes: list[str]) -> TextTable:
     """The table without blank rows, totals, footnotes and rows that have no target."""
     target = table.find(recipe.target)
     filled = np.zeros(len(table.rows), dtype=int)
@@ -45,7 +45,7 @@ def observations(table: Table, recipe: Recipe, notes: list[str]) -> Table:
     return table.keep(known & ~footer)
 
 
-def _refuse_second_header(table: Table, target: int, used: Mask, known: Mask) -> None:
+def _refuse_second_header(table: TextTable, target: int, used: Mask, known: Mask) -> None:
     """A first row of words above numbers holds units, or more of the columns' names."""
     rows = np.flatnonzero(used)[:2]
     if len(rows) < 2:
@@ -71,7 +71,7 @@ def _refuse_second_header(table: Table, target: int, used: Mask, known: Mask) ->
         )
 
 
-def _footer(table: Table, used: Mask, lone: Mask) -> Mask:
+def _footer(table: TextTable, used: Mask, lone: Mask) -> Mask:
     footer = np.zeros_like(used)
     for row in np.flatnonzero(used)[: -_FOOTER - 1 : -1]:
         first = next(cells for cells in table.columns if cells[row].as_py())

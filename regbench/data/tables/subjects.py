@@ -9,7 +9,7 @@ from regbench.data.tables.kinds import DATE, MAX_LEVELS
 from regbench.data.tables.leaks import DateColumn, Leak, SubjectColumn
 from regbench.data.tables.numbers import ANY_NUMBER, FRACTION, MISSING, without_missing
 from regbench.data.tables.repeats import NOTICEABLE
-from regbench.data.tables.table import Cells, Table, matching
+from regbench.data.tables.table import Cells, TextTable, matching
 
 _SUBJECT = re.compile(
     r"(subj(ect)?|patient|participant|person|individual|respondent|user|customer|client|student"
@@ -32,7 +32,7 @@ _SAMPLE = 200
 """Cells that are enough to tell what a column holds."""
 
 
-def subjects_and_dates(table: Table, target: int, recipe: Recipe) -> list[Leak]:
+def subjects_and_dates(table: TextTable, target: int, recipe: Recipe) -> list[Leak]:
     leaks: list[Leak] = []
     for column, name in enumerate(table.names):
         if column == target or not name:

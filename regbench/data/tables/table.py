@@ -24,14 +24,14 @@ Mask = NDArray[np.bool_]
 _BATCH_CELLS = 2**18
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     number: int
     """As an editor or a spreadsheet shows it."""
     cells: list[str]
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TextTable:
     names: tuple[str, ...]
     columns: tuple[Cells, ...]
     rows: Indices
@@ -51,7 +51,7 @@ class Table:
     def place(self, row: int) -> str:
         return f"{self.files[row]}, row {self.rows[row]}"
 
-    def keep(self, rows: Mask) -> "Table":
+    def keep(self, rows: Mask) -> "TextTable":
         if rows.all():
             return self
         columns = tuple(cells.filter(pa.array(rows)) for cells in self.columns)
@@ -91,11 +91,11 @@ def as_text(cell: object, decimal: str) -> str:
     return "" if cell is None else str(cell)
 
 
-def filled(row: Row) -> int:
+def filled(row: TextRow) -> int:
     return sum(1 for cell in row.cells if cell.strip())
 
 
-def usual_length(rows: Iterable[Row]) -> tuple[int, int]:
+def usual_length(rows: Iterable[TextRow]) -> tuple[int, int]:
     """The commonest number of cells in a row, and how many rows have it."""
     lengths = Counter(len(row.cells) for row in rows)
     return max(lengths.items(), key=lambda item: item[::-1], default=(0, 0))
@@ -109,14 +109,16 @@ def matching(cells: Cells, pattern: str) -> Mask:
 
 def make_table(
     file: str, names: Sequence[str], columns: Sequence[Cells], rows: Indices, separator: str | None
-) -> Table:
+) -> TextTable:
     if not len(rows):
         raise UsageError(f"{file} has no rows of data.")
     files = np.broadcast_to(np.array(file, dtype=object), len(rows))
-    return Table(tuple(map(tidy, names)), tuple(columns), rows, files, separator)
+    return TextTable(tuple(map(tidy, names)), tuple(columns), rows, files, separator)
 
 
-def collect(file: str, names: Sequence[str], rows: Iterator[Row], separator: str | None) -> Table:
+def collect(
+    file: str, names: Sequence[str], rows: Iterator[TextRow], separator: str | None
+) -> TextTable:
     """Packs rows, each as long as `names`, into columns a batch at a time."""
     check_shape(file, 0, len(names))
     chunks: list[list[Cells]] = [[] for _ in names]
@@ -131,7 +133,7 @@ def collect(file: str, names: Sequence[str], rows: Iterator[Row], separator: str
     return make_table(file, names, columns, np.array(numbers), separator)
 
 
-def stack(tables: Sequence[Table]) -> Table:
+def stack(tables: Sequence[TextTable]) -> TextTable:
     """The rows of each table in turn."""
     first = tables[0]
     for table in tables[1:]:

@@ -12,13 +12,13 @@ from regbench.data.recipe import Recipe
 from regbench.data.tables.arff import is_arff, read_arff
 from regbench.data.tables.header import find_header, head_of, naming_target, refuse_names_above
 from regbench.data.tables.lines import open_lines
-from regbench.data.tables.table import Row, Table, collect, filled, usual_length
+from regbench.data.tables.table import TextRow, TextTable, collect, filled, usual_length
 
 _SEPARATORS = "\t;|, "
 """In order of precedence: a decimal comma must not pass for a separator."""
 
 
-def read_text(path: Path, recipe: Recipe, notes: list[str]) -> Table:
+def read_text(path: Path, recipe: Recipe, notes: list[str]) -> TextTable:
     file = path.name
     lines = open_lines(path, recipe.encoding, notes)
     if recipe.header_row is None and is_arff(lines):
@@ -43,11 +43,11 @@ def read_text(path: Path, recipe: Recipe, notes: list[str]) -> Table:
     return collect(file, names, _squared(file, rows, names, separator, notes), separator)
 
 
-def _is_comment(row: Row) -> bool:
+def _is_comment(row: TextRow) -> bool:
     return row.cells[0] == "#"
 
 
-def _has_commented_header(head: list[Row], recipe: Recipe) -> bool:
+def _has_commented_header(head: list[TextRow], recipe: Recipe) -> bool:
     """NumPy's `savetxt` writes `# a b y`, where the # is no column's name."""
     comments = list(takewhile(_is_comment, head))
     if not comments or recipe.header_row == 0:
@@ -57,15 +57,18 @@ def _has_commented_header(head: list[Row], recipe: Recipe) -> bool:
     return not names_follow and len(comments[-1].cells) == usual_length(data)[0] + 1
 
 
-def _uncommented(head: list[Row]) -> list[Row]:
+def _uncommented(head: list[TextRow]) -> list[TextRow]:
     """The last comment above the data as a header, and the data."""
     header = list(takewhile(_is_comment, head))[-1]
-    return [Row(header.number, header.cells[1:]), *(row for row in head if not _is_comment(row))]
+    return [
+        TextRow(header.number, header.cells[1:]),
+        *(row for row in head if not _is_comment(row)),
+    ]
 
 
 def _rows(
     file: str, lines: Iterable[str], separator: str, *, after: int = 0, strict: bool = False
-) -> Iterator[Row]:
+) -> Iterator[TextRow]:
     lines = islice(lines, after, None)
     if separator == " ":
         lines = (line.strip().replace("\t", " ") for line in lines)
@@ -77,7 +80,7 @@ def _rows(
         for cells in reader:
             number = after + reader.line_num
             if cells:
-                yield Row(number, cells)
+                yield TextRow(number, cells)
     except csv.Error:
         if strict:
             raise UsageError(
@@ -86,7 +89,7 @@ def _rows(
             ) from None
 
 
-def _plausibility(separator: str, head: list[Row], recipe: Recipe) -> tuple[bool, ...]:
+def _plausibility(separator: str, head: list[TextRow], recipe: Recipe) -> tuple[bool, ...]:
     length, rows = usual_length(head)
     splits, regular = length > 1, rows > 0.9 * len(head)
     headers = ["".join(row.cells) for row in naming_target(head, recipe)]
@@ -95,7 +98,7 @@ def _plausibility(separator: str, head: list[Row], recipe: Recipe) -> tuple[bool
     return splits and bool(headers), splits and separator != " ", splits, regular
 
 
-def _has_row_names(header: Row, head: list[Row]) -> bool:
+def _has_row_names(header: TextRow, head: list[TextRow]) -> bool:
     """R's `write.table` begins each row with its name, and gives that column no heading."""
     body = [row.cells for row in head if row.number > header.number]
     longer = all(len(cells) == len(header.cells) + 1 for cells in body)
@@ -109,8 +112,8 @@ def _named(names: list[str]) -> int:
 
 
 def _squared(
-    file: str, rows: Iterable[Row], names: list[str], separator: str, notes: list[str]
-) -> Iterator[Row]:
+    file: str, rows: Iterable[TextRow], names: list[str], separator: str, notes: list[str]
+) -> Iterator[TextRow]:
     """The rows at the header's length. Only blank cells may be cut."""
     width, named = len(names), _named(names)
     short = []
@@ -126,7 +129,7 @@ def _squared(
                 )
             if lacks_cells:
                 short.append(row.number)
-            yield Row(row.number, (row.cells + [""] * width)[:width])
+            yield TextRow(row.number, (row.cells + [""] * width)[:width])
     if short:
         notes.append(
             f"Warning: rows with too few cells: {len(short):,}, the first being row {short[0]}. "

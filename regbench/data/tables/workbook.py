@@ -16,12 +16,12 @@ from regbench.data.recipe import Recipe
 from regbench.data.tables import revision
 from regbench.data.tables.header import find_header, head_of, naming_target, refuse_names_above
 from regbench.data.tables.merged import Merge, filled_down, whole_header
-from regbench.data.tables.table import Row, Table, as_text, collect
+from regbench.data.tables.table import TextRow, TextTable, as_text, collect
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,10})"[^<>]*(?<!/)>')
 
 
-def read_workbook(path: Path, recipe: Recipe, notes: list[str]) -> Table:
+def read_workbook(path: Path, recipe: Recipe, notes: list[str]) -> TextTable:
     with path.open("rb") as stream:
         if stream.read(2) == b"PK":
             _check_size(path)
@@ -107,8 +107,8 @@ def _choose_sheet(
     return workbook.get_sheet_by_name(likely[0])
 
 
-def _rows(sheet: CalamineSheet, recipe: Recipe) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, recipe: Recipe) -> Iterator[TextRow]:
     if sheet.start is None:
         return
     for number, cells in enumerate(sheet.iter_rows(), start=1):
-        yield Row(number, [as_text(cell, recipe.decimal or ".") for cell in cells])
+        yield TextRow(number, [as_text(cell, recipe.decimal or ".") for cell in cells])
