@@ -12,11 +12,12 @@ EXAMPLE = "--paper cgclr --to mirror"
 def fetch(given: Given) -> None:
     """Download datasets ahead of time; all of them unless some are named."""
     from regbench.data import sources
+    from regbench.data.files import fetch_each
     from regbench.papers import load_paper
 
     names, paper, to = given.pop("dataset", []), given.pop("paper", None), given.pop("to", None)
     data, to = DataOptions(**given), to and to.expanduser()
     names += load_paper(paper).datasets if paper else ()
-    for name in names or [entry.name for entry in sources.catalogue_entries(data)]:
-        paths = sources.fetch(name, data, to)
+    names = names or [entry.name for entry in sources.catalogue_entries(data)]
+    for name, paths in fetch_each(names, lambda name: sources.fetch(name, data, to)):
         emit(f"{name}: {', '.join(map(str, paths)) or 'needs no download'}\n")

@@ -19,7 +19,6 @@ from regbench.models.registry import registered
 from regbench.runner import execute as execute_module
 from regbench.runner.devices import check_device
 from regbench.runner.fold import run_fold
-from regbench.runner.task import FoldTask
 from regbench.runner.tuning import tune
 from regbench.store import Store
 
@@ -133,16 +132,15 @@ def stand_in(monkeypatch):
     return StandInGPU()
 
 
-def forecasts(name, device):
+def forecasts(task_of, name, device):
     """Of a model that was tuned, refitted and pickled, for each of its outputs."""
     spec, rng = registered()[name], np.random.default_rng(0)
     X = rng.normal(size=(100, 4))
     y = 2 * X[:, 0] + np.abs(X[:, 1]) + 0.3 * rng.normal(size=len(X))
     grid = {key: values[:1] for key, values in spec.grid("smoke", Shape(72, 4)).items()}
     grid |= {key: [value] for key, value in QUICK.items() if key in spec.defaults}
-    offered = {"device": device, "random_state": 0}
-    runtime = {key: value for key, value in offered.items() if key in spec.setting_names}
-    tuned = tune(FoldTask("made-up", "holdout", 0, 0, spec, grid, runtime), X[:90], y[:90], 72)
+    task = task_of(spec, "holdout", len(y), grid, {"device": device, "random_state": 0})
+    tuned = tune(task, X[:90], y[:90], 72)
     pickle.dumps(tuned.model.model)
     return np.array([output.point for output in tuned.predict(X[90:]).values()])
 
@@ -169,11 +167,11 @@ def test_the_stand_in_catches_a_tensor_left_behind(stand_in, mistake):
 
 
 @pytest.mark.parametrize("name", TORCH_MODELS)
-def test_no_tensor_is_left_on_the_wrong_device(stand_in, name):
+def test_no_tensor_is_left_on_the_wrong_device(task_of, stand_in, name):
     with stand_in:
-        moved = forecasts(name, "cuda")
+        moved = forecasts(task_of, name, "cuda")
     assert stand_in.operations.total() > 20
-    np.testing.assert_allclose(moved, forecasts(name, "cpu"), atol=1e-3)
+    np.testing.assert_allclose(moved, forecasts(task_of, name, "cpu"), atol=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -231,7 +229,7 @@ def test_a_missing_gpu_is_refused_before_any_work(monkeypatch, tmp_path, gpus, d
 def test_each_result_records_where_it_ran(stand_in, monkeypatch, tmp_path, capsys):
     def run_here(tasks, datasets, *_):
         with stand_in:
-            results = [run_fold(task, datasets[task.dataset]) for task in tasks]
+            results = [run_fold(task, datasets[task.data]) for task in tasks]
         yield from enumerate(results)
 
     monkeypatch.setattr(execute_module, "run_locally", run_here)

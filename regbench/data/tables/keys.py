@@ -11,12 +11,12 @@ from regbench.core.errors import UsageError
 from regbench.data.recipe import Recipe
 from regbench.data.tables.columns import Columns
 from regbench.data.tables.numbers import without_missing
-from regbench.data.tables.table import Mask, Table, matching
+from regbench.data.tables.table import Mask, TextTable, matching
 
 _DAY_AND_MONTH = r"\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?(?:[ T,].*)?"
 
 
-def read_key(table: Table, key: KeyColumn, recipe: Recipe) -> Indices:
+def read_key(table: TextTable, key: KeyColumn, recipe: Recipe) -> Indices:
     """Groups are numbered as they first appear, and times in their order."""
     column = table.find(key.name)
     if column == table.find(recipe.target):
@@ -38,18 +38,18 @@ def read_key(table: Table, key: KeyColumn, recipe: Recipe) -> Indices:
     return np.unique(times, return_inverse=True)[1]
 
 
-def not_blank(table: Table) -> Mask:
+def not_blank(table: TextTable) -> Mask:
     return np.asarray(np.any([pc.not_equal(cells, "") for cells in table.columns], axis=0))
 
 
-def skipped_rows(read: Table, kept: Table) -> int:
+def skipped_rows(read: TextTable, kept: TextTable) -> int:
     """Those above the last observation that are neither blank nor observations."""
     if len(read.rows) == len(kept.rows):
         return 0
     return int((not_blank(read) & (read.rows <= kept.rows[-1])).sum()) - len(kept.rows)
 
 
-def _order_of_dates(table: Table, column: int) -> Indices:
+def _order_of_dates(table: TextTable, column: int) -> Indices:
     """Where 03/04/2024 can be read in two ways, both must put the rows in the same order."""
     from pandas import to_datetime
 

@@ -13,7 +13,7 @@ from regbench.core.errors import UsageError
 from regbench.data.recipe import Recipe
 from regbench.data.tables.dataset import read_table
 from regbench.data.tables.keys import not_blank
-from regbench.data.tables.table import Table, matching
+from regbench.data.tables.table import TextTable, matching
 
 PARTS = ("train", "validation", "test")
 
@@ -22,7 +22,7 @@ PARTS = ("train", "validation", "test")
 class SplitsFile:
     """Each array has one item for each of the table's lines."""
 
-    table: Table
+    table: TextTable
     folds: Indices
     rows: Indices
     parts: Indices
@@ -72,13 +72,13 @@ class SplitsFile:
             )
 
 
-def _whole_numbers(table: Table, name: str) -> Indices:
+def _whole_numbers(table: TextTable, name: str) -> Indices:
     _check(table, name, r"[0-9]{1,15}(?:[.,]0+)?", "a whole number from 0")
     digits = pc.replace_substring_regex(table.columns[table.find(name)], "[.,].*", "")
     return np.asarray(digits.cast(pa.int64()), dtype=np.intp)
 
 
-def _check(table: Table, name: str, pattern: str, wanted: str) -> None:
+def _check(table: TextTable, name: str, pattern: str, wanted: str) -> None:
     cells = table.columns[table.find(name)]
     if not (fits := matching(cells, pattern)).all():
         line = int(fits.argmin())

@@ -5,11 +5,11 @@ import re
 import pyarrow.compute as pc
 
 from regbench.data.recipe import Recipe
-from regbench.data.tables.columns import DATE, MAX_LEVELS
+from regbench.data.tables.kinds import DATE, MAX_LEVELS
 from regbench.data.tables.leaks import DateColumn, Leak, SubjectColumn
-from regbench.data.tables.numbers import ANY_NUMBER, MISSING, without_missing
+from regbench.data.tables.numbers import ANY_NUMBER, FRACTION, MISSING, without_missing
 from regbench.data.tables.repeats import NOTICEABLE
-from regbench.data.tables.table import Cells, Table, matching
+from regbench.data.tables.table import Cells, TextTable, matching
 
 _SUBJECT = re.compile(
     r"(subj(ect)?|patient|participant|person|individual|respondent|user|customer|client|student"
@@ -32,7 +32,7 @@ _SAMPLE = 200
 """Cells that are enough to tell what a column holds."""
 
 
-def subjects_and_dates(table: Table, target: int, recipe: Recipe) -> list[Leak]:
+def subjects_and_dates(table: TextTable, target: int, recipe: Recipe) -> list[Leak]:
     leaks: list[Leak] = []
     for column, name in enumerate(table.names):
         if column == target or not name:
@@ -78,7 +78,7 @@ def _subjects(words: str, cells: Cells) -> int:
         fewest = MAX_LEVELS + 1
     subjects = int(pc.count_distinct(cells).as_py())
     shared = len(cells) - subjects >= NOTICEABLE * len(cells)
-    measured = _mostly(cells, r"-?\d*[.,]\d*[1-9]\d*")
+    measured = _mostly(cells, FRACTION)
     return subjects if subjects >= fewest and shared and not measured else 0
 
 

@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from regbench.core.arrays import Indices
 from regbench.core.errors import UsageError, unknown
 from regbench.data.limits import check_shape
+from regbench.data.tables.revision import FIRST
 
 Cells = Any
 """One column as a pyarrow ChunkedArray of strings: a fraction of the memory of Python's."""
@@ -23,14 +24,14 @@ Mask = NDArray[np.bool_]
 _BATCH_CELLS = 2**18
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     number: int
     """As an editor or a spreadsheet shows it."""
     cells: list[str]
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TextTable:
     names: tuple[str, ...]
     columns: tuple[Cells, ...]
     rows: Indices
@@ -39,15 +40,25 @@ class Table:
     """Each row's file."""
     separator: str | None
     """None for a workbook or Parquet, which store numbers as numbers."""
+    categorical: frozenset[int] = frozenset()
+    """The columns that the file itself declares to be categories."""
+    revisions: Mapping[int, Indices] = field(default_factory=dict)
+    """For a column that a revision of the reader altered, each cell's revision."""
+
+    def revisions_of(self, column: int) -> Indices:
+        return self.revisions.get(column, np.broadcast_to(FIRST, len(self.rows)))
 
     def place(self, row: int) -> str:
         return f"{self.files[row]}, row {self.rows[row]}"
 
-    def keep(self, rows: Mask) -> "Table":
+    def keep(self, rows: Mask) -> "TextTable":
         if rows.all():
             return self
         columns = tuple(cells.filter(pa.array(rows)) for cells in self.columns)
-        return replace(self, columns=columns, rows=self.rows[rows], files=self.files[rows])
+        revisions = {column: cells[rows] for column, cells in self.revisions.items()}
+        return replace(
+            self, columns=columns, rows=self.rows[rows], files=self.files[rows], revisions=revisions
+        )
 
     def find(self, name: str) -> int:
         """A column's position. Spaces and letter case count only where they tell two apart."""
@@ -70,15 +81,21 @@ def tidy(name: str) -> str:
 
 
 def key(name: str) -> str:
-    """What is left of a name without letter case, spaces and underscores."""
-    return tidy(name).casefold().replace(" ", "").replace("_", "")
+    """What is left of a name without letter case, spaces, underscores and NumPy's leading #."""
+    return tidy(name).removeprefix("#").casefold().replace(" ", "").replace("_", "")
 
 
-def filled(row: Row) -> int:
+def as_text(cell: object, decimal: str) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", decimal)
+    return "" if cell is None else str(cell)
+
+
+def filled(row: TextRow) -> int:
     return sum(1 for cell in row.cells if cell.strip())
 
 
-def usual_length(rows: Iterable[Row]) -> tuple[int, int]:
+def usual_length(rows: Iterable[TextRow]) -> tuple[int, int]:
     """The commonest number of cells in a row, and how many rows have it."""
     lengths = Counter(len(row.cells) for row in rows)
     return max(lengths.items(), key=lambda item: item[::-1], default=(0, 0))
@@ -92,14 +109,16 @@ def matching(cells: Cells, pattern: str) -> Mask:
 
 def make_table(
     file: str, names: Sequence[str], columns: Sequence[Cells], rows: Indices, separator: str | None
-) -> Table:
+) -> TextTable:
     if not len(rows):
         raise UsageError(f"{file} has no rows of data.")
     files = np.broadcast_to(np.array(file, dtype=object), len(rows))
-    return Table(tuple(map(tidy, names)), tuple(columns), rows, files, separator)
+    return TextTable(tuple(map(tidy, names)), tuple(columns), rows, files, separator)
 
 
-def collect(file: str, names: Sequence[str], rows: Iterator[Row], separator: str | None) -> Table:
+def collect(
+    file: str, names: Sequence[str], rows: Iterator[TextRow], separator: str | None
+) -> TextTable:
     """Packs rows, each as long as `names`, into columns a batch at a time."""
     check_shape(file, 0, len(names))
     chunks: list[list[Cells]] = [[] for _ in names]
@@ -114,7 +133,7 @@ def collect(file: str, names: Sequence[str], rows: Iterator[Row], separator: str
     return make_table(file, names, columns, np.array(numbers), separator)
 
 
-def stack(tables: Sequence[Table]) -> Table:
+def stack(tables: Sequence[TextTable]) -> TextTable:
     """The rows of each table in turn."""
     first = tables[0]
     for table in tables[1:]:
@@ -126,4 +145,6 @@ def stack(tables: Sequence[Table]) -> Table:
     ]
     rows = np.concatenate([table.rows for table in tables])
     files = np.concatenate([table.files for table in tables])
-    return replace(first, columns=tuple(columns), rows=rows, files=files)
+    altered = {column for table in tables for column in table.revisions}
+    revisions = {i: np.concatenate([table.revisions_of(i) for table in tables]) for i in altered}
+    return replace(first, columns=tuple(columns), rows=rows, files=files, revisions=revisions)

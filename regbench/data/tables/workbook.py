@@ -3,21 +3,25 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from regbench.core.errors import UsageError, unknown
 from regbench.data.archives import blocks
 from regbench.data.limits import MAX_SHEET_CELLS, check_bytes
 from regbench.data.recipe import Recipe
-from regbench.data.tables.header import find_header, head_of, naming_target
-from regbench.data.tables.table import Row, Table, collect
+from regbench.data.tables import revision
+from regbench.data.tables.header import find_header, head_of, naming_target, refuse_names_above
+from regbench.data.tables.merged import Merge, filled_down, whole_header
+from regbench.data.tables.table import TextRow, TextTable, as_text, collect
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})(\d{1,10})"[^<>]*(?<!/)>')
 
 
-def read_workbook(path: Path, recipe: Recipe, notes: list[str]) -> Table:
+def read_workbook(path: Path, recipe: Recipe, notes: list[str]) -> TextTable:
     with path.open("rb") as stream:
         if stream.read(2) == b"PK":
             _check_size(path)
@@ -26,9 +30,31 @@ def read_workbook(path: Path, recipe: Recipe, notes: list[str]) -> Table:
             sheet = _choose_sheet(path.name, CalamineWorkbook.from_filelike(stream), recipe, notes)
         except CalamineError as error:
             raise UsageError(f"Cannot read {path.name} as an Excel workbook: {error}.") from None
-    header = find_header(path.name, head_of(_rows(sheet, recipe), recipe), recipe, notes)
+    head = head_of(_rows(sheet, recipe), recipe)
+    header = find_header(path.name, head, recipe, notes)
+    merges = _merges(sheet, len(header.cells))
+    unnamed = [column for column, name in enumerate(header.cells) if not name.strip()]
+    if not recipe.names:
+        header = whole_header(header, _rows(sheet, recipe), merges)
+    refuse_names_above(path.name, header, head)
     body = (row for row in _rows(sheet, recipe) if row.number > header.number)
-    return collect(path.name, header.cells, body, separator=None)
+    changed: dict[int, list[int]] = {}
+    table = collect(path.name, header.cells, filled_down(body, merges, changed), separator=None)
+    changed |= {column: table.rows.tolist() for column in unnamed if table.names[column]}
+    revisions = {
+        column: np.where(np.isin(table.rows, rows), revision.MERGED_CELLS, revision.FIRST)
+        for column, rows in changed.items()
+    }
+    return replace(table, revisions=revisions)
+
+
+def _merges(sheet: CalamineSheet, width: int) -> list[Merge]:
+    offset = sheet.start[1] if sheet.start else 0
+    return [
+        Merge(top + 1, bottom + 1, left - offset, right - offset)
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ()
+        if 0 <= left - offset < width
+    ]
 
 
 def _check_size(path: Path) -> None:
@@ -81,14 +107,8 @@ def _choose_sheet(
     return workbook.get_sheet_by_name(likely[0])
 
 
-def _rows(sheet: CalamineSheet, recipe: Recipe) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, recipe: Recipe) -> Iterator[TextRow]:
     if sheet.start is None:
         return
     for number, cells in enumerate(sheet.iter_rows(), start=1):
-        yield Row(number, [_as_text(cell, recipe.decimal or ".") for cell in cells])
-
-
-def _as_text(cell: object, decimal: str) -> str:
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0").replace(".", decimal)
-    return str(cell)
+        yield TextRow(number, [as_text(cell, recipe.decimal or ".") for cell in cells])
