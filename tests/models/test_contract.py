@@ -14,7 +14,8 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import regbench
 from regbench import models
-from regbench.core.cell import Shape
+from regbench.cells.resolve import resolve
+from regbench.core.cell import Cell, Shape
 from regbench.core.dataset import Dataset
 from regbench.core.errors import UsageError
 from regbench.data.folds import make_folds
@@ -81,6 +82,19 @@ def test_every_grid_is_valid_and_lean_costs_no_more(spec, shape):
     assert 0 < cost["lean"] <= cost["paper"]
     assert cost["smoke"] <= max(cost["paper"], 1)
     assert spec.reduction or spec.grid("lean", shape) == spec.grid("paper", shape)
+
+
+@pytest.mark.parametrize("name", [name for name, each in registered().items() if each.space])
+def test_draws_from_a_wide_space_fit(name):
+    cell = Cell("made-up", "holdout", name, budget="smoke", search="random:4")
+    resolved, (X, y) = resolve(cell, "", Shape(120, 4)), problem()
+    defaults, *draws = resolved.candidates(seed=0)
+    assert defaults.keys().isdisjoint(resolved.spec.space)
+    assert len({repr(each) for each in draws}) == 3
+    quick = {key: value for key, value in QUICK.items() if key in resolved.spec.defaults}
+    for settings in draws:
+        assert settings.keys() >= resolved.spec.space.keys()
+        assert np.isfinite(resolved.spec.load()(**settings | quick).fit(X, y).predict(X)).all()
 
 
 def test_an_invalid_setting_is_refused_by_name(spec):

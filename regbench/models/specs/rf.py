@@ -1,4 +1,5 @@
 from regbench.core.cell import Grid, Shape
+from regbench.models.ranges import LogUniform, Uniform
 from regbench.models.spec import ModelSpec
 
 
@@ -15,4 +16,12 @@ SPEC = ModelSpec(
     lean=lean,
     reduction="50 trees instead of 100 above 25,000 rows, or above 800,000 rows × columns.",
     smoke={"n_estimators": [5], "max_depth": [8]},
+    # After TabArena's space (Erickson et al. 2025). docs/protocols.md lists the departures.
+    space={
+        "max_features": Uniform(0.4, 1.0),
+        "min_samples_split": [2, 3, 4],
+        "min_impurity_decrease": LogUniform(1e-5, 1e-3),
+        "bootstrap": [False, True],
+        "max_samples": Uniform(0.5, 1.0),
+    },
 )

@@ -1,14 +1,14 @@
 """Gradient-boosted symmetric trees from CatBoost."""
 
 import os
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import catboost
 from pydantic import Field
 
 from regbench.core.arrays import Floats
 from regbench.models.base import Rows, estimator
-from regbench.models.settings import Count, Fraction, Seed, Share
+from regbench.models.settings import Count, Fraction, Positive, Seed, Share
 from regbench.models.trees.boosting import BoostedTrees
 
 _GPU_MEMORY = 0.95
@@ -25,6 +25,9 @@ class CatBoost(BoostedTrees):
     max_depth : Of each tree; the library allows 16.
     learning_rate : The factor on each tree.
     subsample : The share of the rows that each tree sees, by minimal variance sampling.
+    grow_policy : `Depthwise` lets each node of a level have its own split.
+    l2_leaf_reg : The L2 penalty on the leaves' values.
+    leaf_estimation_iterations : Newton steps on each leaf's value.
     validation_fraction : Held out to choose the tree count if no validation rows are given.
         With 0, every tree is kept.
     device : Where to fit. The fitted model predicts on the CPU.
@@ -45,6 +48,9 @@ class CatBoost(BoostedTrees):
     max_depth: Annotated[Count, Field(le=16)] = 6
     learning_rate: Share = 0.1
     subsample: Share = 0.75
+    grow_policy: Literal["SymmetricTree", "Depthwise"] = "SymmetricTree"
+    l2_leaf_reg: Positive = 3.0
+    leaf_estimation_iterations: Count = 1
     validation_fraction: Fraction = 0.2
     device: str = "cpu"
     n_jobs: Count = 1
@@ -56,6 +62,9 @@ class CatBoost(BoostedTrees):
             depth=self.max_depth,
             learning_rate=self.learning_rate,
             subsample=self.subsample,
+            grow_policy=self.grow_policy,
+            l2_leaf_reg=self.l2_leaf_reg,
+            leaf_estimation_iterations=self.leaf_estimation_iterations,
             # The CPU's defaults, spelled out because the GPU's differ.
             bootstrap_type="MVS",
             boosting_type="Plain",

@@ -1,12 +1,13 @@
 """Gradient-boosted trees from LightGBM."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field
 
 from regbench.core.arrays import Floats
 from regbench.models.base import Rows, estimator
-from regbench.models.settings import Count, Fraction, Positive, Seed, Share
+from regbench.models.settings import Count, Fraction, NonNegative, Positive, Seed, Share
 from regbench.models.trees.boosting import BoostedTrees
 from regbench.models.trees.openmp import needing_openmp
 
@@ -20,15 +21,18 @@ _DEEPEST_FULL_TREE = 17  # The library allows 2**17 leaves.
 class LightGBM(BoostedTrees):
     """LightGBM (Ke et al. 2017) on squared error.
 
-    Depth alone limits a tree, as in the other boosters, instead of the library's 31 leaves.
+    By default depth alone limits a tree, as in the other boosters, not the library's 31 leaves.
 
     Parameters
     ----------
     n_estimators : The most trees to grow.
-    max_depth : Of each tree.
+    max_depth, max_leaves : Of each tree. None sets no limit.
     min_samples_leaf : The fewest rows in a leaf.
     learning_rate : The factor on each tree.
     subsample : The share of the rows that each tree sees.
+    feature_fraction : The share of the features that each tree sees.
+    extra_trees : A node tries one random threshold for each feature.
+    lambda_l1, lambda_l2 : The L1 and L2 penalties on the leaves' values.
     validation_fraction : Held out to choose the tree count if no validation rows are given.
         With 0, every tree is kept.
     n_jobs : The threads to use.
@@ -45,23 +49,33 @@ class LightGBM(BoostedTrees):
     """
 
     n_estimators: Count = 1000
-    max_depth: Count = 5
+    max_depth: Count | None = 5
+    max_leaves: Annotated[int, Field(ge=2, le=2**_DEEPEST_FULL_TREE)] | None = None
     min_samples_leaf: Count = 20
     learning_rate: Positive = 0.1
     subsample: Share = 0.75
+    feature_fraction: Share = 1.0
+    extra_trees: bool = False
+    lambda_l1: NonNegative = 0.0
+    lambda_l2: NonNegative = 0.0
     validation_fraction: Fraction = 0.2
     n_jobs: Count = 1
     random_state: Seed = None
 
     def _boost(self, train: Rows, validation: Rows | None, seed: int) -> tuple[Any, int]:
+        full_tree = 2 ** min(self.max_depth or _DEEPEST_FULL_TREE, _DEEPEST_FULL_TREE)
         options = {
             "objective": "l2",
-            "max_depth": self.max_depth,
-            "num_leaves": 2 ** min(self.max_depth, _DEEPEST_FULL_TREE),
+            "max_depth": self.max_depth or -1,
+            "num_leaves": self.max_leaves or full_tree,
             "min_data_in_leaf": self.min_samples_leaf,
             "learning_rate": self.learning_rate,
             "bagging_fraction": self.subsample,
             "bagging_freq": 1,
+            "feature_fraction": self.feature_fraction,
+            "extra_trees": self.extra_trees,
+            "lambda_l1": self.lambda_l1,
+            "lambda_l2": self.lambda_l2,
             "seed": seed,
             "deterministic": True,
             "force_row_wise": True,  # Otherwise the library picks a layout by timing both.

@@ -7,7 +7,7 @@ import numpy as np
 
 from regbench.core.arrays import Floats
 from regbench.models.base import Rows, estimator
-from regbench.models.settings import Count, Fraction, Positive, Seed, Share
+from regbench.models.settings import Count, Fraction, NonNegative, Positive, Seed, Share
 from regbench.models.trees.boosting import BoostedTrees
 from regbench.models.trees.openmp import needing_openmp
 
@@ -25,6 +25,10 @@ class XGBoost(BoostedTrees):
     max_depth : Of each tree.
     learning_rate : The factor on each tree.
     subsample : The share of the rows that each tree sees.
+    colsample_bylevel, colsample_bynode : The share of the features that a level keeps, and of
+        those that a node tries.
+    min_child_weight : The fewest rows in a leaf.
+    reg_alpha, reg_lambda : The L1 and L2 penalties on the leaves' values.
     validation_fraction : Held out to choose the tree count if no validation rows are given.
         With 0, every tree is kept.
     device : Where to fit. The fitted model predicts on the CPU.
@@ -49,6 +53,11 @@ class XGBoost(BoostedTrees):
     max_depth: Count = 6
     learning_rate: Positive = 0.1
     subsample: Share = 0.75
+    colsample_bylevel: Share = 1.0
+    colsample_bynode: Share = 1.0
+    min_child_weight: NonNegative = 1.0
+    reg_alpha: NonNegative = 0.0
+    reg_lambda: NonNegative = 1.0
     validation_fraction: Fraction = 0.2
     device: str = "cpu"
     n_jobs: Count = 1
@@ -60,6 +69,11 @@ class XGBoost(BoostedTrees):
             "max_depth": self.max_depth,
             "learning_rate": self.learning_rate,
             "subsample": self.subsample,
+            "colsample_bylevel": self.colsample_bylevel,
+            "colsample_bynode": self.colsample_bynode,
+            "min_child_weight": self.min_child_weight,
+            "reg_alpha": self.reg_alpha,
+            "reg_lambda": self.reg_lambda,
             "seed": seed,
             "device": self.device,
             "nthread": self.n_jobs,
