@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from regbench.api.options.commands import ReportOptions
 from regbench.api.table import score_tables
-from regbench.api.view import View
 from regbench.papers import load_paper, paper_names
 from regbench.report.page import Chapter
 
@@ -46,7 +46,7 @@ def stated_counts(header, label):
 
 @pytest.mark.parametrize("paper", paper_names())
 def test_the_readme_counts_the_shipped_verdicts_and_rulings(paper):
-    chapter = Chapter(paper, "", score_tables(View.of(paper=paper, table="all"), True, "paper"))
+    chapter = Chapter(paper, "", score_tables(ReportOptions(paper=paper, table="all")))
     assert stated_counts("Paper", load_paper(paper).name) == chapter.verdicts
     for sheet in chapter.sheets:
         for claim, rulings in sheet.claims.items():

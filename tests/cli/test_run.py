@@ -15,7 +15,6 @@ import regbench
 from regbench.api import run as run_module
 from regbench.api.options.commands import RunOptions
 from regbench.cells.lookup import Results
-from regbench.cli import main
 from regbench.core.cell import Cell
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "my_model.py"
@@ -28,22 +27,6 @@ class Flaky:
     def predict(self, X):
         return np.random.normal(150, 1, len(X))
 """
-
-
-@pytest.fixture
-def cli(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("COLUMNS", "140")
-
-    def call(line, expect=0):
-        monkeypatch.setattr(sys, "argv", ["regbench", *line.split()])
-        with pytest.raises(SystemExit) as exit_:
-            main()
-        printed = capsys.readouterr()
-        assert exit_.value.code == expect, printed.err
-        return printed
-
-    return call
 
 
 def rows(printed):
