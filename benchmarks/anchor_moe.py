@@ -27,11 +27,11 @@ from regbench.core.mixture import GaussianMixture
 from regbench.data.folds import make_folds
 from regbench.data.sources import find_source
 from regbench.models.probabilistic.anchor_moe.estimators import AnchorMoE, CrossFitAnchorMoE
-from regbench.models.probabilistic.anchor_moe.network import Network
+from regbench.models.probabilistic.anchor_moe.network import MixtureNetwork
 
 
 class PlainNetwork(nn.Module):
-    """The paper's formulas as written, on the weights of a `Network`."""
+    """The paper's formulas as written, on the weights of a `MixtureNetwork`."""
 
     def __init__(self, network):
         super().__init__()
@@ -129,7 +129,7 @@ def plain_recipe(model, X, y, X_test):
     first = encoder(boosting(stages).fit(X_tr, y_tr), X_tr, y_tr)
     second = encoder(boosting(stages).fit(X_tv, y_tv), X_tv, y_tv)
 
-    network = PlainNetwork(Network(model.architecture(X.shape[1]), seed))
+    network = PlainNetwork(MixtureNetwork(model.architecture(X.shape[1]), seed))
     validation, least = first(X_va, y_va), np.inf
     for epoch in network.steps(first(X_tr, y_tr), model.epochs):
         with torch.no_grad():

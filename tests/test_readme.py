@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import sys
 from collections import Counter
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -53,10 +54,18 @@ def test_the_readme_counts_the_shipped_verdicts_and_rulings(paper):
             assert stated_counts("Claim", claim) == Counter(r.outcome for r in rulings.values())
 
 
-def test_the_python_examples_run(tmp_path):
-    script = "".join(blocks(ROOT / "docs" / "your-model.md", "python"))
-    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
-    assert "codebook" in printed
+@pytest.mark.parametrize(("page", "word"), [("api.md", "codebook"), ("your-model.md", "Ridge")])
+def test_the_python_examples_run(tmp_path, page, word):
+    script = "".join(blocks(ROOT / "docs" / page, "python"))
+    assert word in subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+
+
+def test_the_api_page_names_all_that_is_public():
+    page, names = (
+        (ROOT / "docs" / "api.md").read_text(encoding="utf-8"),
+        dir(import_module("regbench")),
+    )
+    assert [name for name in names if f"`{name}" not in page] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -54,7 +54,7 @@ class DataFile(Record):
         return self
 
 
-class Entry(Recipe):
+class CatalogueEntry(Recipe):
     """A recipe, with where its files are and what should come of them."""
 
     summary: str = ""
@@ -75,12 +75,12 @@ class Entry(Recipe):
 
 
 @cache
-def shipped_catalogue() -> Mapping[str, Entry]:
-    return load_yaml(shipped("datasets.yaml"), dict[Name, Entry])
+def shipped_catalogue() -> Mapping[str, CatalogueEntry]:
+    return load_yaml(shipped("datasets.yaml"), dict[Name, CatalogueEntry])
 
 
-def own_catalogue(path: Path | str | None) -> Mapping[str, Entry]:
-    entries = load_yaml(Path(path), dict[Name, Entry]) if path else {}
+def own_catalogue(path: Path | str | None) -> Mapping[str, CatalogueEntry]:
+    entries = load_yaml(Path(path), dict[Name, CatalogueEntry]) if path else {}
     if taken := [name for name in entries if name in shipped_catalogue()]:
         raise UsageError(f"{path}: {taken[0]!r} is the name of a shipped dataset. Choose another.")
     return entries

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from regbench.core.errors import UsageError
-from regbench.data.catalogue import Entry, own_catalogue, shipped_catalogue
+from regbench.data.catalogue import CatalogueEntry, own_catalogue, shipped_catalogue
 from regbench.data.checksums import version
 from regbench.data.files import obtain
 from regbench.data.options import DataOptions
@@ -58,5 +58,5 @@ def _identity_or(source: Source, unknown: str) -> str:
 
 
 @lru_cache
-def _own_entries(path: Path, version: object) -> Mapping[str, Entry]:
+def _own_entries(path: Path, version: object) -> Mapping[str, CatalogueEntry]:
     return own_catalogue(path)

@@ -14,7 +14,7 @@ from regbench.core.dataset import Dataset, KeyColumn
 from regbench.core.digests import digest
 from regbench.core.errors import UsageError, unknown
 from regbench.data.builtin import load_builtin
-from regbench.data.catalogue import DataFile, Entry, own_catalogue, shipped_catalogue
+from regbench.data.catalogue import CatalogueEntry, DataFile, own_catalogue, shipped_catalogue
 from regbench.data.checksums import checksum
 from regbench.data.files import add_to_mirror, obtain
 from regbench.data.options import DataOptions
@@ -50,7 +50,7 @@ class Source:
 
     name: str
     """What the store calls it: a catalogue's name for it, or `prices.csv:price`."""
-    entry: Entry
+    entry: CatalogueEntry
     options: DataOptions = _DEFAULTS
     folder: Path | None = None
     """Where a user's relative paths start. None for a shipped dataset."""
@@ -209,11 +209,11 @@ def table_source(
     return Source(f"{path.name}:{entry.target.strip()}", entry, options, path.parent, origin)
 
 
-def reading_entry(file: str, reading: Mapping[str, Any]) -> Entry:
+def reading_entry(file: str, reading: Mapping[str, Any]) -> CatalogueEntry:
     if not str(reading.get("target", "")).strip():
         raise UsageError(f"Say which column of {file} to predict, with --target.")
     try:
-        return Entry.model_validate({**reading, "files": [file]})
+        return CatalogueEntry.model_validate({**reading, "files": [file]})
     except ValidationError as invalid:
         error = invalid.errors()[0]
         problem = error["msg"].removeprefix("Value error, ")

@@ -1,9 +1,12 @@
 """Only like is compared with like, and a part is not shown as a whole."""
 
+import shutil
+
 import numpy as np
 import pytest
 
 import regbench
+from regbench.data.sources import Source
 
 
 def test_a_spread_and_a_test_need_two_test_sets(cli, frame):
@@ -93,3 +96,22 @@ def test_seeds_are_averaged_within_a_fold(cli, frame, ridge):
     assert frame(f"table {both} --seed 0,1,7")["mean"].isna().all()
     with pytest.raises(regbench.UsageError, match="whole number"):
         regbench.table("synthetic", "mean", seed=[0.5])
+
+
+def test_directories_are_merged_by_copying(cli, frame):
+    for model in "linear", "mean":
+        cli(
+            f"run --dataset synthetic --model {model} --protocol kfold:2 --results {model} --jobs 1"
+        )
+        shutil.copytree(model, "results", dirs_exist_ok=True)
+    assert list(frame("table").state) == ["complete", "complete"]
+
+
+def test_a_mended_reader_makes_stale_only_what_it_reads_differently(cli, frame, table, monkeypatch):
+    table("plain.csv").assign(region=["NA", "", "EU", "AS"] * 20).to_csv("odd.csv", index=False)
+    with monkeypatch.context() as first_reader:  # It records what that reader would have.
+        first_reader.setattr(Source, "identity", property(lambda self: self.identity_at(1)))
+        first_reader.setattr(Source, "reader", {})
+        cli("run --dataset plain.csv:y,odd.csv:y --model mean --protocol kfold:2 --jobs 1")
+    states = frame("table").set_index("dataset").state
+    assert dict(states) == {"plain.csv:y": "complete", "odd.csv:y": "stale"}

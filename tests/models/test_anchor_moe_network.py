@@ -12,7 +12,7 @@ from sklearn.ensemble import GradientBoostingRegressor
 
 from regbench.models.probabilistic.anchor_moe.boosting import Boosting
 from regbench.models.probabilistic.anchor_moe.estimators import AnchorMoE
-from regbench.models.probabilistic.anchor_moe.network import Batch, Network
+from regbench.models.probabilistic.anchor_moe.network import MixtureNetwork, ScaledRows
 from regbench.models.probabilistic.anchor_moe.training import train_for
 from regbench.models.probabilistic.anchor_moe.weights import flatten
 
@@ -32,8 +32,8 @@ def problem(outliers, **settings):
     X = torch.randn(55, architecture.inputs, generator=generator, dtype=torch.float64)
     X[::9] *= outliers
     anchor, y = torch.randn(2, 55, generator=generator, dtype=torch.float64)
-    batch = Batch(X, y if architecture.coupling == "free" else y - anchor, TRAINED)
-    return Network(architecture, seed=0).double(), batch, (X, anchor, y)
+    batch = ScaledRows(X, y if architecture.coupling == "free" else y - anchor, TRAINED)
+    return MixtureNetwork(architecture, seed=0).double(), batch, (X, anchor, y)
 
 
 @pytest.mark.parametrize("entropy_weight", [1e-3, -2e-4])

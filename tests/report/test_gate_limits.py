@@ -81,3 +81,12 @@ def test_the_baseline_must_be_of_the_same_cell(store, reference, cli, other):
     store("yacht", "cart", 1.0)
     done = cli("check --against reference")
     assert (done.status, "no earlier result" in done.out) == (1, True)
+
+
+def test_with_no_selection_every_seed_is_judged(store, reference, cli):
+    for number, ours in (0, 1.0), (3, 1.2):
+        store("yacht", "cart", 1.0, seed=number, to=reference)
+        store("yacht", "cart", ours, seed=number)
+    assert [each.reading.seeds for each in regbench.check(against="reference").failures] == [
+        [3]
+    ] * 2

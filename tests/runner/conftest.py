@@ -47,6 +47,7 @@ CUES = {
     "wait": "while cue.exists(): time.sleep(0.02)",
     "hang with the GIL": "ctypes.PyDLL(None).sleep(600)",
     "hang in a child": "subprocess.run(['sleep', '600'])",
+    "leave a child and exit": "subprocess.Popen(['sleep', '600'], close_fds=True); os._exit(5)",
     "segfault": "import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); "
     "os.kill(os.getpid(), signal.SIGSEGV)",
     "run out of memory": "os.kill(os.getpid(), signal.SIGKILL)",

@@ -110,6 +110,17 @@ def test_a_driver_that_leaves_takes_its_folds_and_data_with_it(lab, cluster, num
     assert not lab.folds()
 
 
+def test_a_models_local_sources_travel_with_it(lab, cluster, undisturbed):
+    helper = lab.model.rename(lab.folder / "helper.py")
+    lab.model.write_text("from helper import Cued")
+    (job,) = plan(RunOptions("synthetic", f"{lab.model}:Cued", folds=1)).jobs
+    tasks, datasets = job.tasks("cpu"), {("synthetic", "nested-cv"): job.data.source.load()}
+    helper.unlink()
+    ((_, result),) = cluster_module.run_on_cluster(tasks, datasets, cluster.address, None)
+    assert result.scores == undisturbed[0]
+    assert result.imports.sources.keys() == {"cued.py", "helper.py"}
+
+
 def test_data_travels_once_to_each_worker(lab, cluster, undisturbed):
     """Unpickling this dataset leaves a mark, and a plain one."""
     (job,) = plan(RunOptions("synthetic", f"{lab.model}:Cued")).jobs

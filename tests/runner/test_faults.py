@@ -67,6 +67,19 @@ def test_a_worker_stuck_in_compiled_code_does_not_outlive_a_killed_driver(lab):
     lab.finish(run, -signal.SIGKILL)
 
 
+@linux_only
+def test_a_models_child_outlives_neither_a_crash_nor_a_killed_driver(lab):
+    lab.cue("leave a child and exit", 0)
+    lab.run("--folds", 1, status=1)
+
+    lab.cue("hang in a child", 1)
+    run = lab.start("--folds", 2, "--jobs", 1)
+    (fold,) = lab.wait_until(lambda: lab.started(1))
+    lab.wait_until(psutil.Process(fold).children)
+    run.kill()
+    lab.finish(run, -signal.SIGKILL)
+
+
 def test_a_crash_or_a_hang_fails_its_own_fold_only(lab, undisturbed):
     faults = {
         1: ("segfault", "crashed (Segmentation fault"),

@@ -3,6 +3,7 @@
 import json
 import pickle
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -11,8 +12,8 @@ from hypothesis import strategies as st
 from regbench.cells.lookup import Results
 from regbench.core.cell import Cell, Fingerprint, Shape
 from regbench.core.errors import UsageError
-from regbench.core.results import Experiment, FoldResult, Scores
-from regbench.store import DamagedFile
+from regbench.core.results import Experiment, FoldResult, Imports, Scores, Trial
+from regbench.store import DamagedFile, Store
 from regbench.store.format import FORMAT, dumps, loads
 
 
@@ -47,9 +48,21 @@ def test_format_1_cells_are_found_under_their_old_names(store, cell):
     assert "no room" in own.experiment.failed[0].error
 
 
-def test_what_is_written_changes_only_with_the_format_number(store):
+def test_what_is_written_changes_only_with_the_format_number():
+    """Like the format-1 store, this one must never be edited or regenerated."""
+    store = Store(Path(__file__).parent / "format-2")
+    (path,) = store.paths()
+    experiment = store.read(path)
+    assert (dumps(experiment) == path.read_text()) == (FORMAT == 2)
+    assert (experiment.fold_count, len(experiment.folds[1].trials)) == (100, 3)
+    (rows,) = store.predictions(experiment)[1]
+    errors = abs(rows["prediction"] - rows["target"])
+    assert experiment.values("mae")[1] == pytest.approx(errors.mean())
+
+
+def test_format_1_loses_nothing_when_it_is_written_again(store):
     for path in store.paths():
-        assert (dumps(store.read(path)) == path.read_text()) == (FORMAT == 1)
+        assert loads(dumps(store.read(path)).encode(), path) == store.read(path)
 
 
 @settings(max_examples=50, deadline=None)
@@ -57,7 +70,10 @@ def test_what_is_written_changes_only_with_the_format_number(store):
 def test_every_float_and_text_comes_back_exactly(number, text):
     text += "\udce9"  # As a file name that is not UTF-8 reaches an error's message.
     scores = Scores(number, -number, None, number, (0, 0.5, 1), (1, 2, 3), (1,) * 20, False)
-    folds = {0: FoldResult(0, {"main": scores}, chosen={"a": text}), 7: FoldResult(7, error=text)}
+    scores = replace(scores, further={"mae": number}, infinite=("nll_z",))
+    trials, imports = (Trial({"a": text}, None, number),), Imports({"m.py": "0"}, {"lib": text})
+    done = FoldResult(0, {"main": scores}, chosen={"a": text}, trials=trials, imports=imports)
+    folds = {0: done, 7: FoldResult(7, error=text)}
     cell = Cell(text, "holdout", "m", {"a": [number, None]})
     written = Experiment(cell, Fingerprint("d", {}, {}, {}), Shape(1, 1), {"model": text}, folds)
     assert loads(dumps(written).encode(), "file") == written

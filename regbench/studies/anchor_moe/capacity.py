@@ -39,7 +39,7 @@ class Cost:
 
 
 @dataclass(frozen=True)
-class Entrant:
+class Contender:
     label: str
     model: str
     settings: dict[str, Any]
@@ -48,20 +48,20 @@ class Entrant:
 
 
 @dataclass(frozen=True)
-class Printed:
+class PrintedCapacity:
     dataset: str
-    rows: list[Entrant]
+    rows: list[Contender]
 
 
 @dataclass(frozen=True)
 class Measured:
-    entrant: Entrant
+    entrant: Contender
     cost: Cost
     crps: float
 
 
 def run(setup: Setup) -> Findings:
-    printed, found = published("capacity", Printed), {}
+    printed, found = published("capacity", PrintedCapacity), {}
     for source in setup.sources:
         train, validation, test = fold_rows(source, "holdout")
         known = Rows(np.vstack([train.X, validation.X]), np.append(train.y, validation.y))
@@ -74,7 +74,7 @@ def run(setup: Setup) -> Findings:
     )
 
 
-def _measure(setup: Setup, entrant: Entrant, known: Rows, test: Rows) -> Measured:
+def _measure(setup: Setup, entrant: Contender, known: Rows, test: Rows) -> Measured:
     model = setup.model(entrant.model, setup.seed, **entrant.settings)
     # A first fit keeps compilation out of the times.
     model.fit(known.X[:_WARM_UP_ROWS], known.y[:_WARM_UP_ROWS]).predict_distribution(test.X[:2])

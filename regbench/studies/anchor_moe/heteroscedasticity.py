@@ -138,7 +138,7 @@ def _table(
 ) -> Table:
     rows = [
         [
-            Entry(name, marks="w" * fits[name].too_wide_for_white),
+            Entry(name, marks="w" if fits[name].too_wide_for_white else ""),
             *map(beside, each.texts, printed[name].texts if name in printed else [""] * len(each)),
         ]
         for name, each in found.items()

@@ -35,7 +35,7 @@ class Result(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Printed:
+class PrintedSweep:
     dataset: str
     best: Size
     tables: dict[str, list[tuple[int, int, int, float, float, float]]]
@@ -45,7 +45,7 @@ SIZES = [Size(D, K, k) for D in (2, 4, 8) for K in (2, 4, 6) for k in sorted({1,
 
 
 def run(setup: Setup) -> Findings:
-    printed = published("sweep", Printed)
+    printed = published("sweep", PrintedSweep)
     sizes = [size for size in SIZES if not setup.smoke or max(size) <= 4]
     found = {source.name: _sweep(setup, source, sizes) for source in setup.sources}
     tables, judged = [_table(name, results) for name, results in found.items()], []
@@ -116,7 +116,7 @@ def _table(dataset: str, results: Mapping[Size, Result]) -> Table:
     return Table.plain(f"Anchor-MoE's sizes on {dataset}", header, rows, notes)
 
 
-def _published_table(name: str, printed: Printed, results: Mapping[Size, Result]) -> Table:
+def _published_table(name: str, printed: PrintedSweep, results: Mapping[Size, Result]) -> Table:
     rows = [
         [
             Entry(str(size)),

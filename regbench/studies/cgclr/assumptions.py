@@ -31,7 +31,7 @@ _BOUNDS = (
 
 
 @dataclass(frozen=True)
-class Printed:
+class PrintedAssumptions:
     dataset: str
     least_singular_value: float
     greatest_singular_value: float
@@ -49,7 +49,7 @@ class Trace:
 
 
 def run(setup: Setup) -> Findings:
-    printed = published("assumptions", Printed)
+    printed = published("assumptions", PrintedAssumptions)
     traces = {source.name: _trace(setup, source) for source in setup.track(setup.sources, "fits")}
     claims = list(_claims(traces[printed.dataset], printed)) if printed.dataset in traces else []
     figures = {"spectra": _histograms(traces), "descent": _descent(traces)}
@@ -74,7 +74,7 @@ def _trace(setup: Setup, source: Source) -> Trace:
     return Trace(np.transpose(bounds), np.array(objectives), trained.epoch)
 
 
-def _claims(trace: Trace, printed: Printed) -> Iterator[TriedClaim]:
+def _claims(trace: Trace, printed: PrintedAssumptions) -> Iterator[TriedClaim]:
     for name, values in zip(_BOUNDS, trace.bounds, strict=True):
         limit = getattr(printed, name.lower().replace(" ", "_"))
         if name.startswith("Least"):

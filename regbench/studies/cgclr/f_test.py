@@ -22,7 +22,7 @@ _SIGNIFICANCE = 0.01
 
 
 @dataclass(frozen=True)
-class Search:
+class KChoice:
     chosen: int
     tests: list[FTest]
     errors: Mapping[int, tuple[float, float]]
@@ -38,7 +38,7 @@ def run(setup: Setup) -> Findings:
     return Findings([_table(searches)], {"errors": _figure(searches)})
 
 
-def _search(setup: Setup, source: Source, settings: Settings) -> Search:
+def _search(setup: Setup, source: Source, settings: Settings) -> KChoice:
     """What `k="f-test"` does, with each fit scored on the way."""
     train, validation, test = fold_rows(source, "nested-cv")
     (rows, columns), errors = train.X.shape, {}
@@ -51,10 +51,10 @@ def _search(setup: Setup, source: Source, settings: Settings) -> Search:
 
     most = rule_count("medium", rows, columns)
     most = min(most, 3) if setup.smoke else most
-    return Search(*choose_k(squared_error, rows, columns, most, _SIGNIFICANCE), errors)
+    return KChoice(*choose_k(squared_error, rows, columns, most, _SIGNIFICANCE), errors)
 
 
-def _table(searches: Mapping[str, Search]) -> Table:
+def _table(searches: Mapping[str, KChoice]) -> Table:
     sections = []
     for title, search in searches.items():
         tests = {test.k: (f"{test.statistic:.2f}", f"{test.p_value:.2g}") for test in search.tests}
@@ -77,7 +77,7 @@ def _table(searches: Mapping[str, Search]) -> Table:
 
 
 @styled()
-def _figure(searches: Mapping[str, Search]) -> Figure:
+def _figure(searches: Mapping[str, KChoice]) -> Figure:
     figure, axes = panels([printable(title) for title in searches], across=len(_RECIPES))
     for panel, search in zip(axes, searches.values(), strict=True):
         ks = list(search.errors)

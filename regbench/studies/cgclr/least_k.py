@@ -98,7 +98,7 @@ def _table(contests: Mapping[str, Contest], ladder: tuple[int, ...]) -> Table:
             for k in (tie, contest.win)
         ]
         theirs = (_published(row, name)[1] for row in ("node-ga2m", "cgclr/tie", "cgclr/win"))
-        rows.append([Entry(name, marks="†" * contest.reduced), *map(beside, ours, theirs)])
+        rows.append([Entry(name, marks="†" if contest.reduced else ""), *map(beside, ours, theirs)])
     notes = [
         "95% intervals of the test RMSE. A tie is an overlap, and a win lies wholly below.",
         f"K climbs through {', '.join(map(str, ladder))} until CG-CLR wins. As in the paper, it is "

@@ -11,7 +11,7 @@ from regbench.data.synthetic import Sample
 from regbench.models.scaling import with_bias
 from regbench.report.style import panels, series, styled
 from regbench.report.table import Entry, Section, Table
-from regbench.studies.cgclr.recovery import METHODS, Recovery, Trial, Truth, rules_of
+from regbench.studies.cgclr.recovery import METHODS, Recovery, RecoveryRun, Truth, rules_of
 from regbench.studies.findings import Findings
 from regbench.studies.published import published
 from regbench.studies.setup import Setup
@@ -65,7 +65,7 @@ TRUTH = Truth(MIXTURE.rules, _relative_errors, "Largest relative error of the sl
 
 def run(setup: Setup) -> Findings:
     trials = [
-        Trial.of(setup, MIXTURE.samples(seed)[0], seed)
+        RecoveryRun.of(setup, MIXTURE.samples(seed)[0], seed)
         for seed in setup.track(setup.seeds, "seeds")
     ]
     recovery, first = Recovery(TRUTH, trials), trials[0]
@@ -76,7 +76,7 @@ def run(setup: Setup) -> Findings:
     )
 
 
-def _slopes(trial: Trial) -> Table:
+def _slopes(trial: RecoveryRun) -> Table:
     paper = np.array([each.recovered for each in MIXTURE.components])
     found = {"True": TRUTH.rules, "Published": paper}
     for method, rules in zip(METHODS, trial.found, strict=True):
@@ -101,7 +101,7 @@ def _slopes(trial: Trial) -> Table:
 
 
 @styled()
-def _projection(trial: Trial) -> Figure:
+def _projection(trial: RecoveryRun) -> Figure:
     """Figures 6 and 7: the test rows on their first two principal components."""
     test = MIXTURE.samples(trial.seed)[1]
     views = {"Truth": (test.rule, test.y)}

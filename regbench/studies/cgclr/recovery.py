@@ -47,7 +47,7 @@ class Truth:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class RecoveryRun:
     """One seed's rows and fits."""
 
     seed: int
@@ -58,7 +58,7 @@ class Trial:
     """What `k="f-test"` picks with the refinements."""
 
     @classmethod
-    def of(cls, setup: Setup, sample: Sample, seed: int) -> "Trial":
+    def of(cls, setup: Setup, sample: Sample, seed: int) -> "RecoveryRun":
         k = len(np.unique(sample.rule))
         refined, chosen = (
             setup.model("cgclr", seed, k=each, **REFINED).fit(sample.X, sample.y)
@@ -77,7 +77,7 @@ class Trial:
 @dataclass(frozen=True)
 class Recovery:
     truth: Truth
-    trials: Sequence[Trial]
+    trials: Sequence[RecoveryRun]
 
     @property
     def errors(self) -> Floats:

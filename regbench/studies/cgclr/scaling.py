@@ -30,14 +30,14 @@ Intervals = dict[str, dict[str, list[tuple[float, float]]]]
 
 
 @dataclass(frozen=True)
-class Printed:
+class PrintedScaling:
     ks: list[int]
     seconds: Intervals
     memory: Intervals
 
 
 def run(setup: Setup) -> Findings:
-    printed = published("scaling", Printed)
+    printed = published("scaling", PrintedScaling)
     ks = printed.ks[:3] if setup.smoke else printed.ks
     seconds: dict[str, dict[str, Floats]] = {source.name: {} for source in setup.sources}
     memory: dict[str, dict[str, Floats]] = {source.name: {} for source in setup.sources}

@@ -42,12 +42,12 @@ class Variation:
 
 
 @dataclass(frozen=True, eq=False)
-class Printed(Variation):
+class PrintedStability(Variation):
     dataset: str
 
 
 def run(setup: Setup) -> Findings:
-    printed, tables, claims = published("stability", Printed), [], []
+    printed, tables, claims = published("stability", PrintedStability), [], []
     found = {source.name: _variation(setup, source) for source in setup.sources}
     for source in setup.sources:
         ours, features = found[source.name], source.load().features

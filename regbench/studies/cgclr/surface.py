@@ -11,7 +11,7 @@ from regbench.models.clusterwise.cgclr import CGCLR
 from regbench.models.clusterwise.f_test import FTest, choose_k
 from regbench.report.table import Table
 from regbench.studies.cgclr import surface_maps
-from regbench.studies.cgclr.recovery import SIMULATION, Recovery, Trial, Truth, paper_fit
+from regbench.studies.cgclr.recovery import SIMULATION, Recovery, RecoveryRun, Truth, paper_fit
 from regbench.studies.cgclr.surface_maps import Grid, Map
 from regbench.studies.findings import Findings, TriedClaim
 from regbench.studies.published import published
@@ -31,7 +31,7 @@ TRUTH = Truth(synthetic.RULES, _largest_errors, "Largest error of a coefficient"
 def run(setup: Setup) -> Findings:
     trials, fits, choices = [], [], []
     for seed in setup.track(setup.seeds, "seeds"):
-        trials.append(Trial.of(setup, synthetic.sample(seed), seed))
+        trials.append(RecoveryRun.of(setup, synthetic.sample(seed), seed))
         fits.append(_paper_fits(setup, trials[-1]))
         choices.append(_f_tests(fits[-1], trials[-1].sample))
     recovery, first, ks = Recovery(TRUTH, trials), trials[0], [k for k, _ in choices]
@@ -62,7 +62,7 @@ def run(setup: Setup) -> Findings:
     )
 
 
-def _paper_fits(setup: Setup, trial: Trial) -> Callable[[int], CGCLR]:
+def _paper_fits(setup: Setup, trial: RecoveryRun) -> Callable[[int], CGCLR]:
     @cache
     def fit(k: int) -> CGCLR:
         return trial.paper if k == trial.paper.k else paper_fit(setup, trial.sample, trial.seed, k)
@@ -78,7 +78,7 @@ def _f_tests(fit: Callable[[int], CGCLR], sample: synthetic.Sample) -> tuple[int
     return choose_k(squared_error, rows, columns, _MOST_RULES, _SIGNIFICANCE)
 
 
-def _maps(setup: Setup, trial: Trial, grid: Grid) -> list[Map]:
+def _maps(setup: Setup, trial: RecoveryRun, grid: Grid) -> list[Map]:
     X, y = trial.sample.X, trial.sample.y
     tree = setup.model("ldt", trial.seed, max_depth=2).fit(X, y)
     experts = setup.model("sime", trial.seed, k=3, **SIMULATION).fit(X, y, X, y)

@@ -8,7 +8,7 @@ import torch
 from regbench.core.arrays import Floats
 from regbench.core.mixture import GaussianMixture
 from regbench.models.base import Rows
-from regbench.models.probabilistic.anchor_moe.network import Batch, Network
+from regbench.models.probabilistic.anchor_moe.network import MixtureNetwork, ScaledRows
 from regbench.models.scaling import Scaler
 
 
@@ -21,13 +21,13 @@ class Encoding:
     coupled: bool
     """The experts' means count from the anchor, and not from the target's mean."""
 
-    def batch(self, device: str, train: Rows, *validation: Rows) -> Batch:
+    def batch(self, device: str, train: Rows, *validation: Rows) -> ScaledRows:
         X, y = (np.concatenate(parts) for parts in zip(train, *validation, strict=True))
         scaled = self.scaler.features(X), (y - self._origin(X)) / self.scaler.y_std
         inputs, target = (torch.tensor(each, dtype=torch.float32, device=device) for each in scaled)
-        return Batch(inputs, target, trained=len(train.y))
+        return ScaledRows(inputs, target, trained=len(train.y))
 
-    def mixture(self, network: Network, X: Floats) -> GaussianMixture:
+    def mixture(self, network: MixtureNetwork, X: Floats) -> GaussianMixture:
         """What a float64 network on the CPU predicts, in original units."""
         unit = network.mixture(torch.from_numpy(self.scaler.features(X)))
         means = unit.means * self.scaler.y_std + self._origin(X)[:, None]

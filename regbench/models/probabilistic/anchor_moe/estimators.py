@@ -22,7 +22,7 @@ from regbench.models.probabilistic.anchor_moe.anchors import Anchor, anchored, w
 from regbench.models.probabilistic.anchor_moe.architecture import Architecture, Coupling
 from regbench.models.probabilistic.anchor_moe.boosting import Boosting, Depth
 from regbench.models.probabilistic.anchor_moe.encoding import Encoding
-from regbench.models.probabilistic.anchor_moe.network import Network
+from regbench.models.probabilistic.anchor_moe.network import MixtureNetwork
 from regbench.models.probabilistic.anchor_moe.training import train_for, train_to_best
 from regbench.models.scaling import Scaler
 from regbench.models.settings import Count, Positive, Seed
@@ -69,7 +69,9 @@ class AnchoredMixture(ProbabilisticRegressor):
 
     def parameter_count(self, columns: int) -> int:
         """Trainable weights on that many features, the anchor's aside. It needs no fit."""
-        return sum(each.numel() for each in Network(self.architecture(columns), 0).parameters())
+        return sum(
+            each.numel() for each in MixtureNetwork(self.architecture(columns), 0).parameters()
+        )
 
     def architecture(self, columns: int) -> Architecture:
         settings = self.get_params() | {"inputs": columns + 1}
@@ -108,10 +110,12 @@ class AnchoredMixture(ProbabilisticRegressor):
             )
         return anchors.registered_anchor(self.anchor, random_state=seed, device=self.device)
 
-    def _new_network(self, seed: int) -> Network:
-        return Network(self.architecture(self.n_features_in_), seed).to(self.device)
+    def _new_network(self, seed: int) -> MixtureNetwork:
+        return MixtureNetwork(self.architecture(self.n_features_in_), seed).to(self.device)
 
-    def _search(self, network: Network, encoding: Encoding, rows: Rows, validation: Rows) -> None:
+    def _search(
+        self, network: MixtureNetwork, encoding: Encoding, rows: Rows, validation: Rows
+    ) -> None:
         """The first phase."""
         batch = encoding.batch(self.device, rows, validation)
         self.best_epoch_ = train_to_best(
@@ -119,7 +123,7 @@ class AnchoredMixture(ProbabilisticRegressor):
         )
 
     def _finish(
-        self, network: Network, anchor: Anchor, encoding: Encoding, rows: Rows, epochs: int
+        self, network: MixtureNetwork, anchor: Anchor, encoding: Encoding, rows: Rows, epochs: int
     ) -> None:
         """The second phase."""
         train_for(network, encoding.batch(self.device, rows), self.learning_rate, epochs)

@@ -18,7 +18,7 @@ _NEGLIGIBLE = -40.0
 """The log of a part of a row's density too small to count. Below lie slow subnormal numbers."""
 
 
-class Batch(NamedTuple):
+class ScaledRows(NamedTuple):
     """Standardised rows: the training rows, then any validation rows.
 
     One pass serves both, since a step's weights are those that the step before left to validate.
@@ -37,7 +37,7 @@ class Losses(NamedTuple):
     """The plain NLL; NaN without validation rows."""
 
 
-class Network(nn.Module):
+class MixtureNetwork(nn.Module):
     """A mixture of `active_experts * components` Normals for each row."""
 
     class Pass(NamedTuple):
@@ -76,7 +76,7 @@ class Network(nn.Module):
         return GaussianMixture(*(part.reshape(-1, len(X)).T.cpu().numpy() for part in parts))
 
     @torch.inference_mode()
-    def backpropagate(self, batch: Batch, entropy_weight: float) -> Losses:
+    def backpropagate(self, batch: ScaledRows, entropy_weight: float) -> Losses:
         """Write the training loss's gradients, which must be zero on entry."""
         a, trained = self.architecture, batch.trained
         saved = self.forward(batch.X, trained)
@@ -123,3 +123,7 @@ def _normalise(terms: Tensor) -> tuple[Tensor, Tensor]:
     parts = (terms - peak).clamp_(min=_NEGLIGIBLE).exp_()
     total = parts.sum((0, 1))
     return total.log() + peak, parts.div_(total)
+
+
+Network = MixtureNetwork
+"""Its name in the estimators that users have pickled."""

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.optim.adamw import adamw
 
 from regbench.core.errors import ModelError
-from regbench.models.probabilistic.anchor_moe.network import Batch, Network
+from regbench.models.probabilistic.anchor_moe.network import MixtureNetwork, ScaledRows
 from regbench.models.probabilistic.anchor_moe.weights import flatten
 
 _WEIGHT_DECAY = 3e-4
@@ -22,13 +22,19 @@ _WARM_ENTROPY_WEIGHT = 1e-3
 _COOL_ENTROPY_WEIGHT = -2e-4
 
 
-def train_for(network: Network, batch: Batch, learning_rate: float, epochs: int) -> None:
+def train_for(
+    network: MixtureNetwork, batch: ScaledRows, learning_rate: float, epochs: int
+) -> None:
     for _ in islice(_epochs(network, *flatten(network), batch, learning_rate), epochs):
         pass
 
 
 def train_to_best(
-    network: Network, batch: Batch, learning_rate: float, epochs: int, patience: int | None
+    network: MixtureNetwork,
+    batch: ScaledRows,
+    learning_rate: float,
+    epochs: int,
+    patience: int | None,
 ) -> int:
     """Leave the network with the weights of the epoch of least validation NLL, and return it.
 
@@ -56,7 +62,11 @@ def _cooled(temperature: float, epochs: int) -> float:
 
 
 def _epochs(
-    network: Network, weights: Tensor, gradient: Tensor, batch: Batch, learning_rate: float
+    network: MixtureNetwork,
+    weights: Tensor,
+    gradient: Tensor,
+    batch: ScaledRows,
+    learning_rate: float,
 ) -> Iterator[tuple[int, float]]:
     """Train with a new optimiser, yielding each epoch's number and validation NLL after it."""
     moments = [torch.zeros_like(weights)], [torch.zeros_like(weights)]
