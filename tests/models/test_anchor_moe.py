@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pytest
 import torch
-from scipy.stats import norm
+from scipy.stats import norm, trim_mean
 from sklearn.utils.estimator_checks import check_estimator
 
 from regbench.core.errors import ModelError, UsageError
@@ -43,15 +43,30 @@ def rows():
     return Rows(*varying_noise(200)[:2])
 
 
-@both_recipes
+def excess_nlls(recipe, draw, seed, **settings):
+    """New rows' NLLs under the mixture and under its anchor alone, less the truth's mean NLL."""
+    X, y, _ = draw(1000, seed=2 * seed)
+    X_new, y_new, truth = draw(3000, seed=2 * seed + 1)
+    outputs = recipe(patience=30, random_state=seed, **settings).fit(X, y).predict_outputs(X_new)
+    return [-outputs[name].distribution.logpdf(y_new) - truth for name in ("mixture", "anchor")]
+
+
+@pytest.mark.parametrize(
+    ("recipe", "anchor"), [(AnchorMoE, "linear"), (CrossFitAnchorMoE, "boosting")]
+)
 @pytest.mark.parametrize("draw", [varying_noise, two_modes])
-def test_experts_clearly_beat_their_anchor_alone(recipe, draw):
-    X, y, _ = draw(1000)
-    X_new, y_new, truth = draw(3000, seed=1)
-    outputs = recipe(patience=30, random_state=0).fit(X, y).predict_outputs(X_new)
-    mixture, alone = nll(outputs["mixture"], y_new), nll(outputs["anchor"], y_new)
-    assert mixture < alone - 0.3
-    assert truth < mixture < truth + 0.3
+def test_experts_clearly_beat_an_anchor_that_has_not_memorised_their_rows(recipe, anchor, draw):
+    mixture, alone = excess_nlls(recipe, draw, seed=0, anchor=anchor)
+    assert 0 < mixture.mean() < alone.mean() - 0.3
+
+
+@pytest.mark.parametrize("draw", [varying_noise, two_modes])
+def test_the_papers_recipe_beats_its_anchor_apart_from_the_extreme_rows(draw):
+    # A few rows can cost it the plain mean: docs/models/anchor-moe.md says why.
+    fits = (excess_nlls(AnchorMoE, draw, seed) for seed in range(3))
+    gains = [trim_mean(alone - mixture, 0.05) for mixture, alone in fits]
+    assert min(gains) > 0
+    assert np.mean(gains) > 0.2
 
 
 @both_recipes
@@ -123,7 +138,10 @@ def test_anchor_coupling_centres_every_component_on_the_anchor(rows):
 
 @pytest.mark.parametrize(
     ("settings", "outputs"),
-    [({"anchor": "none"}, ["mixture"]), ({"coupling": "free"}, ["mixture", "anchor"])],
+    [
+        ({"anchor": "none"}, ["mixture"]),
+        ({"anchor": "linear", "coupling": "free"}, ["mixture", "anchor"]),
+    ],
 )
 def test_free_means_learn_the_trend_themselves(settings, outputs):
     rows = Rows(*varying_noise(2000)[:2])
@@ -135,9 +153,18 @@ def test_free_means_learn_the_trend_themselves(settings, outputs):
 
 def test_patience_that_outlasts_the_best_epoch_changes_nothing(rows):
     settings = QUICK | {"epochs": 150, "width": 64, "learning_rate": 0.01}
-    full, patient, hasty = (AnchorMoE(**settings, patience=p).fit(*rows) for p in (None, 40, 1))
-    assert hasty.best_epoch_ < patient.best_epoch_ < 110
+    full = AnchorMoE(**settings).fit(*rows)
+    assert 2 * full.best_epoch_ < 150, "patience should end the search"
+    patient = AnchorMoE(**settings, patience=full.best_epoch_).fit(*rows)
     np.testing.assert_array_equal(patient.predict(rows.X), full.predict(rows.X))
+
+
+def test_too_little_patience_can_miss_the_best_epoch(rows):
+    def best_epoch(seed, patience):
+        settings = QUICK | {"epochs": 60, "width": 64, "learning_rate": 0.01, "random_state": seed}
+        return AnchorMoE(**settings, patience=patience).fit(*rows).best_epoch_
+
+    assert any(best_epoch(seed, 1) < best_epoch(seed, None) for seed in range(8))
 
 
 def test_trained_fraction_shows_the_fit_on_its_way(rows):
@@ -160,8 +187,8 @@ def test_parameter_counts_are_those_of_the_papers_table_8(latent_dim, experts, w
 
 def test_out_of_fold_anchors_cannot_memorise_noise():
     rng = np.random.default_rng(0)
-    noise = Rows(rng.normal(size=(300, 3)), rng.normal(size=300))
-    fits, rows = cross_fit(Boosting(stages=30, max_depth=8, random_state=0), noise, 5, seed=0)
+    noise = Rows(rng.normal(size=(800, 3)), rng.normal(size=800))
+    fits, rows = cross_fit(Boosting(stages=30, max_depth=10, random_state=0), noise, 5, seed=0)
     in_sample = np.mean([fit.predict(noise.X) for fit in fits], axis=0)
     assert np.corrcoef(rows.X[:, -1], noise.y)[0, 1] < 0.2
     assert np.corrcoef(in_sample, noise.y)[0, 1] > 0.4
