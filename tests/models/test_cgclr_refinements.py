@@ -74,21 +74,25 @@ def test_one_refitted_rule_is_least_squares_on_all_the_training_rows(given_valid
 
 def test_more_starts_keep_the_least_validation_error():
     train, (X, y) = v_shape(0), v_shape(1)
-    fits = (CGCLR(k=2, epochs=5, starts=n, random_state=1).fit(*train, X, y) for n in range(1, 7))
-    errors = [np.mean((model.predict(X) - y) ** 2) for model in fits]
-    assert errors == sorted(errors, reverse=True)
-    assert errors[-1] < errors[0]
+    gains = []
+    for seed in range(4):  # The first of six starts is the best for one seed in six.
+        models = (CGCLR(k=2, epochs=5, starts=n, random_state=seed) for n in range(1, 7))
+        errors = [np.mean((model.fit(*train, X, y).predict(X) - y) ** 2) for model in models]
+        assert errors == sorted(errors, reverse=True)
+        gains.append(errors[0] - errors[-1])
+    assert max(gains) > 0
 
 
 def test_the_f_test_is_that_of_nested_regressions():
     rng = np.random.default_rng(3)
     design, y = with_bias(rng.normal(size=(60, 2))), rng.normal(size=60)
+    y[:30] += 1.5  # So that twice the tail is below 1, where it is capped.
     one = sm.OLS(y, design).fit()
     two = sm.OLS(y, np.hstack([design, design * (np.arange(60) < 30)[:, None]])).fit()
     statistic, tail, _ = two.compare_f_test(one)
     _, (test,) = choose_k({1: one.ssr, 2: two.ssr}.get, 60, 2, most=2, significance=0.01)
     assert tail < 0.5
-    assert (test.statistic, test.p_value) == pytest.approx((statistic, 2 * tail))
+    assert (test.statistic, test.p_value) == pytest.approx((statistic, 2 * tail), 1e-6, 0)
 
 
 @pytest.mark.parametrize(

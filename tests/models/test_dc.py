@@ -27,7 +27,9 @@ def planes_after(iterations, X, y, penalty, rho, compiled=True):
 
 def test_it_reaches_the_optimum_of_the_quadratic_programme():
     n, penalty = 9, 0.3
-    X, y = centred_rows(n, 1)
+    X = np.linspace(-2, 2, n)[:, None]  # Rows that nearly coincide would take far more iterations.
+    y = np.sin(2 * X[:, 0]) + X[:, 0] ** 2 + 0.1 * np.random.default_rng(0).normal(size=n)
+    y -= y.mean()
 
     def slack(unknowns):
         f, a, limit = np.split(unknowns.reshape(2, -1), [n, 2 * n], axis=1)

@@ -14,15 +14,23 @@ def statistic(g, y):
     return T @ inverse @ T * (n - 1) / (n * np.sum((g - g.mean()) ** 2))
 
 
-def plain_leaves(X, y, rows):
-    """The rows of each leaf of a tree that tries every feature."""
+def plain_leaves(X, y, rows, found):
+    """The rows of each leaf of a tree that tries every feature.
+
+    Of equally good cuts, which a target of two values has, it takes one that parts no `found` leaf.
+    """
+
+    def merit(cut):
+        parts_a_leaf = np.isin(found[rows[cut]], found[rows[~cut]]).any()
+        return round(statistic(1.0 * cut, y[rows]), 9), not parts_a_leaf
+
     if len(rows) >= 20 and np.ptp(y[rows]) > 0:
         features = [x for x in X[rows].T if np.ptp(x) > 0]
         for x in sorted(features, key=lambda x: -statistic(x, y[rows])):
             cuts = [x <= t for t in np.unique(x) if 7 <= np.sum(x <= t) <= len(x) - 7]
             if cuts:
-                left = max(cuts, key=lambda cut: statistic(1.0 * cut, y[rows]))
-                return plain_leaves(X, y, rows[left]) + plain_leaves(X, y, rows[~left])
+                cut = max(cuts, key=merit)
+                return plain_leaves(X, y, rows[cut], found) + plain_leaves(X, y, rows[~cut], found)
     return [rows]
 
 
@@ -34,7 +42,8 @@ def test_the_tree_follows_the_definition(target):
     y = X[:, 0] + 3 * X[:, 2] + np.exp(X[:, 1] / 2) * rng.exponential(size=250)
     y = y if target == "skewed" else 1.0 * (y > 1.5)
     tree = grow(X.T.copy(), y, tried=5, min_split=20, min_leaf=7, rng=rng)
-    leaves, expected = tree.leaves(X), plain_leaves(X, y, np.arange(250))
+    leaves = tree.leaves(X)
+    expected = plain_leaves(X, y, np.arange(250), leaves)
     assert len(expected) > 8
     for rows in expected:
         leaf = leaves[rows[0]]
@@ -67,9 +76,9 @@ def test_a_prediction_is_the_normal_fitted_with_the_leaves_weights():
 
 def test_it_finds_a_spread_that_varies_under_a_constant_mean():
     rng = np.random.default_rng(0)
-    X, new = rng.uniform(-1, 1, size=(2, 1000, 6))
+    X, new = rng.uniform(-1, 1, size=(2, 4000, 6))
     y = rng.normal(0, np.where(X[:, 3] > 0, 5, 1))
-    forest = DistForest(n_estimators=50, random_state=0).fit(X, y)
+    forest = DistForest(n_estimators=30, random_state=0).fit(X, y)
     std = forest.predict_distribution(new).std
     assert np.median(std[new[:, 3] < 0]) == pytest.approx(1, rel=0.25)
     assert np.median(std[new[:, 3] > 0]) == pytest.approx(5, rel=0.25)

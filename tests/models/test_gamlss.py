@@ -16,7 +16,7 @@ def rows(count, seed):
 
 
 def test_it_finds_a_curved_mean_and_a_spread_that_varies():
-    (X, y, _, _), (X_new, _, mean, std) = rows(4000, seed=0), rows(300, seed=1)
+    (X, y, _, _), (X_new, _, mean, std) = rows(16_000, seed=0), rows(300, seed=1)
     predicted = GAMLSS(spread_smoothing=100.0).fit(X, y).predict_distribution(X_new)
     assert np.sqrt(np.mean((predicted.mean - mean) ** 2)) < 0.1
     np.testing.assert_allclose(predicted.std, std, rtol=0.25)

@@ -51,7 +51,9 @@ def test_loss_and_gradient_match_autograd(inference, monkeypatch):
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_the_exact_process_agrees_with_scikit_learns():
     (X, y), (X_new, _) = rows(120, seed=0), rows(50, seed=1)
-    kernel = ConstantKernel() * RBF([1.0] * 3) + WhiteKernel(0.1)
+    # The likelihood is nearly flat in an irrelevant feature's length, so optimisers stop apart.
+    X, X_new = X[:, :2], X_new[:, :2]
+    kernel = ConstantKernel() * RBF([1.0] * 2) + WhiteKernel(0.1)
     library = GaussianProcessRegressor(kernel, normalize_y=True).fit(X, y)
     ours = GaussianProcess().fit(X, y)
     np.testing.assert_allclose(

@@ -37,19 +37,21 @@ def test_scaling_leaves_scikit_learns_predictions_as_they_are(ours, library):
 
 @pytest.mark.parametrize("booster", BOOSTERS)
 def test_one_fit_finds_the_tree_count_that_a_fit_per_count_finds(booster):
-    model = booster(n_estimators=25, max_depth=4, learning_rate=0.6, random_state=0)
+    model = booster(n_estimators=25, max_depth=4, learning_rate=0.2, random_state=0)
+    # Targets drawn halfway to their mean are met after a few trees, and overshot by the rest.
+    X_val, y_val = NEW[0], (NEW[1] + Y.mean()) / 2
     errors = [
-        rmse(NEW[1], each.fit(*TRAIN).predict(NEW[0]))
+        rmse(y_val, each.fit(*TRAIN).predict(X_val))
         for count in range(1, 26)
         for each in [clone(model).set_params(n_estimators=count, validation_fraction=0.0)]
     ]
-    model.fit(*TRAIN, *NEW)
+    model.fit(*TRAIN, X_val, y_val)
     assert 1 < model.n_estimators_ < 25
     assert model.refit_settings() == {
         "n_estimators": np.argmin(errors) + 1,
         "validation_fraction": 0.0,
     }
-    assert rmse(NEW[1], model.predict(NEW[0])) == pytest.approx(min(errors))
+    assert rmse(y_val, model.predict(X_val)) == pytest.approx(min(errors))
 
 
 @pytest.mark.parametrize("booster", BOOSTERS)

@@ -51,7 +51,8 @@ def test_hard_em_never_raises_the_min_loss_and_ends_at_a_fixed_point(mixed, rng)
     design, y, start = with_bias(mixed[0]), mixed[1], random_labels(600, 5, rng)
     fits = [hard_em(design, y, start, 5, rounds) for rounds in (*range(1, 10), 500)]
     losses = [np.mean((y - np.vecdot(design, lines[labels])) ** 2) for lines, labels in fits]
-    assert (np.diff(losses) < 0).all()
+    assert (np.diff(losses) <= 0).all()  # It may reach its fixed point within nine rounds.
+    assert losses[2] < losses[1] < losses[0]
     lines, labels = fits[-1]
     np.testing.assert_allclose(fit_lines(design, y, labels, lines), lines)
 

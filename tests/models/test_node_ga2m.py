@@ -46,7 +46,8 @@ def test_there_is_no_three_way_interaction_even_where_the_data_has_one(rows):
     X, y = rows
     model = NodeGA2M(**QUICK, layers=3, epochs=80).fit(X, y + 5 * X[:, :3].prod(axis=1))
     assert (model.forest_.wiring(0)[2].mixing > 0).any()
-    assert mixed_difference(model, X[:20], X[20:40], [0, 1]) > 1e-3
+    pairs = map(list, combinations(range(4), 2))
+    assert max(mixed_difference(model, X[:20], X[20:40], pair) for pair in pairs) > 1e-3
     for triple in combinations(range(4), 3):
         assert mixed_difference(model, X[:20], X[20:40], list(triple)) < 1e-10
 
@@ -133,6 +134,7 @@ def test_a_refit_repeats_the_rate_cuts_and_stops_at_the_best_step(rows):
     X, y = rows
     noisy = y + np.random.default_rng(1).normal(size=len(y))
     model = NodeGA2M(**QUICK, epochs=200, patience=40, rate_patience=5, learning_rate=0.05)
+    model.set_params(anneal_steps=10)  # The first cut then comes before the second snapshot.
     model.fit(X[:150], noisy[:150], X[150:], noisy[150:])
     settings = model.refit_settings()
     assert settings["rate_cuts"]

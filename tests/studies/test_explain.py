@@ -76,7 +76,12 @@ def test_thin_clusters_and_useless_rules_are_warned_of(command):
 def test_a_trees_rules_say_where_they_hold(tariff):
     found = explain(tariff, "ldt", params={"max_depth": 1}, target="bill", quiet=True)
     (side, threshold), (other, _) = sorted(rule.where.split()[-2:] for rule in found.rules)
-    assert (side, other, float(threshold)) == ("<=", ">", pytest.approx(1000, abs=60))
+    assert (side, other) == ("<=", ">")
+    # The tree can cut only at the training rows' 24-quantiles: it takes one beside the kink.
+    units = np.loadtxt(tariff, delimiter=",", skiprows=1, usecols=0)
+    cuts = np.quantile(units[make_folds("nested-cv", 500)[0].train], np.arange(1, 24) / 24)
+    beside = cuts[cuts <= 1000].max(), cuts[cuts > 1000].min()
+    assert float(threshold) in [pytest.approx(cut, abs=0.01) for cut in beside]
 
 
 @pytest.mark.parametrize(

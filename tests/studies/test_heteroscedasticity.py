@@ -34,7 +34,8 @@ def test_every_column_is_the_papers(mirror, name):
 def test_only_a_varying_noise_is_rejected(noisy):
     tests = ("breusch_pagan", "white", "goldfeld_quandt", "spearman", "levene")
     constant, varying = screen(*noisy(0)), screen(*noisy(0.5))
-    assert all(getattr(varying, test) < 1e-4 < 0.01 < getattr(constant, test) for test in tests)
+    # Under constant noise a p-value is uniform, so one of five is this low once in 2,000 draws.
+    assert all(getattr(varying, test) < 1e-4 < getattr(constant, test) for test in tests)
 
 
 def test_whites_test_is_that_of_statsmodels(noisy):
