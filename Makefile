@@ -61,6 +61,7 @@ gpu-check:
 tables: export REGBENCH_RESULTS = results/none
 tables: install
 	for paper in cgclr anchor-moe; do for suffix in md tex; do \
-		$(BIN)/regbench table --paper $$paper --table all --out results/tables/$$paper.$$suffix || exit; \
+		$(BIN)/regbench table --paper $$paper --table all --evidence \
+			--out results/tables/$$paper.$$suffix || exit; \
 	done; done
 	$(BIN)/python docs/agreement.py

@@ -25,4 +25,5 @@ def test_every_reference_result_is_whole_and_current():
 @pytest.mark.parametrize(("kind", "suffix"), [("markdown", "md"), ("latex", "tex")])
 def test_the_rendered_tables_are_up_to_date(paper, kind, suffix):
     rendered = (RESULTS / "tables" / f"{paper}.{suffix}").read_text(encoding="utf-8")
-    assert rendered == regbench.table(paper=paper, table="all", format=kind), "run `make tables`"
+    today = regbench.table(paper=paper, table="all", evidence=True, format=kind)
+    assert rendered == today, "run `make tables`"

@@ -1,25 +1,108 @@
 """Tables of stored scores."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from regbench.api.baseline_row import baseline_rows
 from regbench.api.options.commands import ReportOptions, TableOptions
 from regbench.api.text import in_format
 from regbench.api.view import View
+from regbench.core.errors import UsageError
 from regbench.core.flags import takes
+from regbench.core.notes import note
+from regbench.judging.sheet import Sheet
+from regbench.report.combined import combinable, combined
 from regbench.report.scores import ScoreTable
+from regbench.report.standings import best_first
+from regbench.report.table import Table, printable
 
 
 @takes(TableOptions)
 def table(options: TableOptions) -> str | Any:
     """The text that `regbench table` prints, or with `format="frame"` a DataFrame of its cells."""
-    tables = score_tables(options, options.published)
+    _check_bare(options)
+    view = View(options)
+    tables = _in_parts(view, options)
     return in_format(
         options,
-        lambda: [each.table() for each in tables],
-        lambda: [record for each in tables for record in each.records()],
+        lambda: _finished(tables, view, options),
+        lambda: [record for parts in tables for part in parts for record in part.records()],
+        bare=options.bare,
     )
 
 
 def score_tables(options: ReportOptions, published: bool = True) -> list[ScoreTable]:
     view, corrected = View(options), options.interval == "corrected"
-    return [ScoreTable(sheet, view.commands, published, corrected) for sheet in view.sheets()]
+    return [
+        ScoreTable(sheet, view.commands, published, corrected, own_labels=view.labels)
+        for sheet in view.sheets()
+    ]
+
+
+def _check_bare(options: TableOptions) -> None:
+    if options.bare and (options.standalone or options.caption):
+        raise UsageError("--bare gives the tabular alone; leave --standalone and --caption out.")
+    if options.bare and options.format not in ("terminal", "latex"):
+        raise UsageError("--bare gives LaTeX's tabular; leave --format out.")
+
+
+def _in_parts(view: View, options: TableOptions) -> list[list[ScoreTable]]:
+    """Each table, as one part for each of its metrics."""
+    sheets = view.sheets()
+    tables = combinable(sheets) if options.combine else [[sheet] for sheet in sheets]
+    if options.rank:
+        tables = list(map(best_first, tables))
+    baselines: list[int | None] = [None] * len(tables)
+    if options.versus is not None:
+        baselines = baseline_rows(view, [together[0] for together in tables], options.versus)
+        for (sheet, *_), baseline in zip(tables, baselines, strict=True):
+            if baseline is None:
+                where = f"Table {sheet.table}" if sheet.table else sheet.protocol.name
+                note(f"{where} has no row {options.versus}, so none of its cells is tested.")
+    return [
+        [
+            ScoreTable(
+                sheet,
+                view.commands,
+                options.published,
+                corrected=options.interval == "corrected",
+                evidence=options.evidence,
+                ranked=options.rank,
+                versus=baseline,
+                own_labels=view.labels,
+                together=together,
+            )
+            for sheet in together
+        ]
+        for together, baseline in zip(tables, baselines, strict=True)
+    ]
+
+
+def _finished(
+    tables: Sequence[Sequence[ScoreTable]], view: View, options: TableOptions
+) -> list[Table]:
+    """What has no place in them goes to standard error."""
+    finished, asides = [], []
+    for parts in tables:
+        each = combined(parts) if options.combine else parts[0].table()
+        if options.caption:
+            each = replace(each, caption=options.caption, description=each.caption)
+        if options.raw_labels:
+            given = [*view.labels, *view.groups, options.caption or ""]
+            each = replace(each, raw=[*given, *_papers_labels(parts[0].sheet)])
+        if options.bare:
+            asides += [each.caption, *each.footer]
+        asides += parts[0].housekeeping()
+        finished.append(each)
+    for aside in dict.fromkeys(asides):
+        note(printable(aside))
+    return finished
+
+
+def _papers_labels(sheet: Sheet) -> list[str]:
+    """Those that its file spells out. An id or a path may hold an underscore, and is text."""
+    rows = [line for line in sheet.lines if line.row]
+    labels = [line.label for line in rows if line.label != line.row]
+    datasets = [label for name, label in sheet.datasets.items() if label != name]
+    return [*labels, *datasets, *(line.group for line in rows)]

@@ -13,6 +13,7 @@ def in_format(
     options: TextOptions,
     tables: Callable[[], Sequence[Table]],
     records: Callable[[], Sequence[Record]],
+    bare: bool = False,
 ) -> Any:
     if options.format == "frame":
         from pandas import DataFrame
@@ -20,4 +21,6 @@ def in_format(
         return DataFrame(records())
     if options.format in ("csv", "json"):
         return render([], options.format, records=records())
+    if bare:
+        return render(tables(), "latex", bare=True)
     return render(tables(), options.format, standalone=options.standalone, colour=options.colour)

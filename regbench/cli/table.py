@@ -4,7 +4,7 @@ from regbench.api.options.commands import TableOptions
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import FormatName, Out, emit, text_options
 
-EXAMPLE = "--paper cgclr --with my_model.py:Neighbours --out table.tex"
+EXAMPLE = "--paper cgclr --with my_model.py:Neighbours --rank --no-published --out table.tex"
 
 
 @offers(TableOptions)

@@ -1,11 +1,30 @@
 """What a caption says of how a sheet's scores came about."""
 
+from collections.abc import Sequence
 from math import prod
 
 from regbench.judging.readings import Reading
 from regbench.judging.sheet import Sheet
 from regbench.models.registry import registered
 from regbench.searches import find_search
+
+
+def of_scores(sheets: Sequence[Sheet], corrected: bool) -> list[str]:
+    """Sentences, without their full stops, for sheets that differ only in their metric."""
+    first = sheets[0]
+    metrics = "; ".join(sheet.measure.caption for sheet in sheets)
+    scope = f"Test {metrics}{';' if sheets[1:] else ','} over {folds_and_seeds(first)}"
+    spread = {
+        "sd": "Mean ± standard deviation over the folds",
+        "se": "Mean ± standard error, not corrected for the overlap of the folds",
+        "interval": "95% t intervals of the mean, not corrected for the overlap of the folds",
+    }[first.style.spread]
+    if corrected:
+        spread = "95% intervals of the mean, corrected for the overlap of the folds"
+        spread += " (Nadeau and Bengio)"
+    directions = {sheet.measure.direction.rstrip(".") for sheet in sheets}
+    direction = directions.pop() if len(directions) == 1 else "Arrows point to what is better"
+    return [scope, spread, max(map(tuning, sheets), key=len), direction]
 
 
 def folds_and_seeds(sheet: Sheet) -> str:

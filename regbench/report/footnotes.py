@@ -1,5 +1,6 @@
 """What is printed under a table of scores."""
 
+import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -10,26 +11,30 @@ from regbench.papers.published import Published
 from regbench.papers.schema import Note
 from regbench.report import claims
 from regbench.report.commands import Commands
-from regbench.report.table import Remedy
-from regbench.report.wording import ABSENT, SPREADS, counted, tally
+from regbench.report.table import Gist, Remedy
+from regbench.report.wording import ABSENT, MISSING, SPREADS, counted, tally
 
 REDUCED, RESIDUALS, REFERENCE, ADDED = "†", "‡", "°", "+"
 
 MEANINGS = {
     REDUCED: "Tuned on a reduced budget, which may handicap the model.",
-    RESIDUALS: "A point model, scored as a Normal with the spread of its validation residuals.",
+    RESIDUALS: "A point model, scored as a Normal with its validation residuals' spread.",
     REFERENCE: "From the reference results that ship with regbench.",
     ADDED: "Added by regbench: not in the paper.",
 }
 
 
+_ALL_SHIPPED = "Every score is from the reference results that ship with regbench."
+
+
 def marks(reading: Reading, sheet: Sheet) -> str:
     """Reference results are marked one by one only where the table mixes sources."""
-    applies = {
-        REDUCED: reading.reduced,
-        RESIDUALS: reading.from_residuals,
-        REFERENCE: reading.from_reference and not _all_shipped(sheet),
-    }
+    shipped = reading.from_reference and not _all_shipped(sheet)
+    return marks_for_readers(reading) + (REFERENCE if shipped else "")
+
+
+def marks_for_readers(reading: Reading) -> str:
+    applies = {REDUCED: reading.reduced, RESIDUALS: reading.from_residuals}
     return "".join(mark for mark in applies if applies[mark])
 
 
@@ -56,10 +61,40 @@ def on_marks(sheet: Sheet, commands: Commands) -> list[str]:
         used.add(ADDED)
     notes = [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
     if _all_shipped(sheet):
-        notes.append("Every score is from the reference results that ship with regbench.")
+        notes.append(_ALL_SHIPPED)
     flaws = {reading.flaw for reading in sheet.readings}
     notes += [f"{word.capitalize()}: {why}" for word, why in ABSENT.items() if word in flaws]
     return [*notes, *_on_data(sheet), *_on_processors(sheet), *_remedies(sheet, commands)]
+
+
+def for_readers(sheet: Sheet) -> list[str]:
+    """Instead of `on_marks`, in a manuscript. `housekeeping` has what this leaves out."""
+    used = {mark for each in sheet.readings if each.has_figure for mark in marks_for_readers(each)}
+    notes = [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
+    flaws = {reading.flaw for reading in sheet.readings}
+    notes += [f"{word.capitalize()}: {why}" for word, why in MISSING.items() if word in flaws]
+    return [*notes, *_on_processors(sheet), *_shipped_rows(sheet)]
+
+
+def housekeeping(sheet: Sheet, commands: Commands) -> list[str]:
+    notes = [*_on_data(sheet), *_remedies(sheet, commands)]
+    if any(reading.flaw == "not stored" for reading in sheet.readings):
+        notes.append(f"Not stored: {ABSENT['not stored']}")
+    return notes
+
+
+def _shipped_rows(sheet: Sheet) -> Iterator[str]:
+    if _all_shipped(sheet):
+        yield _ALL_SHIPPED
+        return
+    names = []
+    for line in sheet.lines:
+        shown = {name: each for name, each in line.readings.items() if each.has_figure}
+        if shipped := [sheet.datasets[name] for name in shown if shown[name].from_reference]:
+            where = f" (on {', '.join(shipped)})" if len(shipped) < len(shown) else ""
+            names.append(line.label + where)
+    if names:
+        yield f"{MEANINGS[REFERENCE].rstrip('.')}: {'; '.join(dict.fromkeys(names))}."
 
 
 def _on_data(sheet: Sheet) -> Iterator[str]:
@@ -95,16 +130,24 @@ def _remedies(sheet: Sheet, commands: Commands) -> list[Remedy]:
     return [Remedy(f"{_counts(found)}; to fill: {command}") for command, found in flaws.items()]
 
 
-def on_paper(sheet: Sheet, letters: Mapping[Note, str]) -> list[str]:
+def on_paper(sheet: Sheet, letters: Mapping[Note, str], evidence: bool = True) -> list[str]:
     """The verdicts, the notes on the paper's figures, and its claims."""
     printed = [reading for reading in sheet.readings if reading.published]
-    notes = [f"Verdicts: {_counts([reading.verdict for reading in printed])}."]
+    notes = [f"Verdicts: {_counts([reading.verdict for reading in printed])}."] if printed else []
     if any(r.published and r.published.shown.decimals < r.published.best.decimals for r in printed):
-        notes[0] += " Where another table prints more digits, the verdict uses those."
+        notes.append("Where another table prints more digits, the verdict uses those.")
     notes += _other_spreads(sheet)
-    notes += [f"({letter}) {sentence(note)}" for note, letter in letters.items()]
+    notes += _lettered(letters, evidence)
     notes += _ranking_in_like_units(sheet)
     return notes + claims.sentences(sheet)
+
+
+def _lettered(letters: Mapping[Note, str], evidence: bool) -> list[str]:
+    notes = [f"({letter}) {sentence(note)}" for note, letter in letters.items()]
+    if evidence or not notes:
+        return notes
+    openings = (re.split(r"(?<=[.?!])\s+(?=[A-Z])", note, maxsplit=1)[0] for note in notes)
+    return [*map(Gist, openings), "--evidence gives the lettered notes in full."]
 
 
 def _all_shipped(sheet: Sheet) -> bool:

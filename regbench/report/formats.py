@@ -5,7 +5,7 @@ from typing import get_args
 
 from regbench.core.choices import Format
 from regbench.core.errors import unknown
-from regbench.report.latex import document, to_latex
+from regbench.report.latex import document, to_latex, to_tabular
 from regbench.report.markdown import to_markdown
 from regbench.report.records import Record, to_csv, to_json
 from regbench.report.table import Table
@@ -18,6 +18,7 @@ def render(
     *,
     records: Sequence[Record] | None = None,
     standalone: bool = False,
+    bare: bool = False,
     colour: bool = False,
 ) -> str:
     """CSV and JSON hold the `records` behind the tables, or else the text of their cells."""
@@ -28,6 +29,8 @@ def render(
             return "\n".join(to_terminal(table, colour) for table in tables)
         case "markdown":
             return "\n".join(map(to_markdown, tables))
+        case "latex" if bare:
+            return "\n".join(map(to_tabular, tables))
         case "latex":
             floats = [to_latex(table) for table in tables]
             return document(floats) if standalone else "\n".join(floats)

@@ -8,8 +8,9 @@ from regbench.report.table import Entry, Table, printable
 
 def to_markdown(table: Table) -> str:
     table = table.as_printed()
+    headings = zip(table.band_titles, table.header, strict=True)
     lines = [
-        _row([_entry(entry) for entry in table.header]),
+        _row([f"{escape(band)}<br>{_entry(x)}" if band else _entry(x) for band, x in headings]),
         _row(["--:" if numeric else ":--" for numeric in table.numeric]),
     ]
     for section in table.sections:

@@ -1,6 +1,6 @@
 """A sheet of readings as a table: precision, emphasis and marks."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import multimode
@@ -13,8 +13,11 @@ from regbench.papers.schema import Note
 from regbench.report import captions, footnotes
 from regbench.report.commands import Commands
 from regbench.report.emphasis import Emphasis
+from regbench.report.names import proper_name
 from regbench.report.records import Record
+from regbench.report.standings import Standings
 from regbench.report.table import Entry, Section, Table
+from regbench.report.versus import Versus
 from regbench.report.wording import VERDICT_TONES, decimals_for, decimals_of
 from regbench.scoring.intervals import Estimate, Spread
 
@@ -24,9 +27,18 @@ class ScoreTable:
     sheet: Sheet
     commands: Commands
     published: bool = True
-    """Show the paper's figures, with verdicts, notes and claims."""
+    """Show the paper's figures, with verdicts, notes and claims. If not, it is for a manuscript."""
     corrected: bool = False
     """Show Nadeau and Bengio's intervals instead of the paper's spread."""
+    evidence: bool = True
+    """Give the notes on the paper's figures in full, and not only their first sentences."""
+    ranked: bool = False
+    versus: int | None = None
+    """The position of the row that the others are tested against."""
+    own_labels: Collection[str] = ()
+    """What the user called rows, which no proper name replaces."""
+    together: Sequence[Sheet] = ()
+    """Every sheet of the combined table that this is a part of. They share marks and letters."""
 
     def __post_init__(self) -> None:
         if self.corrected and self.sheet.protocol.overlap is None:
@@ -36,31 +48,32 @@ class ScoreTable:
             )
 
     def table(self) -> Table:
-        sheet = self.sheet
-        notes = footnotes.on_marks(sheet, self.commands)
-        if self._compared:
-            notes += footnotes.on_paper(sheet, self._letters)
-        sections = [
-            Section(group, [self._row(line) for line in lines])
-            for group, lines in sheet.groups.items()
-        ]
+        sheet = self._named(self.sheet)
+        rows: dict[str, list[list[Entry]]] = {}
+        for position, line in enumerate(sheet.lines):
+            rows.setdefault(line.group, []).append(self._row(position, line))
         source = f"{sheet.paper.name} {sheet.table}" if sheet.paper else sheet.protocol.name
+        headings = ["Model", *sheet.datasets.values(), *(["Rank"] if self.ranked else [])]
         return Table(
             self._caption(),
-            header=[Entry("Model"), *map(Entry, sheet.datasets.values())],
-            sections=sections,
-            notes=notes,
+            header=list(map(Entry, headings)),
+            sections=[Section(group, each) for group, each in rows.items()],
+            notes=self._notes(sheet),
             name=f"{source} {sheet.metric}",
             layers=("rerun", "published", "verdict") if self._compared else (),
             emphasis=self._emphasis.key,
             flipped=sheet.style.models_in == "columns",
         )
 
+    def housekeeping(self) -> list[str]:
+        """What the table leaves out, where it is one for a manuscript."""
+        return [] if self.published else footnotes.housekeeping(self._whole, self.commands)
+
     def records(self) -> list[Record]:
         """One for each cell, unrounded."""
         return [
-            self._record(line, dataset, reading)
-            for line in self.sheet.lines
+            {**self._record(line, dataset, reading), **self._asked_for(position, dataset)}
+            for position, line in enumerate(self.sheet.lines)
             for dataset, reading in line.readings.items()
         ]
 
@@ -79,37 +92,77 @@ class ScoreTable:
         return Emphasis(self.sheet, self.estimate)
 
     @cached_property
+    def _standings(self) -> Standings:
+        return Standings(self._named(self.sheet))
+
+    @cached_property
+    def _versus(self) -> Versus | None:
+        return None if self.versus is None else Versus(self._named(self.sheet), self.versus)
+
+    @cached_property
+    def _sheets(self) -> list[Sheet]:
+        return list(map(self._named, self.together or [self.sheet]))
+
+    @cached_property
+    def _whole(self) -> Sheet:
+        """With the readings of every metric that is printed beside this one."""
+        lines = [line for sheet in self._sheets for line in sheet.lines]
+        return replace(self._sheets[0], metric=self.sheet.metric, lines=lines)
+
+    @cached_property
     def _compared(self) -> bool:
-        return self.published and any(reading.published for reading in self.sheet.readings)
+        return self.published and any(reading.published for reading in self._whole.readings)
 
     @cached_property
     def _letters(self) -> Mapping[Note, str]:
-        used = [n for r in self.sheet.readings if r.published for n in r.published.notes]
+        used = [n for r in self._whole.readings if r.published for n in r.published.notes]
         notes = dict.fromkeys(used)
         return {note: ascii_lowercase[n % 26] * (n // 26 + 1) for n, note in enumerate(notes)}
 
-    def _caption(self) -> str:
-        spread = {
-            "sd": "Mean ± standard deviation over the folds",
-            "se": "Mean ± standard error, not corrected for the overlap of the folds",
-            "interval": "95% t intervals of the mean, not corrected for the overlap of the folds",
-        }[self._spread]
-        if self.corrected:
-            spread = "95% intervals of the mean, corrected for the overlap of the folds"
-            spread += " (Nadeau and Bengio)"
-        title = self.sheet.title if self.published else ""
-        metric = self.sheet.measure
-        scope = f"Test {metric.caption}, over {captions.folds_and_seeds(self.sheet)}"
-        parts = [title.rstrip("."), scope, spread, captions.tuning(self.sheet), metric.direction]
-        return ". ".join(filter(None, parts))
+    def _named(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, lines=[replace(x, label=self._name(x)) for x in sheet.lines])
 
-    def _row(self, line: Line) -> list[Entry]:
-        name = Entry(line.label, footnotes.ADDED if line.added else "")
-        return [name, *(self._entry(line, dataset) for dataset in self.sheet.datasets)]
+    def _name(self, line: Line) -> str:
+        without_output = line.label.rpartition(", ")[0]
+        if line.label in self.own_labels or without_output in self.own_labels:
+            return line.label
+        return proper_name(line)
+
+    def _caption(self) -> str:
+        titles = dict.fromkeys(each.title.rstrip(".") for each in self._sheets if self.published)
+        parts = [*titles, *captions.of_scores(self._sheets, self.corrected)]
+        if self._versus:
+            parts.append(self._versus.caption)
+        return ". ".join(filter(None, parts)) + "."
+
+    def _notes(self, sheet: Sheet) -> list[str]:
+        notes = [self._standings.note] if self.ranked else []
+        if self._versus:
+            notes += self._versus.notes
+        if not self.published:
+            return notes + footnotes.for_readers(self._whole)
+        notes += footnotes.on_marks(self._whole, self.commands)
+        if self._compared:
+            notes += footnotes.on_paper(sheet, self._letters, self.evidence)
+        return notes
+
+    def _row(self, position: int, line: Line) -> list[Entry]:
+        row = [Entry(line.label, footnotes.ADDED if line.added and self.published else "")]
+        for dataset in self.sheet.datasets:
+            entry = self._entry(line, dataset)
+            mark = self._versus.mark((position, dataset)) if self._versus else ""
+            row.append(replace(entry, marks=mark + entry.marks))
+        if self.ranked:
+            row.append(replace(self._standings.entry(position), below=self._blank_layers))
+        return row
+
+    @property
+    def _blank_layers(self) -> tuple[Entry, ...]:
+        return (Entry(), Entry()) if self._compared else ()
 
     def _entry(self, line: Line, dataset: str) -> Entry:
         if dataset not in line.readings:
-            return Entry("n/a", tone="muted", below=(Entry(), Entry()) if self._compared else ())
+            return Entry("n/a", tone="muted", below=self._blank_layers)
         reading = line.readings[dataset]
         entry = self._rerun(line, dataset)
         if (setting := self.sheet.style.show) and setting in reading.cell.settings:
@@ -130,9 +183,12 @@ class ScoreTable:
             return Entry(reading.verdict, tone=VERDICT_TONES[reading.verdict])
         decimals = self._decimals(reading, dataset)
         text = self.estimate(reading).text(self._spread, decimals)
+        marks = footnotes.marks_for_readers(reading)
+        if self.published:
+            marks = footnotes.marks(reading, self._whole)
         return Entry(
             text,
-            footnotes.marks(reading, self.sheet),
+            marks,
             bold=self._emphasis.is_bold(line, dataset, decimals),
             underline=self._emphasis.is_underlined(line, dataset, decimals),
         )
@@ -149,6 +205,16 @@ class ScoreTable:
         if metric.relative and any(figure.coarse for figure in figures):
             return max(decimals, decimals_for(smallest, 2))
         return decimals
+
+    def _asked_for(self, position: int, dataset: str) -> Record:
+        """The fields that --rank and --versus add to a record."""
+        fields: dict[str, object] = {}
+        if self.ranked:
+            fields["mean_rank"] = self._standings.mean_ranks.get(position)
+        if self._versus:
+            fields["versus"] = self.sheet.lines[self._versus.position].label
+            fields |= self._versus.record((position, dataset))
+        return fields
 
     def _record(self, line: Line, dataset: str, reading: Reading) -> Record:
         sheet = self.sheet

@@ -1,7 +1,7 @@
 """A table, apart from the format that it is written in."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -10,6 +10,10 @@ Tone = Literal["plain", "good", "bad", "caution", "muted"]
 
 class Remedy(str):
     """A note that ends in a command, which must stay whole so that it can be pasted."""
+
+
+class Gist(str):
+    """A note that stands for a longer one, so that a terminal may cut it to one line."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,14 @@ class Section:
 
 
 @dataclass(frozen=True)
+class Band:
+    """A heading over adjacent columns."""
+
+    title: str
+    span: int
+
+
+@dataclass(frozen=True)
 class Table:
     caption: str
     header: Sequence[Entry]
@@ -48,6 +60,12 @@ class Table:
     """What bold and underlined cells mean."""
     flipped: bool = False
     """It is printed with its rows as columns."""
+    bands: Sequence[Band] = ()
+    """They cover every column but the first. A table that has them is not `flipped`."""
+    description: str = ""
+    """What the figures are, where the caption is the user's. It is the first note."""
+    raw: Collection[str] = ()
+    """Texts that are LaTeX already, wherever in the table they occur."""
 
     @classmethod
     def plain(
@@ -76,12 +94,28 @@ class Table:
         return [False, *figures]
 
     @property
+    def naming_columns(self) -> int:
+        """How many of the leading columns it takes to say which row is which."""
+        words = [*self.numeric[:-1], True].index(True)
+        for count in range(1, words):
+            names = [[tuple(x.text for x in row[:count]) for row in s.rows] for s in self.sections]
+            if all(len(set(each)) == len(each) for each in names):
+                return count
+        return max(words, 1)
+
+    @property
+    def band_titles(self) -> list[str]:
+        """For each column; empty where it is under none."""
+        titles = [band.title for band in self.bands for _ in range(band.span)]
+        return ["", *titles] if titles else [""] * len(self.header)
+
+    @property
     def footer(self) -> list[str]:
-        """The key to layers and emphasis, then the notes."""
+        """The description, the key to layers and emphasis, then the notes."""
         key = [f"Each cell gives: {', '.join(self.layers)}."] if self.layers else []
         words = {"bold": "Bold", "underline": "Underlined"}
         key += [f"{words[style]}: {meaning}." for style, meaning in self.emphasis.items()]
-        return [" ".join(key), *self.notes] if key else list(self.notes)
+        return [*filter(None, [self.description, " ".join(key)]), *self.notes]
 
     def as_printed(self) -> "Table":
         """With rows and columns exchanged if it is `flipped`; groups move into the headings."""

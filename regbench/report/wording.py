@@ -15,6 +15,16 @@ ABSENT: dict[Absence, str] = {
     "a target lies where the density is zero.",
     "not stored": "the result is older than this metric; `regbench run --force` stores it.",
 }
+MISSING: dict[str, str] = {
+    "not run": "there is no result.",
+    "failed": "the model raised an error or ran out of time on some fold.",
+    "stale": "the result is of an earlier version of the model or the data.",
+    "damaged": "the stored result cannot be read.",
+    "other data": "the result is of other rows or columns than the rest of its column.",
+    **ABSENT,
+    "not stored": "the result is older than this metric.",
+}
+"""Every word that stands in place of a figure, for a reader who cannot run anything."""
 SPREADS: dict[Spread, str] = {
     "sd": "a standard deviation",
     "se": "a standard error",

@@ -78,7 +78,18 @@ class ReportOptions(ViewOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class TableOptions(TextOptions, ReportOptions):
-    published: bool = option(True, "Show the paper's figures and the verdicts, or only the reruns.")
+    published: bool = option(
+        True, "Show the paper's figures and the verdicts, or only what a manuscript needs."
+    )
+    evidence: bool = option(False, "Give the notes on the paper's figures in full.")
+    combine: bool = option(False, "The metrics as column groups of one table.")
+    rank: bool = option(False, "Add the mean rank, and sort by it.")
+    versus: Model | None = option(
+        None, "Mark each cell that differs significantly from this row's.", "MODEL"
+    )
+    caption: str | None = option(None, "Your caption. regbench's becomes the first note.", "TEXT")
+    bare: bool = option(False, "LaTeX's tabular alone. Its notes go to standard error.")
+    raw_labels: bool = option(False, "Take labels, groups and the caption as LaTeX.")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,11 @@
+"""Where a figure's decimal point is, so that a column can line up on it."""
+
+import re
+
+_WHOLE = re.compile(r"(\w+=\S+ )?[\[<]? ?[-+−]?\d+(,\d{3})*")
+
+
+def whole_part(text: str) -> str | None:
+    """All that precedes the first figure's point: `[-12` of `[-12.3, 4.5]`. None for words."""
+    found = _WHOLE.match(text)
+    return found[0] if found else None
