@@ -1,13 +1,7 @@
-"""Draws the README's picture: the report's plot of CG-CLR's Table 2."""
+"""Draws the README's picture: each rerun of CG-CLR's Table 2 against its published figure."""
 
 from pathlib import Path
 
-from regbench.api.options.selection import ViewOptions
-from regbench.api.view import View
-from regbench.report.plots import agreement_figure
-from regbench.report.style import save
+import regbench
 
-(sheet,) = View(ViewOptions(paper="cgclr")).sheets()
-figure = agreement_figure(sheet)
-assert figure, "the reference results hold no cell of the table"
-save(figure, Path(__file__).with_suffix(".png"))
+regbench.plot("agreement", paper="cgclr", out=Path(__file__).with_suffix(".png"))

@@ -14,6 +14,7 @@ _HOMES = {
     "table": "api.table:table",
     "check": "api.check:check",
     "compare": "api.compare:compare",
+    "plot": "api.plot:plot",
     "html_report": "api.report:report",
     "study": "api.study:study",
     "explain": "api.explain:explain",
@@ -38,6 +39,7 @@ __all__ = [
     "export",
     "html_report",
     "load",
+    "plot",
     "run",
     "study",
     "table",
@@ -51,6 +53,7 @@ if TYPE_CHECKING:
     from regbench.api.explain import explain
     from regbench.api.export import export
     from regbench.api.load import load
+    from regbench.api.plot import plot
     from regbench.api.report import report as html_report
     from regbench.api.run import FoldsFailed, run
     from regbench.api.study import study

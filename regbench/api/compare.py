@@ -58,9 +58,10 @@ def _in_paper(view: View) -> tuple[list[Entrant], str]:
 
 
 def _draw(comparison: Comparison, path: Path) -> None:
-    from regbench.report.ranks import ranks_figure
+    from regbench.report.figures.lineup import Lineup
+    from regbench.report.figures.ranks import ranks
     from regbench.report.style import save
 
     if comparison.ranking is None:
         raise UsageError("A diagram needs full results of every model on two datasets or more.")
-    save(ranks_figure(comparison.ranking), path)
+    save(ranks(Lineup.of(comparison.sheet)).figure, path)

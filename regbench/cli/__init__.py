@@ -15,7 +15,7 @@ from regbench.core.notes import note
 from regbench.core.startup import collect_less_often
 
 COMMANDS = (
-    *("run", "table", "check", "compare", "export", "report"),
+    *("run", "table", "check", "compare", "export", "plot", "report"),
     *("study", "explain", "list", "fetch", "status"),
 )
 

@@ -1,6 +1,6 @@
 """One HTML page with everything in it: no script, and nothing to fetch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -10,8 +10,11 @@ from matplotlib.figure import Figure
 from regbench.judging.sheet import Line, Sheet
 from regbench.papers.published import quantity
 from regbench.report import claims
-from regbench.report.calibration import calibration_figure
-from regbench.report.plots import agreement_figure, line_label, time_figure
+from regbench.report.figures.agreement import agreement
+from regbench.report.figures.calibration import calibration
+from regbench.report.figures.canvas import PAGE, Drawing
+from regbench.report.figures.cost import cost
+from regbench.report.figures.lineup import Lineup, NothingToDraw
 from regbench.report.scores import ScoreTable
 from regbench.report.style import to_svg
 from regbench.report.table import Table, printable
@@ -57,19 +60,14 @@ class Chapter:
         return replace(main, lines=lines)
 
     def calibration(self) -> Figure | None:
-        """Of the overview's full results."""
-        sheet = self.overview
-        scores = {
-            label: {
-                line_label(sheet, line): line.readings[dataset].scores
-                for line in sheet.lines
-                if dataset in line.readings and not line.readings[dataset].flaw
-            }
-            for dataset, label in sheet.datasets.items()
-        }
-        scores = {dataset: by_model for dataset, by_model in scores.items() if by_model}
-        order = [line_label(sheet, line) for line in sheet.lines]
-        return calibration_figure(scores, order) if scores else None
+        return _drawn(calibration, self.overview)
+
+
+def _drawn(kind: Callable[[Lineup, float], Drawing], sheet: Sheet) -> Figure | None:
+    try:
+        return kind(Lineup.of(sheet), PAGE).figure
+    except NothingToDraw:
+        return None
 
 
 def to_html(chapters: Sequence[Chapter]) -> str:
@@ -84,8 +82,8 @@ def to_html(chapters: Sequence[Chapter]) -> str:
     return templates.get_template("page.html").render(
         chapters=chapters,
         tones=VERDICT_TONES,
-        agreement_figure=agreement_figure,
-        time_figure=time_figure,
+        agreement_figure=lambda sheet: _drawn(agreement, sheet),
+        time_figure=lambda sheet: _drawn(cost, sheet),
         environment=_environment(chapters),
     )
 

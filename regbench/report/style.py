@@ -2,13 +2,13 @@
 
 import io
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from math import ceil
 from pathlib import Path
 from typing import Any
 
-from matplotlib import rc_context
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -27,6 +27,9 @@ TONES: dict[Tone, str] = {
     "muted": "#6b7280",
 }
 
+_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+"""So that the same figure is the same file."""
+
 _MARKERS = "os^Dv"
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -39,6 +42,7 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
     "savefig.dpi": 200,
+    "pdf.fonttype": 42,  # TrueType. Publishers refuse Type 3, the default.
     "svg.fonttype": "none",
     "svg.hashsalt": "regbench",
     "text.parse_math": False,  # A dollar sign in a user's name is text.
@@ -46,9 +50,9 @@ _STYLE: dict[Any, Any] = {
 
 
 @contextmanager
-def styled() -> Iterator[None]:
+def styled(more: Mapping[str, Any] | None = None) -> Iterator[None]:
     """Draw and save inside this. It also works as a decorator: `@styled()`."""
-    with rc_context(_STYLE), warnings.catch_warnings():
+    with style.context(["default", {**_STYLE, **(more or {})}]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield
 
@@ -75,13 +79,17 @@ def shared_legend(figure: Figure) -> None:
     figure.legend(named.values(), named.keys(), loc="outside right upper")
 
 
+def format_of(path: Path) -> str:
+    if (suffix := path.suffix.lower().removeprefix(".")) not in _UNDATED:
+        raise UsageError(f"Cannot draw {path}: end its name in .pdf, .png or .svg.")
+    return suffix
+
+
 @styled()
 def save(figure: Figure, path: Path) -> None:
     """In the format of the path's suffix."""
-    if path.suffix.lower() not in (".pdf", ".png", ".svg"):
-        raise UsageError(f"Cannot draw {path}: end its name in .pdf, .png or .svg.")
-    content = io.BytesIO()
-    figure.savefig(content, format=path.suffix.lower().removeprefix("."))
+    content, format = io.BytesIO(), format_of(path)
+    figure.savefig(content, format=format, metadata=_UNDATED[format])
     write_file(path, content.getvalue())
 
 

@@ -7,8 +7,14 @@ from regbench.core.errors import UsageError
 from regbench.core.results import LEVELS
 from regbench.judging.alignment import aligned
 from regbench.judging.readings import Reading
-from regbench.report.calibration import calibration_figure
-from regbench.report.table import Entry, Section, Table
+from regbench.judging.sheet import Line
+from regbench.papers import load_paper, paper_names
+from regbench.report.figures.calibration import METRIC, calibration
+from regbench.report.figures.lineup import Lineup, Series, looks_of
+from regbench.report.footnotes import caveats
+from regbench.report.names import proper_name
+from regbench.report.table import Entry, Section, Table, printable
+from regbench.scoring.metrics import METRICS
 from regbench.studies.findings import Findings
 from regbench.studies.setup import Setup
 
@@ -24,8 +30,40 @@ def run(setup: Setup) -> Findings:
             "spread of its validation residuals. †: a reduced budget."
         ],
     )
-    scores = {title: {n: x.scores for n, x in rows.items()} for title, rows in panels.items()}
-    return Findings([table], {"curves": calibration_figure(scores)})
+    return Findings([table], {"curves": calibration(_lineup(panels)).figure})
+
+
+def _lineup(panels: dict[str, dict[str, Reading]]) -> Lineup:
+    """An unfinished result is drawn too, and says so in the legend."""
+    lines, series = _lines(panels), []
+    for line, look in zip(lines, looks_of(lines), strict=True):
+        parts: dict[str, dict[str, Reading]] = {}
+        for title, reading in line.readings.items():
+            warning = f" ({caveats([reading])})" if reading.flaw else ""
+            parts.setdefault(printable(proper_name(line)) + warning, {})[title] = reading
+        series += [Series(name, look, readings) for name, readings in parts.items()]
+    return Lineup(METRICS[METRIC], {title: printable(title) for title in panels}, series)
+
+
+def _lines(panels: dict[str, dict[str, Reading]]) -> list[Line]:
+    """A paper's recipe is one line, though its settings differ from dataset to dataset."""
+    cells = [reading.cell for rows in panels.values() for reading in rows.values()]
+    papers = [load_paper(name) for name in paper_names()]
+    recipes = [
+        cell
+        for cell in cells
+        for paper in papers
+        if cell.model in paper.rows and cell.protocol == paper.protocol
+        if cell.tuned_variant == paper.cell(cell.model, cell.dataset).tuned_variant
+    ]
+    set_up = {cell.model for cell in recipes if cell.settings or cell.grid}
+    named: dict[str, dict[str, Reading]] = {}
+    for title, rows in panels.items():
+        for name, reading in rows.items():
+            if reading.cell.model in set_up and reading.cell in recipes:
+                name = f"{reading.cell.model} (paper's recipe)"
+            named.setdefault(name, {})[title] = reading
+    return [Line(name, "", readings) for name, readings in named.items()]
 
 
 def _row(label: str, reading: Reading) -> list[Entry]:
@@ -47,7 +85,7 @@ def _selected(setup: Setup) -> dict[str, dict[str, Reading]]:
         named = not models or models & {cell.model, cell.variant}
         if named and cell.dataset in (setup.stored or [cell.dataset]):
             found = results.find(replace(cell, budget=setup.budget, seed=setup.seed))
-            reading = Reading([found], "calibration_error")
+            reading = Reading([found], METRIC)
             if found.state in ("complete", "partial") and (models or not reading.from_residuals):
                 columns.setdefault(f"{cell.dataset} ({cell.protocol})", []).append(reading)
     shown = {title: [x for x in aligned(each) if x.has_figure] for title, each in columns.items()}

@@ -1,0 +1,25 @@
+"""`regbench plot`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from regbench.api.options.plot import PlotOptions
+from regbench.cli.declare import Given, offers
+from regbench.cli.output import output_option
+from regbench.core.notes import note
+
+EXAMPLE = "cost --dataset bike,concrete --model cgclr,rf,cart --out cost.pdf"
+
+KindName = Annotated[str, Argument(help="calibration, cost, ranks, agreement or residuals.")]
+File = Annotated[Path, output_option("The figure to write: .pdf, .svg or .png.", "FILE")]
+
+
+@offers(PlotOptions)
+def plot(given: Given, kind: KindName, out: File) -> None:
+    """Draw one figure for a manuscript."""
+    from regbench.api import plot as api
+
+    api.plot(kind, out=out, **given)
+    note(f"Wrote {out}.")

@@ -1,0 +1,40 @@
+"""Calibration curves, from the stored histograms of each predicted cdf at its target."""
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from regbench.report.figures.canvas import Canvas, Drawing, entry, for_print
+from regbench.report.figures.lineup import Lineup
+
+METRIC = "calibration_error"
+"""What the lineup is read by, so that a point model is marked and no density is needed."""
+
+_LEAST_REACH = 0.05
+"""So that noise does not fill a panel."""
+
+
+@for_print()
+def calibration(lineup: Lineup, width: float | None = None) -> Drawing:
+    """One panel a dataset and one curve a model, over the test rows of all its folds."""
+    lineup.require_results()
+    datasets = lineup.datasets
+    canvas = Canvas(width, fits_a_column=len(datasets) <= 2)
+    titles = [lineup.titles[name] for name in datasets]
+    panels = canvas.panels(titles, canvas.across(len(titles), least=1.3))
+    for panel, dataset in zip(panels, datasets, strict=True):
+        panel.axhline(0, color="0.6", linewidth=0.6)
+        reach = _LEAST_REACH
+        for number, (series, reading) in enumerate(lineup.column(dataset)):
+            counts = np.sum([fold.pit for fold in reading.scores], axis=0)
+            levels = np.linspace(0, 1, len(counts) + 1)
+            gaps = np.append(0, np.cumsum(counts)) / counts.sum() - levels
+            markers = {"markersize": 3, "markevery": (1 + number % 4, 5)}
+            look = series.look.curve(hollow=reading.reduced)
+            panel.plot(levels, gaps, label=series.label, **markers, **look)
+            reach = max(reach, 1.1 * np.abs(gaps).max())
+        panel.set(xlim=(0, 1), ylim=(-reach, reach))
+        panel.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+        panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], symmetric=True))
+    legend = [entry(each.label, markersize=3, **each.look.curve()) for each in lineup.series]
+    x, y = "Nominal level of the predicted quantile", "Observed − nominal"
+    return Drawing(canvas.finish(x, y, legend, lineup.key(), lineup.maths), lineup.remarks())

@@ -1,0 +1,106 @@
+"""Score against the time that fitting took, with the frontier of the models worth their cost."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+
+from regbench.core.errors import UsageError
+from regbench.core.results import FoldResult
+from regbench.judging.readings import Reading
+from regbench.report.figures.canvas import Canvas, Drawing, entry, for_print
+from regbench.report.figures.lineup import Lineup
+
+_FRONTIER = {"color": "0.6", "linewidth": 0.8}
+_INSTANT = 1e-3
+"""In seconds. A logarithmic axis has no place for zero."""
+
+
+@for_print()
+def cost(lineup: Lineup, width: float | None = None) -> Drawing:
+    """One panel a dataset and one point a model, at its means over the folds."""
+    if lineup.measure.of_the_machine:
+        raise UsageError("The time is on the other axis already. Name a score with --metric.")
+    lineup.require_results()
+    datasets = lineup.datasets
+    canvas = Canvas(width, fits_a_column=len(datasets) <= 2)
+    titles = [lineup.titles[name] for name in datasets]
+    panels = canvas.panels(titles, canvas.across(len(titles), least=1.3))
+    for panel, dataset in zip(panels, datasets, strict=True):
+        column = lineup.column(dataset)
+        for series, reading in column:
+            look = series.look.points(hollow=reading.reduced)
+            panel.plot(seconds(reading), reading.mean, label=series.label, zorder=3, **look)
+        readings = [reading for _, reading in column]
+        _scale(panel, readings)
+        best = frontier(readings)
+        times, scores = [seconds(each) for each in best], [each.mean for each in best]
+        times, scores = [*times, panel.get_xlim()[1]], [*scores, scores[-1]]
+        panel.step(times, scores, where="post", label="Frontier", **_FRONTIER)
+    legend = [entry(each.label, **each.look.points()) for each in lineup.series]
+    legend.append(entry("Frontier", color="0.6", marker="_", markersize=8, linestyle=""))
+    warnings = _on_machines(lineup)
+    x, key = "CPU seconds per fold, tuning included", [*lineup.key(), *warnings]
+    figure = canvas.finish(x, lineup.measure.label, legend, key, lineup.maths)
+    return Drawing(figure, [*lineup.remarks(), *warnings])
+
+
+def frontier(readings: Sequence[Reading]) -> list[Reading]:
+    """Those that score better than every quicker one, the quickest first."""
+    best: list[Reading] = []
+    for reading in sorted(readings, key=lambda each: (seconds(each), each.loss)):
+        if not best or reading.loss < best[-1].loss:
+            best.append(reading)
+    return best
+
+
+def seconds(reading: Reading) -> float:
+    """CPU time does not depend on what else the machine was doing, but misses a GPU's work."""
+    times = (fold.cpu_seconds if _on_cpu(fold) else fold.fit_seconds for fold in reading.done)
+    return max(fmean(times), _INSTANT)
+
+
+def _on_cpu(fold: FoldResult) -> bool:
+    return fold.environment.get("device", "cpu") == "cpu"
+
+
+def _on_machines(lineup: Lineup) -> list[str]:
+    warnings, mixed = [], []
+    for dataset in lineup.datasets:
+        folds = [fold for _, reading in lineup.column(dataset) for fold in reading.done]
+        if len({(x.environment.get("processor"), x.environment.get("device")) for x in folds}) > 1:
+            mixed.append(lineup.titles[dataset])
+    if mixed:
+        where = "" if len(mixed) == len(lineup.datasets) else f" on {', '.join(mixed)}"
+        warnings.append(f"The times{where} are from different processors, so compare them loosely.")
+    on_gpu = [
+        each.name
+        for each in lineup.series
+        if not all(_on_cpu(fold) for reading in each.readings.values() for fold in reading.done)
+    ]
+    if on_gpu:
+        warnings.append(f"On a GPU, and timed by the clock: {', '.join(on_gpu)}.")
+    return warnings
+
+
+def _scale(panel: Axes, readings: Sequence[Reading]) -> None:
+    """Scores go on a logarithmic axis too where one poor model would flatten the rest."""
+    times, scores = np.log10([seconds(x) for x in readings]), [x.mean for x in readings]
+    low, high = times.min() - 0.3, times.max() + 0.3
+    if np.floor(high) - np.ceil(low) < 1:  # Two ticks at least.
+        low, high = np.floor(low), np.ceil(high)
+    powers = np.arange(np.ceil(low), np.floor(high) + 1)
+    ticks = 10 ** powers[:: int(np.ceil(len(powers) / 4))]
+    panel.set(xscale="log", xlim=(10**low, 10**high))
+    panel.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+    panel.xaxis.set_minor_locator(NullLocator())
+    panel.margins(y=0.1)
+    if readings[0].measure.relative and 0 < 5 * min(scores) < max(scores):
+        panel.set_yscale("log")
+        steps = (1,) if max(scores) > 30 * min(scores) else (1, 2, 5)
+        panel.yaxis.set(major_locator=LogLocator(subs=steps), minor_locator=NullLocator())
+        panel.yaxis.set_major_formatter("{x:g}")
+    else:
+        panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))

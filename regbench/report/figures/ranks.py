@@ -1,0 +1,92 @@
+"""The critical-difference diagram."""
+
+from dataclasses import replace
+from math import ceil
+
+from regbench.report.figures.canvas import SMALL, Canvas, Drawing, for_print
+from regbench.report.figures.lineup import Lineup, Series
+from regbench.scoring.ranks import Ranking
+
+_LINE, _BAR = 0.135, 0.06
+"""In inches: the height of a line of text, and of a bar with its gap."""
+
+
+def ranked(lineup: Lineup) -> tuple[Lineup, Ranking]:
+    """Over the datasets on which every model has a full result."""
+    shared = [name for name in lineup.datasets if len(lineup.column(name)) == len(lineup.series)]
+    left_out = list(lineup.left_out)
+    if others := ", ".join(lineup.titles[name] for name in lineup.datasets if name not in shared):
+        left_out.append(f"Left out, for want of a full result of every model: {others}.")
+    series = [
+        replace(x, readings={name: x.readings[name] for name in shared}) for x in lineup.series
+    ]
+    lineup = replace(lineup, series=series, left_out=left_out)
+    lineup.require(
+        len(shared) > 1 and len(series) > 1,
+        "Ranks need full results of two models or more, each on the same two datasets or more.",
+    )
+    losses = {each.label: [each.readings[name].loss for name in shared] for each in series}
+    lineup.require(
+        len(losses) == len(series), "Two models have the same name. Give each a --label of its own."
+    )
+    return lineup, Ranking.of(losses)
+
+
+@for_print()
+def ranks(lineup: Lineup, width: float | None = None) -> Drawing:
+    """Models hang from an axis of mean ranks; a bar joins those that are not told apart."""
+    lineup, ranking = ranked(lineup)
+    count, half = len(lineup.series), ceil(len(lineup.series) / 2)
+    longest = max(len(each.label) for each in lineup.series)
+    canvas = Canvas(width, fits_a_column=count <= 6 and longest <= 20)
+    by_label = {each.label: each for each in lineup.series}
+    order = [(by_label[label], rank) for label, rank in ranking.mean_ranks.items()]
+    sides = [_named(canvas, side, lineup.maths) for side in (order[:half], order[half:][::-1])]
+
+    # The panel is measured in inches, from its top left corner.
+    room = canvas.width - 0.2
+    margins = [max(canvas.inches(text, size=SMALL) for *_, text in side) + 0.12 for side in sides]
+    start, end = margins[0], room - margins[1]
+    step = (end - start) / (count - 1)
+    top = 0.1 + _BAR * len(ranking.cliques)
+    depth = top + _LINE * max(sum(x.count("\n") + 1.2 for *_, x in side) for side in sides)
+    title = f"Mean rank by {lineup.measure.label}, over {ranking.datasets} datasets"
+    (panel,) = canvas.panels([title], 1, height=depth + 0.45)
+    panel.set(xlim=(1 - start / step, 1 + (room - start) / step), ylim=(depth, 0), yticks=[])
+    panel.set_xticks(range(1, count + 1, ceil(0.17 / step)))
+    panel.xaxis.tick_top()
+    panel.spines[["left", "bottom"]].set_visible(False)
+    panel.spines["top"].set(visible=True, bounds=(1, count))
+
+    for side, edge, outward in zip(sides, (1, count), (-1, 1), strict=True):
+        x, y = edge + outward * 0.07 / step, top
+        for series, rank, text in side:
+            height = _LINE * (text.count("\n") + 1.2)
+            middle, y = y + height / 2, y + height
+            look = series.look.points() | {"linestyle": "-", "markevery": [0], "clip_on": False}
+            panel.plot([rank, rank, x], [0, middle, middle], label=series.label, zorder=3, **look)
+            place = {"ha": "left" if outward > 0 else "right", "va": "center", "in_layout": False}
+            panel.text(x + outward * 0.04 / step, middle, text, size=SMALL, **place)
+    for level, span in enumerate(ranking.cliques):
+        bar = {"linewidth": 2.2, "solid_capstyle": "projecting", "zorder": 4}
+        panel.plot(span, [0.1 + _BAR * level] * 2, color="0.25", **bar)
+    key = [*_on_tests(ranking), *lineup.key(hollow=False)]
+    return Drawing(canvas.finish(key=key), lineup.remarks())
+
+
+def _named(
+    canvas: Canvas, side: list[tuple[Series, float]], maths: bool
+) -> list[tuple[Series, float, str]]:
+    room = 0.3 * canvas.width
+    return [
+        (series, rank, canvas.fitted(f"{series.label} ({rank:.2f})", room, maths, size=SMALL))
+        for series, rank in side
+    ]
+
+
+def _on_tests(ranking: Ranking) -> list[str]:
+    difference = f"{ranking.critical_difference:.2f}"
+    key = [f"Bar: within the critical difference, {difference} (Nemenyi, 5%)."]
+    if (p := ranking.p_value) is not None:
+        key.append("Friedman's test: p " + ("< 0.001." if p < 0.001 else f"= {p:.3f}."))
+    return key

@@ -1,0 +1,94 @@
+"""Each test row's residual against its prediction, from the forecasts that a run kept."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+
+from regbench.core.results import Experiment
+from regbench.judging.readings import Reading
+from regbench.report.figures.canvas import Canvas, Drawing, for_print
+from regbench.report.figures.lineup import Lineup, Series
+
+Kept = Callable[[Experiment], Mapping[int, NDArray[Any]]]
+"""By fold, records of the shape (outputs, test rows)."""
+
+_LEAST = 1.3
+"""A panel's width, in inches."""
+
+
+@for_print()
+def residuals(lineup: Lineup, kept: Kept, width: float | None = None) -> Drawing:
+    """One panel for each dataset and model. A dataset's panels share their scales."""
+    lineup.require_results()
+    lineup = lineup.without(lambda reading: _obstacle(reading, kept))
+    lineup.require(
+        lineup.series, "None of these results kept its predictions. Run with --keep-predictions."
+    )
+    places = [(dataset, series) for dataset in lineup.datasets for series in lineup.series]
+    canvas = Canvas(width, fits_a_column=len(places) <= 2)
+    most, models = canvas.most_across(_LEAST), len(lineup.series)
+    if len(places) > most >= models > 1:  # A model keeps its column.
+        across = most - most % models
+    else:
+        places = [(dataset, series) for dataset, series in places if dataset in series.readings]
+        across = canvas.across(len(places), _LEAST)
+    panels = canvas.panels(["\n"] * len(places), across)
+    room = canvas.width / across - 0.45
+    firsts: dict[str, Axes] = {}
+    for panel, (dataset, series) in zip(panels, places, strict=True):
+        if dataset not in series.readings:
+            panel.remove()
+            continue
+        here = replace(series, readings={dataset: series.readings[dataset]})
+        title = canvas.fitted(lineup.titles[dataset], room, weight="bold")
+        name = canvas.fitted(here.label, room, lineup.maths, weight="bold")
+        panel.set_title(f"{title}\n{name}")
+        if (first := firsts.setdefault(dataset, panel)) is not panel:
+            panel.sharex(first)
+            panel.sharey(first)
+        _draw(panel, _rows(series.readings[dataset], kept), here)
+    figure = canvas.finish("Prediction", "Target − prediction", key=lineup.key(hollow=False))
+    return Drawing(figure, lineup.remarks())
+
+
+def _draw(panel: Axes, rows: NDArray[Any], series: Series) -> None:
+    sparse = 25 / np.sqrt(len(rows))
+    panel.plot(
+        rows["prediction"],
+        rows["target"] - rows["prediction"],
+        "o",
+        label=series.label,
+        color=series.look.colour,
+        alpha=np.clip(sparse, 0.25, 0.8),
+        markersize=np.clip(4 * sparse, 0.8, 1.8),
+        markeredgewidth=0,
+        rasterized=True,  # As shapes, a large dataset's rows would make a PDF of many megabytes.
+    )
+    panel.axhline(0, color="0.5", linewidth=0.6)
+    panel.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 2.5, 5, 10]))
+    panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+
+
+def _obstacle(reading: Reading, kept: Kept) -> str | None:
+    count = sum(len(kept(experiment)) for experiment in reading.experiments)
+    if count == len(reading.done):
+        return None
+    if count == 0:
+        return "no predictions were kept"
+    return f"{count} of {len(reading.done)} folds kept predictions"
+
+
+def _rows(reading: Reading, kept: Kept) -> NDArray[Any]:
+    """Of every fold and seed, so that a row comes as often as it was tested."""
+    return np.concatenate(
+        [
+            outputs[experiment.outputs.index(reading.output) if reading.output else 0]
+            for experiment in reading.experiments
+            for outputs in kept(experiment).values()
+        ]
+    )
