@@ -9,6 +9,7 @@ from regbench.api.text import in_format
 from regbench.api.view import View
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
+from regbench.core.notes import note
 from regbench.judging.sheet import Entrant, plain_sheet
 from regbench.report.comparison import Comparison
 
@@ -25,7 +26,7 @@ def compare(options: CompareOptions) -> str | Any:
     sheet = plain_sheet(entrants, view.results, view.metrics[0] if view.metrics else metric)
     comparison = Comparison(sheet, view.commands, options.all_pairs)
     if options.diagram:
-        _draw(comparison, Path(options.diagram))
+        _draw(comparison, Path(options.diagram), view.labels)
     return in_format(options, comparison.tables, comparison.records)
 
 
@@ -57,11 +58,14 @@ def _in_paper(view: View) -> tuple[list[Entrant], str]:
     return named + [rerun.entrant(row, datasets) for row in rivals], paper.tables[table].metric
 
 
-def _draw(comparison: Comparison, path: Path) -> None:
+def _draw(comparison: Comparison, path: Path, labels: list[str]) -> None:
     from regbench.report.figures.lineup import Lineup
     from regbench.report.figures.ranks import ranks
     from regbench.report.style import save
 
     if comparison.ranking is None:
         raise UsageError("A diagram needs full results of every model on two datasets or more.")
-    save(ranks(Lineup.of(comparison.sheet)).figure, path)
+    drawing = ranks(Lineup.of(comparison.sheet, labels))
+    save(drawing.figure, path)
+    for remark in drawing.lineup.left_out:
+        note(remark)

@@ -38,7 +38,7 @@ def plot(options: PlotOptions) -> Figure:
     if options.out is not None:
         format_of(Path(options.out))
     drawing = _draw(options, _inches(options.width))
-    for remark in drawing.remarks:
+    for remark in (*drawing.lineup.left_out, *drawing.lineup.sources()):
         note(remark)
     if (height := drawing.figure.get_figheight()) > _TALLEST:
         note(f"At {height:.1f} inches it is taller than a page. Select less, or raise --width.")
@@ -51,7 +51,7 @@ def _draw(options: PlotOptions, width: float | None) -> Drawing:
     view = View(options)
     view.metrics = [_OWN_METRICS.get(options.kind) or _metric(view)]
     sheet = _one_sheet(view)
-    lineup = Lineup.of(sheet, options.raw_labels)
+    lineup = Lineup.of(sheet, view.labels, options.raw_labels)
     if options.kind == "agreement":
         return agreement(lineup, width, view.rerun.paper.ddof)
     if options.kind == "residuals":

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from regbench.api.names import listed
+from regbench.api.names import listed, texts
 from regbench.api.options.commands import ReportOptions
 from regbench.api.table import score_tables
 from regbench.core.flags import takes
 from regbench.papers import load_paper, paper_names
-from regbench.report.page import Chapter, to_html
+from regbench.report.chapter import Chapter
+from regbench.report.page import to_html
 from regbench.scoring.metrics import HEADLINE
 
 
@@ -20,7 +21,9 @@ def report(options: ReportOptions) -> str:
 
 
 def _chapter(options: ReportOptions) -> Chapter:
+    labels = texts(options.label)
     if options.paper:
         paper, options = load_paper(options.paper), replace(options, table=options.table or "all")
-        return Chapter(paper.title, paper.citation, score_tables(options))
-    return Chapter("Results", "", score_tables(replace(options, metric=options.metric or HEADLINE)))
+        return Chapter(paper.title, paper.citation, score_tables(options), labels)
+    tables = score_tables(replace(options, metric=options.metric or HEADLINE))
+    return Chapter("Results", "", tables, labels)

@@ -1,73 +1,17 @@
 """One HTML page with everything in it: no script, and nothing to fetch."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
-from matplotlib.figure import Figure
 
-from regbench.judging.sheet import Line, Sheet
-from regbench.papers.published import quantity
-from regbench.report import claims
-from regbench.report.figures.agreement import agreement
-from regbench.report.figures.calibration import calibration
-from regbench.report.figures.canvas import PAGE, Drawing
-from regbench.report.figures.cost import cost
-from regbench.report.figures.lineup import Lineup, NothingToDraw
-from regbench.report.scores import ScoreTable
+from regbench.report.chapter import Chapter
+from regbench.report.footnotes import MEANINGS
 from regbench.report.style import to_svg
 from regbench.report.table import Table, printable
-from regbench.report.wording import VERDICT_TONES, tally
+from regbench.report.wording import VERDICT_TONES
 
-
-@dataclass(frozen=True)
-class Chapter:
-    """A paper, or the user's own selection. Its first table is the main one."""
-
-    title: str
-    citation: str
-    tables: Sequence[ScoreTable]
-
-    @property
-    def sheets(self) -> list[Sheet]:
-        return [table.sheet for table in self.tables]
-
-    @property
-    def verdicts(self) -> dict[str, int]:
-        """Of the published results. One that several tables print counts once."""
-        verdicts = {
-            (line.row, dataset, quantity(sheet.metric)): reading.verdict
-            for sheet in self.sheets
-            for line in sheet.lines
-            for dataset, reading in line.readings.items()
-            if reading.published
-        }
-        return tally(verdicts.values())
-
-    def claims(self) -> Iterator[Table]:
-        return (table for sheet in self.sheets for table in claims.tables(sheet))
-
-    @property
-    def overview(self) -> Sheet:
-        """The main table, with the models that the other tables of its metric add."""
-        main = self.sheets[0]
-        lines = list(main.lines)
-        for sheet in self.sheets[1:]:
-            for line in sheet.lines if sheet.metric == main.metric else []:
-                if _models(line).isdisjoint(model for other in lines for model in _models(other)):
-                    lines.append(line)
-        return replace(main, lines=lines)
-
-    def calibration(self) -> Figure | None:
-        return _drawn(calibration, self.overview)
-
-
-def _drawn(kind: Callable[[Lineup, float], Drawing], sheet: Sheet) -> Figure | None:
-    try:
-        return kind(Lineup.of(sheet), PAGE).figure
-    except NothingToDraw:
-        return None
+__all__ = ["Chapter", "to_html"]
 
 
 def to_html(chapters: Sequence[Chapter]) -> str:
@@ -82,14 +26,9 @@ def to_html(chapters: Sequence[Chapter]) -> str:
     return templates.get_template("page.html").render(
         chapters=chapters,
         tones=VERDICT_TONES,
-        agreement_figure=lambda sheet: _drawn(agreement, sheet),
-        time_figure=lambda sheet: _drawn(cost, sheet),
+        meanings=MEANINGS,
         environment=_environment(chapters),
     )
-
-
-def _models(line: Line) -> set[str]:
-    return {reading.cell.model for reading in line.readings.values()}
 
 
 def _environment(chapters: Sequence[Chapter]) -> Table:

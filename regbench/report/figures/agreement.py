@@ -70,7 +70,7 @@ def agreement(lineup: Lineup, width: float | None = None, ddof: int = 1) -> Draw
     unit = ", in %" if measure.relative else ", in nats" if measure.quantity == "nll" else ""
     key = ["Line: the rerun's 95% interval.", "Arrowhead: off the scale.", *lineup.key()]
     figure = canvas.finish(f"Rerun minus published {measure.label}{unit}", "", legend, key)
-    return Drawing(figure, lineup.remarks())
+    return Drawing(figure, lineup)
 
 
 def _obstacle(reading: Reading) -> str | None:

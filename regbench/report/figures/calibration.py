@@ -18,7 +18,7 @@ def calibration(lineup: Lineup, width: float | None = None) -> Drawing:
     """One panel a dataset and one curve a model, over the test rows of all its folds."""
     lineup.require_results()
     datasets = lineup.datasets
-    canvas = Canvas(width, fits_a_column=len(datasets) <= 2)
+    canvas = Canvas(width, fits_a_column=len(datasets) <= 2 and len(lineup.series) <= 8)
     titles = [lineup.titles[name] for name in datasets]
     panels = canvas.panels(titles, canvas.across(len(titles), least=1.3))
     for panel, dataset in zip(panels, datasets, strict=True):
@@ -37,4 +37,4 @@ def calibration(lineup: Lineup, width: float | None = None) -> Drawing:
         panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], symmetric=True))
     legend = [entry(each.label, markersize=3, **each.look.curve()) for each in lineup.series]
     x, y = "Nominal level of the predicted quantile", "Observed − nominal"
-    return Drawing(canvas.finish(x, y, legend, lineup.key(), lineup.maths), lineup.remarks())
+    return Drawing(canvas.finish(x, y, legend, lineup.key(), lineup.maths), lineup)

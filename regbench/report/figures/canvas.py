@@ -14,6 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
 from regbench.core.errors import UsageError
+from regbench.report.figures.lineup import Lineup
 from regbench.report.style import styled
 
 COLUMN, PAGE = 3.25, 6.75
@@ -60,8 +61,8 @@ class PrintFigure(Figure):
 @dataclass(frozen=True)
 class Drawing:
     figure: Figure
-    remarks: Sequence[str]
-    """What was left out, and where the results are from."""
+    lineup: Lineup
+    """What is in it, and what is not."""
 
 
 class Canvas:

@@ -25,7 +25,7 @@ def cost(lineup: Lineup, width: float | None = None) -> Drawing:
         raise UsageError("The time is on the other axis already. Name a score with --metric.")
     lineup.require_results()
     datasets = lineup.datasets
-    canvas = Canvas(width, fits_a_column=len(datasets) <= 2)
+    canvas = Canvas(width, fits_a_column=len(datasets) <= 2 and len(lineup.series) <= 8)
     titles = [lineup.titles[name] for name in datasets]
     panels = canvas.panels(titles, canvas.across(len(titles), least=1.3))
     for panel, dataset in zip(panels, datasets, strict=True):
@@ -41,10 +41,9 @@ def cost(lineup: Lineup, width: float | None = None) -> Drawing:
         panel.step(times, scores, where="post", label="Frontier", **_FRONTIER)
     legend = [entry(each.label, **each.look.points()) for each in lineup.series]
     legend.append(entry("Frontier", color="0.6", marker="_", markersize=8, linestyle=""))
-    warnings = _on_machines(lineup)
-    x, key = "CPU seconds per fold, tuning included", [*lineup.key(), *warnings]
+    x, key = "CPU seconds per fold, tuning included", [*lineup.key(), *_on_machines(lineup)]
     figure = canvas.finish(x, lineup.measure.label, legend, key, lineup.maths)
-    return Drawing(figure, [*lineup.remarks(), *warnings])
+    return Drawing(figure, lineup)
 
 
 def frontier(readings: Sequence[Reading]) -> list[Reading]:
@@ -74,7 +73,7 @@ def _on_machines(lineup: Lineup) -> list[str]:
             mixed.append(lineup.titles[dataset])
     if mixed:
         where = "" if len(mixed) == len(lineup.datasets) else f" on {', '.join(mixed)}"
-        warnings.append(f"The times{where} are from different processors, so compare them loosely.")
+        warnings.append(f"The times{where} are from different processors or devices.")
     on_gpu = [
         each.name
         for each in lineup.series

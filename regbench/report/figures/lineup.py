@@ -1,7 +1,7 @@
 """What a figure may draw of a sheet: the full results, under the names and marks that they bear."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from regbench.core.errors import UsageError
@@ -60,12 +60,13 @@ class Lineup:
     """Between dollar signs, a model's name is mathematics."""
 
     @classmethod
-    def of(cls, sheet: Sheet, maths: bool = False) -> "Lineup":
+    def of(cls, sheet: Sheet, own_labels: Collection[str] = (), maths: bool = False) -> "Lineup":
         """Looks are dealt before anything is left out, so that every kind of figure agrees."""
         lines = [line for line in sheet.lines if line.readings]
+        names = _names(lines, own_labels)
         series = [
             Series(name, look, line.readings, line.added)
-            for name, look, line in zip(_names(lines), looks_of(lines), lines, strict=True)
+            for name, look, line in zip(names, looks_of(lines), lines, strict=True)
         ]
         titles = {name: printable(label) for name, label in sheet.datasets.items()}
         return cls(sheet.measure, titles, series, maths=maths).without(_flaw)
@@ -95,6 +96,18 @@ class Lineup:
                 series.append(replace(each, readings=kept))
         return replace(self, series=series, left_out=remarks)
 
+    def on_shared_datasets(self) -> "Lineup":
+        """Only those on which every model has a result."""
+        shared = [name for name in self.datasets if len(self.column(name)) == len(self.series)]
+        remarks = list(self.left_out)
+        if others := ", ".join(self.titles[name] for name in self.datasets if name not in shared):
+            remarks.append(f"Left out, for want of a full result of every model: {others}.")
+        series = [replace(x, readings={n: x.readings[n] for n in shared}) for x in self.series]
+        return replace(self, series=series, left_out=remarks)
+
+    def in_order_of(self, by_label: Mapping[str, float]) -> list[tuple[Series, float]]:
+        return sorted(((x, by_label[x.label]) for x in self.series), key=lambda pair: pair[1])
+
     def require(self, condition: object, otherwise: str) -> None:
         if not condition:
             raise NothingToDraw("\n".join([otherwise, *self.left_out]))
@@ -112,18 +125,20 @@ class Lineup:
         more = {REDUCED: " where the marker is hollow"} if hollow else {}
         return [f"{x} {meaning}{more.get(x, '')}." for x, meaning in _KEY.items() if x in used]
 
-    def remarks(self) -> list[str]:
-        """What the figure's author should know, and the figure itself does not say."""
-        remarks = list(self.left_out)
+    def sources(self) -> list[str]:
+        """What the figure's author should know of the results, and the figure does not say."""
+        remarks = []
         shipped = [
             each.name if len(where) == len(each.readings) else f"{each.name} on {', '.join(where)}"
             for each in self.series
             if (where := [self.titles[n] for n, x in each.readings.items() if x.from_reference])
         ]
         if all(reading.from_reference for reading in self.readings):
-            shipped = ["everything drawn"]
-        if shipped:
-            remarks.append(f"From the reference results of regbench: {'; '.join(shipped)}.")
+            remarks.append("All these are reference results that ship with regbench.")
+        elif shipped:
+            remarks.append(
+                f"From the reference results that ship with regbench: {'; '.join(shipped)}."
+            )
         unseen = (name for x in self.readings for answer in x.answers for name in answer.unverified)
         if names := ", ".join(dict.fromkeys(unseen)):
             remarks.append(f"Not at hand, so that a change since the run would not show: {names}.")
@@ -141,18 +156,25 @@ def _departures(reading: Reading) -> int:
     return len(reading.cell.settings) + len(reading.cell.grid) + side_output
 
 
-def _names(lines: Sequence[Line]) -> list[str]:
-    """Rows of one name are told apart by their groups, or failing that by their cells."""
-    names = plain = [proper_name(line) for line in lines]
+def _names(lines: Sequence[Line], own_labels: Collection[str]) -> list[str]:
+    """Rows of one name are told apart by their groups, or else by their cells, or by number."""
+    names = stems = [_stem(x, own_labels) for x in lines]
     groups = [line.group.lower() for line in lines]
     variants = [line.row or next(iter(line.readings.values())).cell.variant for line in lines]
-    for details in (groups, variants):
+    numbers = [f"row {number}" for number in range(1, len(lines) + 1)]
+    for details in (groups, variants, numbers):
         counts = Counter(names)
         names = [
-            f"{stem}, {detail}" if counts[name] > 1 and detail else name
-            for stem, name, detail in zip(plain, names, details, strict=True)
+            printable(f"{stem}, {detail}") if counts[name] > 1 and detail else name
+            for stem, name, detail in zip(stems, names, details, strict=True)
         ]
-    return [printable(name) for name in names]
+    return names
+
+
+def _stem(line: Line, own_labels: Collection[str]) -> str:
+    """A label that the user gave stays as it is, also before the name of an output."""
+    given = line.label in own_labels or line.label.rpartition(", ")[0] in own_labels
+    return printable(line.label if given else proper_name(line))
 
 
 def _flaw(reading: Reading) -> str | None:

@@ -1,6 +1,5 @@
 """The critical-difference diagram."""
 
-from dataclasses import replace
 from math import ceil
 
 from regbench.report.figures.canvas import SMALL, Canvas, Drawing, for_print
@@ -11,36 +10,25 @@ _LINE, _BAR = 0.135, 0.06
 """In inches: the height of a line of text, and of a bar with its gap."""
 
 
-def ranked(lineup: Lineup) -> tuple[Lineup, Ranking]:
-    """Over the datasets on which every model has a full result."""
-    shared = [name for name in lineup.datasets if len(lineup.column(name)) == len(lineup.series)]
-    left_out = list(lineup.left_out)
-    if others := ", ".join(lineup.titles[name] for name in lineup.datasets if name not in shared):
-        left_out.append(f"Left out, for want of a full result of every model: {others}.")
-    series = [
-        replace(x, readings={name: x.readings[name] for name in shared}) for x in lineup.series
-    ]
-    lineup = replace(lineup, series=series, left_out=left_out)
-    lineup.require(
-        len(shared) > 1 and len(series) > 1,
-        "Ranks need full results of two models or more, each on the same two datasets or more.",
-    )
-    losses = {each.label: [each.readings[name].loss for name in shared] for each in series}
-    lineup.require(
-        len(losses) == len(series), "Two models have the same name. Give each a --label of its own."
-    )
-    return lineup, Ranking.of(losses)
+def ranking_of(lineup: Lineup) -> Ranking:
+    """Every model must have every dataset. They are known by their labels."""
+    datasets = lineup.datasets
+    return Ranking.of({x.label: [x.readings[n].loss for n in datasets] for x in lineup.series})
 
 
 @for_print()
 def ranks(lineup: Lineup, width: float | None = None) -> Drawing:
     """Models hang from an axis of mean ranks; a bar joins those that are not told apart."""
-    lineup, ranking = ranked(lineup)
+    lineup = lineup.on_shared_datasets()
+    lineup.require(
+        len(lineup.datasets) > 1 and len(lineup.series) > 1,
+        "Ranks need full results of two models or more, each on the same two datasets or more.",
+    )
+    ranking = ranking_of(lineup)
     count, half = len(lineup.series), ceil(len(lineup.series) / 2)
     longest = max(len(each.label) for each in lineup.series)
     canvas = Canvas(width, fits_a_column=count <= 6 and longest <= 20)
-    by_label = {each.label: each for each in lineup.series}
-    order = [(by_label[label], rank) for label, rank in ranking.mean_ranks.items()]
+    order = lineup.in_order_of(ranking.mean_ranks)
     sides = [_named(canvas, side, lineup.maths) for side in (order[:half], order[half:][::-1])]
 
     # The panel is measured in inches, from its top left corner.
@@ -71,7 +59,7 @@ def ranks(lineup: Lineup, width: float | None = None) -> Drawing:
         bar = {"linewidth": 2.2, "solid_capstyle": "projecting", "zorder": 4}
         panel.plot(span, [0.1 + _BAR * level] * 2, color="0.25", **bar)
     key = [*_on_tests(ranking), *lineup.key(hollow=False)]
-    return Drawing(canvas.finish(key=key), lineup.remarks())
+    return Drawing(canvas.finish(key=key), lineup)
 
 
 def _named(

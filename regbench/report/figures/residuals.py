@@ -53,7 +53,7 @@ def residuals(lineup: Lineup, kept: Kept, width: float | None = None) -> Drawing
             panel.sharey(first)
         _draw(panel, _rows(series.readings[dataset], kept), here)
     figure = canvas.finish("Prediction", "Target − prediction", key=lineup.key(hollow=False))
-    return Drawing(figure, lineup.remarks())
+    return Drawing(figure, lineup)
 
 
 def _draw(panel: Axes, rows: NDArray[Any], series: Series) -> None:
