@@ -12,7 +12,7 @@ from regbench.core.results import Experiment, FoldResult, Scores
 from regbench.papers.published import Published
 from regbench.protocols import Protocol, find_protocol
 from regbench.scoring.margins import Margin
-from regbench.scoring.metrics import METRICS, Absence, Metric
+from regbench.scoring.metrics import ABSENCES, METRICS, Absence, Metric
 
 Flaw = (
     Literal["not run", "stale", "damaged", "other data", "failed", "smoke", "incomplete"] | Absence
@@ -145,6 +145,11 @@ class Reading:
         return "incomplete" if len(self.values) < self.needed else None
 
     @property
+    def pending(self) -> bool:
+        """A run could still give it a full result, as none can give a point model's density."""
+        return self.flaw is not None and self.flaw not in ABSENCES
+
+    @property
     def has_figure(self) -> bool:
         """Its mean may be shown, though perhaps only with a warning."""
         return self.flaw in (None, "smoke", "incomplete")
@@ -169,15 +174,18 @@ class Reading:
     def verdict(self) -> Verdict:
         if self.published is None or self.margin is None:
             return self.flaw or "not published"
-        if self.published.excuse:
-            return self.published.excuse
+        excuse, side = self.published.excuse, self.margin.side
+        if excuse == "erratum" or (excuse == "known gap" and side != "within"):
+            return excuse
         if self.other_search:
             return "other search"
         if self.reduced:
             return "reduced budget"
-        if (side := self.margin.side) != "within":
+        if side != "within":
             return side
-        return "uninformative" if self.published.coarse else "reproduced"
+        if self.published.coarse or not self.published.is_near(self.mean):
+            return "uninformative"
+        return "reproduced"
 
     @cached_property
     def _outputs(self) -> list[tuple[FoldResult, str]]:

@@ -35,9 +35,14 @@ class Published:
     def coarse(self) -> bool:
         return self.best.rounding > COARSE * METRICS[self.best.metric].scale(self.best.mean)
 
+    def is_near(self, mean: float) -> bool:
+        """Whatever the published spread, which can make the tolerance as wide as the figure."""
+        metric, figure = METRICS[self.best.metric], self.best
+        return abs(mean - figure.mean) <= metric.near * metric.scale(figure.mean) + figure.rounding
+
     @property
     def excuse(self) -> Literal["erratum", "known gap"] | None:
-        """Why the figure is no target for a rerun, if it is not."""
+        """Why a rerun need not meet the figure, if a note says so."""
         kinds = {note.kind for note in self.notes}
         if "erratum" in kinds:
             return "erratum"

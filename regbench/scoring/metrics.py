@@ -31,8 +31,10 @@ class Metric:
     """A number is a target, such as an interval's level."""
     tolerance: float = 0.03
     """The least change that counts."""
+    near: float = 0.1
+    """The most that a rerun may miss a figure by and still reproduce it, however wide its ±."""
     relative: bool = True
-    """The tolerance is a share of the value, and not in the metric's own unit."""
+    """Those two are shares of the value, and not in the metric's own unit."""
     of_distribution: bool = True
     of_the_machine: bool = False
     """It depends on the processor as much as on the model."""
@@ -146,6 +148,7 @@ def _of_intervals() -> Iterator[Metric]:
             partial(_coverage, level),
             best=level / 100,
             tolerance=0.02,
+            near=0.05,
             relative=False,
             absence="not reached",
         )
@@ -174,6 +177,7 @@ _ENTRIES = (
         "NLL in nats, for the target in its original units",
         _nll,
         tolerance=0.05,
+        near=0.25,
         relative=False,
         absence="no density",
     ),
@@ -183,6 +187,7 @@ _ENTRIES = (
         "NLL in nats, for the standardised target (z units)",
         _nll_z,
         tolerance=0.05,
+        near=0.25,
         relative=False,
         absence="no density",
         same_as="nll",
@@ -201,7 +206,15 @@ _ENTRIES = (
         of_distribution=False,
     ),
     Metric(
-        "r2", "R²", "R²", _r2, best="higher", tolerance=0.01, relative=False, of_distribution=False
+        "r2",
+        "R²",
+        "R²",
+        _r2,
+        best="higher",
+        tolerance=0.01,
+        near=0.05,
+        relative=False,
+        of_distribution=False,
     ),
     *_of_intervals(),
     Metric(
@@ -211,6 +224,7 @@ _ENTRIES = (
         "below it",
         derive=_calibration_error,
         tolerance=0.01,
+        near=0.03,
         relative=False,
     ),
     Metric(
@@ -219,6 +233,7 @@ _ENTRIES = (
         "cost: the CPU seconds that fitting a fold took, tuning included",
         derive=lambda result, _: result.cpu_seconds,
         tolerance=0.25,
+        near=0.5,
         of_the_machine=True,
         of_distribution=False,
     ),
