@@ -339,21 +339,77 @@ notes:
       If the extra rows are repeats, some test rows were trained on: repeating our last 593 rows gives
       0.73 over ten splits. Seed 1 on the true rows gives 0.79 over five.
 
+# Places and words are those of the manuscript under review. It calls Boston "Housing".
 claims:
-  - statement: Anchor-MoE's NLL is at or below NGBoost's
+  - statement: Anchor-MoE's NLL is at or below NGBoost's, on the six datasets that it does not concede
     table: 4a
     row: anchor-moe
-    beats: [ngboost]
+    no_worse_than: [ngboost]
+    datasets: [concrete, energy, power, protein, wine-red, yacht]
+    quotes:
+      Abstract: matches or surpasses strong baselines in RMSE and NLL
+    concessions:
+      Section 5: in Housing, Kin8nm, and Naval, the advantage in likelihood narrows or can reverse
+    remark: On Protein and Wine the rival is the authors' NGBoost without stopping, which overfits.
+  - statement: Its gain in NLL follows heteroscedasticity
+    table: 4a
+    row: anchor-moe
+    gain_over: ngboost
+    grows_with:  # The R² of Table 3, which has no row for Power.
+      {yacht: 0.117072, energy: 0.047926, protein: 0.046301, concrete: 0.041329, wine-red: 0.034424,
+       boston: 0.015865, kin8nm: 0.015179, naval: 0.004240}
+    quotes:
+      Section 5: the alignment between heteroscedasticity diagnostics and empirical gains
+    remark: The order is that of Table 3's R², and gains are over NGBoost, the primary baseline.
+  - statement: Its gain in NLL is clearest on Yacht
+    table: 4a
+    row: anchor-moe
+    gain_over: ngboost
+    largest_on: yacht
+    quotes:
+      Section 5: >
+        Datasets with strong input dependent noise such as Yacht … are exactly where Anchor-MoE
+        delivers the clearest improvements
   - statement: Anchor-MoE's RMSE is at or below NGBoost's
     table: 4b
     row: anchor-moe
-    beats: [ngboost]
-  - statement: Anchor-MoE has the lowest NLL of the seven
+    no_worse_than: [ngboost]
+    quotes:
+      Abstract: matches or surpasses strong baselines in RMSE and NLL
+      Table 4b: Anchor-MoE offers results comparable to NGBoost
+  - statement: Removing the anchor can hurt the NLL
+    table: 5
+    row: anchor-moe
+    beats: [anchor-moe/no-anchor]
+    at_least: 1
+    quotes:
+      Section 5: Removing the anchor … can reduce likelihood quality
+  - statement: Removing the router consistently hurts the NLL
+    table: 5
+    row: anchor-moe
+    beats: [anchor-moe/no-router]
+    quotes:
+      Section 5: >
+        Disabling the router … consistently hurts likelihood and sometimes point accuracy on complex
+        data
+  - statement: Anchor-MoE has the lowest NLL of the seven on several datasets
     table: 6
     row: anchor-moe
     beats: [mc-dropout, deep-ensemble, concrete-dropout, gp, gamlss, distforest]
-  - statement: Calibration lowers the RMSE on Energy
+    at_least: 3
+    quotes:
+      Abstract: achieving state-of-the-art probabilistic results on several datasets
+    concessions:
+      Section 5: in Housing, Kin8nm, and Naval, the advantage in likelihood narrows or can reverse
+    remark: We take several to mean three or more.
+  - statement: Removing the calibration worsens the RMSE
     table: 7
     row: anchor-moe
     beats: [anchor-moe/no-calibration]
-    datasets: [energy]
+    quotes:
+      Section 5: Removing mean calibration increases bias and worsens root mean squared error
+    concessions:
+      Table 7: >
+        Calibration can reduce RMSE significantly on Energy dataset, although it slightly increase
+        RMSE on others
+    remark: As in the authors' notebooks, the run without calibration also trains on its rows.

@@ -305,22 +305,53 @@ notes:
       average 14.27 (printed 14.49). Why the printed run escaped that row was not found. Only the width
       of the resulting interval earns the cell its emphasis in Table 2.
 
+# Places and words are those of the manuscript under review.
 claims:
   - statement: CG-CLR beats every other large-coverage model
     table: 2
     row: cgclr
     beats: [mlr, em-mlr, cart, pilot, ldt, sime]
+    quotes:
+      Section 4.2: CG-CLR achieves the best RMSE among all large-coverage methods
   - statement: CG-CLR also beats the small-coverage baselines on two datasets
     table: 2
     row: cgclr
     beats: [rf, xgboost, catboost, dnn, dc]
     datasets: [bike, electrical]
+    quotes:
+      Section 4.2: attains the overall best performance on BIKE and ELECTRICAL
+    concessions:
+      Section 4.2: >
+        On the remaining five datasets, its RMSE is only marginally higher than the best
+        gradient-boosted ensemble
   - statement: CG-CLR beats Node-GA²M with few rules on five datasets
     table: 8
     row: cgclr/win
     beats: [node-ga2m]
     datasets: [conduct, bike, electrical, plant, wine]
+    quotes:
+      Appendix F.5: CG-CLR surpasses Node-GA²M with relatively small K
+  - statement: CG-CLR ties Node-GA²M on the other two
+    table: 8
+    row: cgclr/tie
+    ties: [node-ga2m]
+    datasets: [housing, concrete]
+    quotes:
+      Appendix F.5: >
+        On HOUSING and CONCRETE, CG-CLR already matches Node-GA²M at modest cluster counts
+    remark: The paper asks less of a tie, only that the two 95% intervals overlap.
   - statement: CG-CLR beats Dense MoE and EM-CLR*
     table: 12
     row: cgclr
     beats: [dense-moe, em-clr]
+    quotes:
+      Appendix F.7: CG-CLR consistently achieves the lowest RMSE on every dataset
+    remark: >
+      The paper gives no settings for either rival, and ours do better than its own. Dense MoE blends
+      all its lines for each row, where CG-CLR uses one.
+  - statement: λ = 1 is no worse than the other values
+    table: 15
+    row: cgclr
+    no_worse_than: [cgclr/lambda-0, cgclr/lambda-2, cgclr/lambda-3]
+    quotes:
+      Appendix F.8: optimal or near-optimal performance consistently observed at λ = 1

@@ -1,12 +1,14 @@
-"""Corrected paired tests between results, and what they say of a paper's claims."""
+"""Paired tests between results."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from regbench.judging.readings import Reading
 from regbench.scoring.intervals import Estimate
 from regbench.scoring.paired import ALPHA, gaps, holm, p_value
+
+Side = Literal["better", "worse", "undecided"]
 
 
 @dataclass(frozen=True)
@@ -16,23 +18,23 @@ class PairedTest:
     p_value: float
     adjusted: float
     """By Holm's method, over the family that it was run in."""
+    won: int
+    """The folds on which the first has the lower loss."""
+    folds: int
 
     @property
-    def outcome(self) -> Literal["better", "worse", "undecided"]:
-        if self.adjusted >= ALPHA:
+    def outcome(self) -> Side:
+        return self._at(self.adjusted)
+
+    @property
+    def outcome_alone(self) -> Side:
+        """Had it been the only test."""
+        return self._at(self.p_value)
+
+    def _at(self, p: float) -> Side:
+        if p >= ALPHA:
             return "undecided"
         return "better" if self.gap.mean < 0 else "worse"
-
-
-@dataclass(frozen=True)
-class Ruling:
-    """On one claim and one dataset."""
-
-    outcome: Literal["holds", "fails", "undecided"]
-    reason: str = ""
-    """The main one."""
-    detail: str = ""
-    """Every reason, with the rivals that it concerns."""
 
 
 def loss_gaps(first: Reading, second: Reading) -> dict[int, float]:
@@ -52,38 +54,15 @@ def why_untested(first: Reading, second: Reading) -> str | None:
     return "too few folds" if len(first.protocol.test_sets(loss_gaps(first, second))) < 2 else None
 
 
+def paired_test(first: Reading, second: Reading) -> PairedTest:
+    by_fold = loss_gaps(first, second)
+    gap = first.protocol.difference(by_fold)
+    won = sum(each < 0 for each in by_fold.values())
+    return PairedTest(gap, p_value(gap), p_value(gap), won, len(by_fold))
+
+
 def paired_tests(pairs: Sequence[tuple[Reading, Reading]], family: int = 0) -> list[PairedTest]:
     """`family` counts the tests that were planned, where only some could be run."""
-    differences = [first.protocol.difference(loss_gaps(first, second)) for first, second in pairs]
-    p_values = [p_value(gap) for gap in differences]
-    adjusted = holm(p_values + [1.0] * (family - len(pairs)))
-    return [PairedTest(*test) for test in zip(differences, p_values, adjusted, strict=False)]
-
-
-def ruling(subject: Reading, rivals: Sequence[tuple[str, Reading]]) -> Ruling:
-    """A claim holds if its subject beats every named rival, and fails if any rival beats it."""
-    if obstacle := _obstacle(subject):
-        return Ruling("undecided", obstacle, obstacle)
-    fit = [(subject, rival) for _, rival in rivals if not _obstacle(rival)]
-    tests = iter(paired_tests(fit, family=len(rivals)))
-    names: dict[str, list[str]] = {}
-    for name, rival in rivals:
-        names.setdefault(_obstacle(rival) or next(tests).outcome, []).append(name)
-    if "worse" in names:
-        beaten = f"beaten by {', '.join(names['worse'])}"
-        return Ruling("fails", beaten, beaten)
-    names.pop("better", None)
-    if "undecided" in names:
-        names = {"no clear difference": names.pop("undecided"), **names}
-    detail = "; ".join(f"{', '.join(who)}: {reason}" for reason, who in names.items())
-    return Ruling("undecided", next(iter(names)), detail) if names else Ruling("holds")
-
-
-def _obstacle(reading: Reading) -> str | None:
-    if reading.flaw:
-        return reading.flaw
-    if reading.protocol.test is None:
-        return "no paired test"
-    if reading.other_search:
-        return "other search"
-    return "reduced budget" if reading.reduced else None
+    tests = [paired_test(*pair) for pair in pairs]
+    adjusted = holm([test.p_value for test in tests] + [1.0] * (family - len(pairs)))
+    return [replace(test, adjusted=p) for test, p in zip(tests, adjusted, strict=False)]

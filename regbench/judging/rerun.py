@@ -1,12 +1,12 @@
 """A paper, read against a results directory."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from regbench.cells.lookup import Answer, Results
 from regbench.core.cell import Cell
 from regbench.core.choices import Budget
-from regbench.judging.comparison import Ruling, ruling
+from regbench.judging.claims import ruled_claims
 from regbench.judging.readings import Reading, under_seeds
 from regbench.judging.sheet import Entrant, Line, Sheet, on_like_data
 from regbench.papers.paper import Paper
@@ -70,9 +70,10 @@ class Rerun:
             lines.append(entrant.on(shown).line(self.results, metric, group))
         lines = on_like_data(lines)
         labels = {name: paper.dataset_label(name) for name in shown}
-        claims = {}
+        claims = []
         if quantity(metric) == quantity(layout.metric):
-            claims = _claims(paper, table, {line.row: line.readings for line in lines if line.row})
+            own = {line.row: line.readings for line in lines if line.row}
+            claims = ruled_claims(paper, table, own)
         title, protocol = (
             f"{paper.name}, Table {table}: {layout.title}",
             find_protocol(paper.protocol),
@@ -85,17 +86,3 @@ def _group(entrant: Entrant, groups: Sequence[str]) -> str:
     if entrant.group is None:
         return "" if "" in groups else "Added"
     return next((g for g in groups if g.casefold() == entrant.group.casefold()), entrant.group)
-
-
-def _claims(
-    paper: Paper, table: str, readings: Mapping[str, Mapping[str, Reading]]
-) -> dict[str, dict[str, Ruling]]:
-    """A claim is ruled on only where every row that it names is in the table."""
-    claims: dict[str, dict[str, Ruling]] = {}
-    for claim in (claim for claim in paper.claims if claim.table == table):
-        for dataset in claim.datasets or paper.datasets_of(table):
-            if all(dataset in readings.get(row, {}) for row in (claim.row, *claim.beats)):
-                rivals = [(paper.row_label(r, table), readings[r][dataset]) for r in claim.beats]
-                verdict = ruling(readings[claim.row][dataset], rivals)
-                claims.setdefault(claim.statement, {})[dataset] = verdict
-    return claims

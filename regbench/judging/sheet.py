@@ -1,12 +1,12 @@
 """The content of a table of scores: a reading for each model and dataset."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from regbench.cells.lookup import Results
 from regbench.core.cell import Cell
 from regbench.judging.alignment import aligned
-from regbench.judging.comparison import Ruling
+from regbench.judging.claims import RuledClaim
 from regbench.judging.readings import Reading, under_seeds
 from regbench.papers.paper import Paper
 from regbench.papers.schema import Style
@@ -62,8 +62,7 @@ class Sheet:
     """As `on_like_data` leaves them."""
     paper: Paper | None = None
     table: str | None = None
-    claims: Mapping[str, Mapping[str, Ruling]] = field(default_factory=dict)
-    """By statement, then dataset."""
+    claims: Sequence[RuledClaim] = ()
 
     @property
     def measure(self) -> Metric:

@@ -106,6 +106,16 @@ def _claims(paper: Paper) -> Mistakes:
         yield from _unknown((*place, "table"), "table", [claim.table], paper.tables)
         rows, datasets = paper.tables[claim.table].rows, paper.datasets_of(claim.table)
         yield from _unknown((*place, "row"), "row of that table", [claim.row], rows)
-        yield from _unknown((*place, "beats"), "row of that table", claim.beats, rows)
-        yield from _repeated((*place, "beats"), [claim.row, *claim.beats])
-        yield from _unknown((*place, "datasets"), "dataset of that table", claim.datasets, datasets)
+        yield from _unknown((*place, claim.relation), "row of that table", claim.rivals, rows)
+        yield from _repeated((*place, claim.relation), [claim.row, *claim.rivals])
+        for key in ("datasets", "grows_with"):
+            yield from _unknown(
+                (*place, key), "dataset of that table", getattr(claim, key), datasets
+            )
+        claimed = paper.datasets_claimed(claim)
+        largest = [claim.largest_on] if claim.largest_on else []
+        yield from _unknown((*place, "largest_on"), "dataset of the claim", largest, claimed)
+        if claim.gain_over and len(claimed) < 2:
+            yield place, "a claim on gains needs two datasets or more"
+        if claim.at_least and claim.at_least > len(claimed):
+            yield (*place, "at_least"), f"the claim has only {len(claimed)} datasets"

@@ -52,6 +52,9 @@ class Paper(Part):
     def datasets_of(self, table: str) -> list[str]:
         return self.tables[table].datasets or list(self.datasets)
 
+    def datasets_claimed(self, claim: Claim) -> list[str]:
+        return list(dict.fromkeys(claim.grows_with or claim.datasets or self._with_all_rows(claim)))
+
     def printed(self, table: str, row: str, dataset: str) -> str | None:
         """A published figure exactly as the table has it."""
         figures = self.tables[table].published.get(row, [])
@@ -115,6 +118,10 @@ class Paper(Part):
             if (cell := self.cell(row, dataset)) not in cells:
                 cells.append(cell)
         return cells
+
+    def _with_all_rows(self, claim: Claim) -> list[str]:
+        undefined = {name for row in (claim.row, *claim.rivals) for name in self.rows[row].without}
+        return [name for name in self.datasets_of(claim.table) if name not in undefined]
 
     def _means(self, name: str, row: str, variants: bool) -> bool:
         if name != self.model_of(row):

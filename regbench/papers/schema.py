@@ -1,6 +1,6 @@
 """The parts of a paper's YAML file. docs/your-paper.md describes each key."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     AfterValidator,
@@ -10,6 +10,7 @@ from pydantic import (
     Field,
     FiniteFloat,
     JsonValue,
+    PositiveInt,
     model_validator,
 )
 
@@ -20,6 +21,8 @@ from regbench.scoring.metrics import find_metric
 from regbench.searches import find_search
 
 NoteKind = Literal["correction", "erratum", "known gap"]
+Relation = Literal["beats", "no_worse_than", "ties", "gain_over"]
+RELATIONS: tuple[Relation, ...] = get_args(Relation)
 
 
 def _number_as_text(value: Any) -> Any:
@@ -146,11 +149,49 @@ class Note(Part):
 
 
 class Claim(Part):
-    """That one row of a table scores lower than each of some others."""
+    """What the paper says of one row of a table, set against some others."""
 
     statement: Prose
     table: Name
     row: str
-    beats: Annotated[list[str], Field(min_length=1)]
+    beats: list[str] = []
+    no_worse_than: list[str] = []
+    ties: list[str] = []
+    gain_over: str | None = None
+    """The claim is about how the lead over this row differs between datasets."""
+    largest_on: str | None = None
+    grows_with: dict[str, FiniteFloat] = {}
+    """A number for each dataset that takes part."""
     datasets: list[str] = []
     """All the table's, if empty."""
+    at_least: PositiveInt | None = None
+    """Of the datasets, if the paper does not say it of every one."""
+    quotes: dict[Name, Prose] = {}
+    """The paper's own words, by their place in it."""
+    concessions: dict[Name, Prose] = {}
+    remark: Prose | None = None
+    """What a reader of the ruling should know, in words that are not the paper's."""
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        if sum(bool(getattr(self, key)) for key in RELATIONS) != 1:
+            raise ValueError(f"a claim needs exactly one of: {', '.join(RELATIONS)}")
+        if bool(self.largest_on) + bool(self.grows_with) != bool(self.gain_over):
+            raise ValueError("`gain_over` goes with either `largest_on` or `grows_with`")
+        if self.gain_over and self.at_least:
+            raise ValueError("`at_least` does not go with `gain_over`; leave it out")
+        if self.grows_with and self.datasets:
+            raise ValueError("`grows_with` names its own datasets; leave `datasets` out")
+        if len(set(self.grows_with.values())) < len(self.grows_with):
+            raise ValueError("the numbers of `grows_with` must all differ, since they are ranked")
+        return self
+
+    @property
+    def relation(self) -> Relation:
+        return next(key for key in RELATIONS if getattr(self, key))
+
+    @property
+    def rivals(self) -> list[str]:
+        if self.gain_over:
+            return [self.gain_over]
+        return self.beats or self.no_worse_than or self.ties

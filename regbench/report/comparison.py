@@ -1,11 +1,13 @@
 """Models compared: paired tests on each dataset, and mean ranks over them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
 from regbench.judging.comparison import PairedTest, paired_tests, why_untested
 from regbench.judging.readings import Reading
+from regbench.judging.rulings import obstacle_to
 from regbench.judging.sheet import Line, Sheet
 from regbench.report import captions, footnotes
 from regbench.report.commands import Commands
@@ -105,6 +107,7 @@ class Comparison:
                 "outcome": test.outcome if test else duel.obstacle,
                 "first_rank": ranks.get(self._rank_label(duel.first)),
                 "second_rank": ranks.get(self._rank_label(duel.second)),
+                "folds_won": test and test.won,
             }
             for duel, test in self.tests
         ]
@@ -146,10 +149,15 @@ class Comparison:
         return Table(
             caption,
             header=[
-                Entry(x) for x in ("Dataset", "A", "B", f"{gap}, 95% interval", "Holm p", "A is")
+                Entry(x)
+                for x in ("Dataset", "A", "B", f"{gap}, 95% interval", "Won", "Holm p", "A is")
             ],
             sections=[Section(title, rows) for title, rows in sections.items()],
-            notes=[self._method(), *footnotes.on_marks(self.sheet, self.commands)],
+            notes=[
+                self._method(),
+                *self._beside_claims(),
+                *footnotes.on_marks(self.sheet, self.commands),
+            ],
             name=f"tests {self.sheet.metric}",
         )
 
@@ -160,15 +168,26 @@ class Comparison:
         family = counted(sum(test is not None for _, test in self.tests), "test")
         return (
             f"Intervals and p are those of a {protocol.test}. Only p is adjusted, by Holm's method "
-            f"over {family}; the last column takes it at 5%."
+            f"over {family}; the last column takes it at 5%. Won: the folds where A is better."
         )
+
+    def _beside_claims(self) -> Iterator[str]:
+        """Where a paper's table may rule otherwise on one of these pairs, and why."""
+        tested = [(duel, test) for duel, test in self.tests if test]
+        if any(test.outcome != test.outcome_alone for _, test in tested):
+            yield (
+                "Alone: without the adjustment. A paper's claim to win is ruled on that way, so "
+                "its table may say that it holds."
+            )
+        if any(obstacle_to(*duel.readings) for duel, _ in tested):
+            yield "A result that is not run in full is tested here, but decides no paper's claim."
 
     def _row(self, duel: Duel, test: PairedTest | None) -> list[Entry]:
         name = Entry(self.sheet.datasets[duel.dataset])
         if not duel.means:
             states = [Entry("" if r.has_figure else r.verdict, tone="muted") for r in duel.readings]
             why = "too few folds" if duel.obstacle == "too few folds" else "not tested"
-            return [name, *states, Entry(), Entry(), Entry(why, tone="muted")]
+            return [name, *states, Entry(), Entry(), Entry(), Entry(why, tone="muted")]
         decimals = decimals_of(self.sheet.measure, min(duel.means))
         means = [
             Entry(f"{mean:.{decimals}f}", footnotes.marks(reading, self.sheet))
@@ -182,11 +201,15 @@ class Comparison:
                 *means,
                 Entry(below=below),
                 Entry(),
+                Entry(),
                 Entry(str(duel.obstacle), tone="muted"),
             ]
         gap = Entry(self._gap(test).text("interval", decimals), below=below)
-        outcome = Entry(test.outcome, tone=_TONES[test.outcome])
-        return [name, *means, gap, Entry(_p(test.adjusted)), outcome]
+        p, outcome = Entry(_p(test.adjusted)), Entry(test.outcome, tone=_TONES[test.outcome])
+        if test.outcome_alone != test.outcome:
+            p = replace(p, below=(Entry(_p(test.p_value), tone="muted"),))
+            outcome = replace(outcome, below=(Entry(f"{test.outcome_alone} alone", tone="muted"),))
+        return [name, *means, gap, Entry(f"{test.won}/{test.folds}"), p, outcome]
 
     def _ranks_table(self, ranking: Ranking) -> Table:
         notes = [f"Nemenyi's critical difference at 5%: {ranking.critical_difference:.2f} ranks."]

@@ -96,7 +96,7 @@ def test_reference_results_are_marked_and_never_hide_a_local_failure(store, refe
 def test_emphasis_follows_overlapping_intervals_by_group_and_overall(store):
     for model, rmse in {"catboost": 4.0, "xgboost": 4.05, "rf": 5, "ldt": 6, "cart": 9}.items():
         store("concrete", model, rmse)
-    selection = {"paper": "cgclr", "dataset": "concrete"}
+    selection = {"paper": "cgclr", "dataset": "concrete", "model": "catboost,xgboost,rf,ldt,cart"}
     rows = [markdown_row(x, **selection) for x in ("CatBoost", "XGBoost", "RF", "LDT", "CART")]
     assert ["**" in row for row in rows] == [True, True, False, True, False]
     assert ["<ins>" in row for row in rows] == [True, True, False, False, False]
@@ -109,6 +109,7 @@ def test_a_users_row_takes_its_label_and_group_and_moves_the_emphasis(store, awk
     store("concrete", RIDGE, 3.0, settings={"alpha": 2})
     done = cli(
         f"table --paper cgclr --dataset concrete --format markdown --with {RIDGE} --param alpha=2",
+        "--model=ldt,cart",
         *("--label", awkward, "--group", "large coverage"),
     )
     *_, mine = (line for line in done.out.splitlines() if line.startswith("|"))
@@ -152,10 +153,10 @@ def test_a_model_without_a_density_has_no_nll(store):
 @pytest.mark.parametrize(
     ("cgclr", "stored", "ruling"),
     [
-        (5.0, {}, "Holds on CONCRETE."),
-        (9.0, {}, "Fails on CONCRETE (beaten by Dense MoE)."),
-        (7.9 + np.resize([1, -1], 20) * 0.2, {}, "Undecided on CONCRETE (no clear difference)."),
-        (5.0, {"folds": 19}, "Undecided on CONCRETE (incomplete)."),
+        (5.0, {}, "Holds on CONCRETE [20/20]."),
+        (9.0, {}, "Fails on CONCRETE [0/20] (Dense MoE: worse)."),
+        (7.9 + np.resize([0.2, -0.2], 20), {}, "[10/20] (Dense MoE: no clear difference)."),
+        (5.0, {"folds": 19}, "Not run in full on CONCRETE [19/19] (Dense MoE: incomplete)."),
     ],
 )
 def test_a_claim_is_ruled_on_by_the_corrected_test(store, cgclr, stored, ruling):
@@ -163,7 +164,7 @@ def test_a_claim_is_ruled_on_by_the_corrected_test(store, cgclr, stored, ruling)
     store("concrete", "cgclr", cgclr)
     store("concrete", "dense-moe", 8.0, sd=0, **stored)
     store("concrete", "em-clr", 15.0)
-    assert ruling in regbench.table("concrete", paper="cgclr", table=12, format="markdown")
+    assert ruling in " ".join(regbench.table("concrete", paper="cgclr", table=12).split())
 
 
 @pytest.mark.parametrize("rival", [20.0, 60.0])
@@ -172,8 +173,8 @@ def test_a_reduced_budget_decides_no_claim(store, rival):
     store("bike", "dnn", rival, budget="lean")
     for model in ("rf", "xgboost", "catboost", "dc"):
         store("bike", model, 50.0)
-    text = regbench.table("bike", paper="cgclr", format="markdown")
-    assert "two datasets. Undecided on BIKE (reduced budget)." in text
+    text = " ".join(regbench.table("bike", paper="cgclr").split())
+    assert re.search(r"Not run in full on BIKE \[\d+/20\] \(DNN: reduced budget\)", text)
 
 
 def test_without_a_paper_it_shows_what_is_stored(store):
