@@ -31,6 +31,9 @@ rows:
       boston: {settings: {learning_rate: 0.0007, n_estimators: 5000}}
       concrete: {settings: {learning_rate: 0.002, n_estimators: 5000}}
       energy: {settings: {learning_rate: 0.002, n_estimators: 5000}}
+      # The Anchor-MoE authors' own runs, where the other figures are quoted from Duan et al.
+      protein: {settings: {learning_rate: 0.05, stopping: false}}
+      wine-red: {settings: {learning_rate: 0.05, stopping: false}}
   mc-dropout:
     label: MC dropout
     spread: sd

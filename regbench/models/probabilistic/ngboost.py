@@ -32,6 +32,7 @@ class NGBoost(ProbabilisticRegressor):
     max_depth : Of each tree.
     validation_fraction : Held out to choose the stage count if no validation rows are given.
         With 0, every stage is kept.
+    stopping : Without it, no rows are held out or watched, and every stage is kept.
     engine : "library" is `NGBRegressor` untouched. "compiled" runs its loop with a faster tree and
         score. The two differ as two seeds do: in which of two equally good cuts a node takes.
     """
@@ -40,6 +41,7 @@ class NGBoost(ProbabilisticRegressor):
     learning_rate: Positive = 0.01
     max_depth: Annotated[Count, Field(le=10)] = 3
     validation_fraction: Fraction = 0.2
+    stopping: bool = True
     engine: Literal["compiled", "library"] = "compiled"
     random_state: Seed = None
 
@@ -49,7 +51,10 @@ class NGBoost(ProbabilisticRegressor):
     def _fit(self, train: Rows, validation: Rows | None) -> None:
         rng = np.random.default_rng(integer_seed(self.random_state))
         seed = int(rng.integers(2**31 - 1))
-        train, validation = hold_out(train, validation, self.validation_fraction, rng)
+        if self.stopping:
+            train, validation = hold_out(train, validation, self.validation_fraction, rng)
+        else:
+            validation = None
         self.scaler_ = Scaler.of(*train)
         if is_constant(train.y):  # The library would start from the logarithm of zero.
             self.booster_, self.n_estimators_ = None, 1

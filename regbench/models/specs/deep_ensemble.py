@@ -12,10 +12,11 @@ SPEC = ModelSpec(
     path="regbench.models.probabilistic.deep_ensemble:DeepEnsemble",
     summary="Deep ensemble: five networks that each predict a mean and a variance",
     cost=_cost,
+    revision=2,
     stands_on=TRAINER,
     probabilistic=True,
     gpu=True,
     # 0.1 is the rate that its paper names for all its experiments, and is too high for some data.
-    paper={"learning_rate": [0.01, 0.1]},
+    paper={"learning_rate": [0.003, 0.01, 0.1]},
     smoke={"learning_rate": [0.01], "epochs": [10]},
 )

@@ -13,5 +13,7 @@ SPEC = ModelSpec(
     path="regbench.models.clusterwise.em_clr:EMCLR",
     summary="EM-CLR*: a Gaussian mixture of lines, routed by the nearest centroid",
     cost=_cost,
+    revision=2,
+    paper={"rounds": [1, 3, 10, 30, 200]},
     smoke={"k": [8], "rounds": [10]},
 )

@@ -13,5 +13,7 @@ SPEC = ModelSpec(
     path="regbench.models.clusterwise.em_mlr:EMMLR",
     summary="EM-MLR*: lines by gradient EM, routed by the nearest training row",
     cost=_cost,
-    smoke={"k": [8], "rounds": [10]},
+    revision=2,
+    paper={"beta": [0.1, 0.5, 1.0, 3.0]},
+    smoke={"beta": [1.0], "k": [8], "rounds": [10]},
 )

@@ -13,5 +13,7 @@ SPEC = ModelSpec(
     path="regbench.models.clusterwise.mlr:MLR",
     summary="MLR*: lines by alternating minimisation, routed by the nearest training row",
     cost=_cost,
-    smoke={"rounds": [5]},
+    revision=2,
+    paper={"ridge": [1e-6, 1e-3, 0.1, 1.0, 10.0, 100.0, 1000.0]},
+    smoke={"ridge": [1e-6], "rounds": [5]},
 )
