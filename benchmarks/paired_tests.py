@@ -27,6 +27,7 @@ from sklearn.tree import DecisionTreeRegressor
 from threadpoolctl import threadpool_limits
 
 from regbench.data.folds import make_folds
+from regbench.protocols import Protocol, find_protocol
 
 ROWS = 300
 ALPHA = 0.05
@@ -167,6 +168,12 @@ def on_components(gaps: Gaps, overlap: float) -> Statistic:
     within = sets.var(axis=2, ddof=1).mean(axis=1)
     variance = between / TEST_SETS + overlap * np.maximum(between - within / FITS, 0)
     return Statistic(gaps.folds.mean(axis=1) / np.sqrt(variance), TEST_SETS - 1)
+
+
+def as_implemented(gaps: Gaps, protocol: Protocol) -> Statistic:
+    """By regbench's own code. Its rates should be those of the chosen candidate."""
+    found = [protocol.difference(dict(enumerate(each))) for each in gaps.folds]
+    return Statistic(np.array([each.mean / each.error for each in found]), found[0].folds - 1)
 
 
 class Design(NamedTuple):
@@ -312,9 +319,9 @@ def report(protocol: str, design: Design, repetitions: int, seed: int) -> None:
     datasets = {scenario: len(null.folds) for scenario, (null, _) in gaps.items()}
     for count in sorted(set(datasets.values())):
         show_errors(count)
-    tables = measure(design.tests, gaps)
-    show(protocol, tables)
-    chosen = choice(tables, datasets)
+    implemented = {"regbench": partial(as_implemented, protocol=find_protocol(protocol))}
+    show(protocol, measure(design.tests | implemented, gaps))
+    chosen = choice(measure(design.tests, gaps), datasets)
     print(f"\n{protocol}: the choice is: {chosen}", flush=True)
     if chosen.startswith(f"{TEST_SETS} means"):
         counts = range(FITS + 1, TEST_SETS * FITS)
