@@ -5,12 +5,13 @@ import shlex
 import subprocess
 import sys
 from collections import Counter
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+from regbench.api.options.commands import ReportOptions
 from regbench.api.table import score_tables
-from regbench.api.view import View
 from regbench.papers import load_paper, paper_names
 from regbench.report.page import Chapter
 
@@ -46,17 +47,25 @@ def stated_counts(header, label):
 
 @pytest.mark.parametrize("paper", paper_names())
 def test_the_readme_counts_the_shipped_verdicts_and_rulings(paper):
-    chapter = Chapter(paper, "", score_tables(View.of(paper=paper, table="all"), True, "paper"))
+    chapter = Chapter(paper, "", score_tables(ReportOptions(paper=paper, table="all")))
     assert stated_counts("Paper", load_paper(paper).name) == chapter.verdicts
     for sheet in chapter.sheets:
         for claim, rulings in sheet.claims.items():
             assert stated_counts("Claim", claim) == Counter(r.outcome for r in rulings.values())
 
 
-def test_the_python_examples_run(tmp_path):
-    script = "".join(blocks(ROOT / "docs" / "your-model.md", "python"))
-    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
-    assert "codebook" in printed
+@pytest.mark.parametrize(("page", "word"), [("api.md", "codebook"), ("your-model.md", "Ridge")])
+def test_the_python_examples_run(tmp_path, page, word):
+    script = "".join(blocks(ROOT / "docs" / page, "python"))
+    assert word in subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+
+
+def test_the_api_page_names_all_that_is_public():
+    page, names = (
+        (ROOT / "docs" / "api.md").read_text(encoding="utf-8"),
+        dir(import_module("regbench")),
+    )
+    assert [name for name in names if f"`{name}" not in page] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
