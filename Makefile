@@ -57,10 +57,11 @@ gpu-check:
 	$(RUN) -m benchmarks.devices --generated --device $(DEVICE)
 	GPU_CHECK_DEVICE=$(DEVICE) $(RUN) -m pytest tests/test_gpu.py
 
-# Renders results/tables and the README's picture again, from results/reference alone.
+# Renders results/tables and the README's counts and picture again, from results/reference alone.
 tables: export REGBENCH_RESULTS = results/none
 tables: install
 	for paper in cgclr anchor-moe; do for suffix in md tex; do \
 		$(BIN)/regbench table --paper $$paper --table all --out results/tables/$$paper.$$suffix || exit; \
 	done; done
+	$(BIN)/python docs/counts.py
 	$(BIN)/python docs/agreement.py

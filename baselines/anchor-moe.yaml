@@ -179,14 +179,17 @@ notes:
     datasets: [protein, wine-red]
     tables: [4a]
     unit: nll_z
-    evidence: The authors' notebooks score these two runs on the standardised target.
+    evidence: >
+      The authors' notebooks score these two runs on the standardised target. They keep all 2,000
+      stages at rate 0.05, as we do here, and so overfit the spread. NGBoost's own recipe, which
+      stops by validation NLL, gives us 2.90 on Protein and 0.94 on Wine.
   - kind: erratum
     rows: [ngboost]
-    datasets: [protein, wine-red]
+    datasets: [wine-red]
+    tables: [4a]
     evidence: >
-      Not NGBoost's published recipe. The authors' notebooks ran 2,000 stages at rate 0.05 without
-      choosing a stopping point. On Wine, Duan et al. report NLL 0.91 and RMSE 0.63, as quoted in
-      Wasserstein Gradient Boosting (2024).
+      The caption credits the figure to Duan et al., but it is the output of the authors' own notebook.
+      Duan et al. report 0.91, as quoted in Wasserstein Gradient Boosting (2024).
   - kind: erratum
     rows: [ngboost]
     datasets: [energy]
@@ -221,14 +224,14 @@ notes:
       The cell holds the output of the run without the router. The authors' notebook for the run
       without the anchor gives -0.61 ± 0.05. We fall short of that figure too, for a cause not
       found: five of our splits score above 0 and none of theirs does. Seed 1 gives -0.43 ± 0.08.
-  - kind: erratum
+  - kind: known gap
     rows: [gp]
     datasets: [kin8nm, naval, power]
     evidence: >
-      Each figure is far above what a Gaussian process gives. One conditioned on only 2,000 rows of
-      the first split scores -1.11 on Kin8nm and 2.92 on Power, and on Naval even a constant Normal
-      scores -2.78.
-  - kind: erratum
+      Cause not found. We score far better than the quoted figures, even on a reduced budget. A process
+      conditioned on only 2,000 rows of the first split scores -1.11 on Kin8nm and 2.92 on Power, and
+      on Naval even a constant Normal scores -2.78.
+  - kind: known gap
     rows: [concrete-dropout]
     datasets: [wine-red]
     evidence: >
@@ -254,7 +257,9 @@ notes:
     evidence: >
       Cause not found. The untouched library gives our scores on the first split, and a rate of 0.04
       comes no closer. On the first three splits, trees of depth 4 in place of 3 move the NLL from
-      -0.42 to -0.46, and the RMSE from 0.173 to 0.163.
+      -0.42 to -0.46, and the RMSE from 0.173 to 0.163. One lead: until February 2020 the default rate
+      of NGBoost's script was 0.02. With stages chosen by RMSE, that gives the printed RMSE (0.159 on
+      the first five splits), but an NLL of -0.36.
   - kind: known gap
     rows: [ngboost]
     datasets: [naval]
@@ -266,8 +271,8 @@ notes:
     rows: [deep-ensemble]
     datasets: [naval]
     evidence: >
-      Our rerun understates this baseline. The paper's 40 epochs are too few at rate 0.01, and its
-      rate of 0.1 diverges, in plain PyTorch too. With 400 epochs at 0.01 we score -5.65 ± 0.31.
+      We fall a little short. The source's rate of 0.1 diverges here, in plain PyTorch too. Every
+      split chooses 0.003, the least in our grid, without which we score -3.35.
   - kind: known gap
     rows: [gamlss]
     datasets: [concrete, yacht]
@@ -344,7 +349,7 @@ notes:
 
 # Places and words are those of the manuscript under review. It calls Boston "Housing".
 claims:
-  - statement: Anchor-MoE's NLL is at or below NGBoost's, on the six datasets that it does not concede
+  - statement: Anchor-MoE's NLL is at or below NGBoost's, where not conceded
     table: 4a
     row: anchor-moe
     no_worse_than: [ngboost]
@@ -354,7 +359,7 @@ claims:
     concessions:
       Section 5: in Housing, Kin8nm, and Naval, the advantage in likelihood narrows or can reverse
     remark: On Protein and Wine the rival is the authors' NGBoost without stopping, which overfits.
-  - statement: Its gain in NLL follows heteroscedasticity
+  - statement: Anchor-MoE's gain in NLL follows heteroscedasticity
     table: 4a
     row: anchor-moe
     gain_over: ngboost
@@ -364,7 +369,7 @@ claims:
     quotes:
       Section 5: the alignment between heteroscedasticity diagnostics and empirical gains
     remark: The order is that of Table 3's R², and gains are over NGBoost, the primary baseline.
-  - statement: Its gain in NLL is clearest on Yacht
+  - statement: Anchor-MoE's gain in NLL is clearest on Yacht
     table: 4a
     row: anchor-moe
     gain_over: ngboost

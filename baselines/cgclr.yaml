@@ -233,20 +233,23 @@ tables:
 notes:
   - kind: erratum
     rows: [pilot]
-    datasets: [housing, bike, electrical, plant, wine, concrete]
+    datasets: [bike, concrete]
     evidence: >
-      The row is not what PILOT gives. Its mean and spread on CONCRETE are those of one straight
-      line in cement, and on BIKE of one straight line in temperature. The code of PILOT's
-      authors, at the paper's depth, about halves the error on CONCRETE. On the other four datasets
-      the evidence is only our own rerun, which is better than printed.
-  - kind: erratum
+      The figures are those of one straight line: in cement on CONCRETE (14.531 ± 0.629, printed
+      14.530 ± 0.629), and in temperature on BIKE (165.88 ± 1.30, printed 165.87 ± 1.30). The code of
+      PILOT's authors, at the paper's depth, about halves the error on CONCRETE.
+  - kind: known gap
+    rows: [pilot]
+    datasets: [housing, electrical, plant, wine]
+    evidence: >
+      Cause not found. We score better than printed. One straight line, which explains BIKE and
+      CONCRETE, does not give these figures.
+  - kind: known gap
     rows: [mlr, mlr/small, mlr/medium, em-clr]
     evidence: >
-      Not comparable. The figures are near the error of predicting the mean (181 on BIKE, 16.7 on
-      CONCRETE), and the paper gives no start, step size or stopping rule that would lead to them.
-      With the large and medium K, MLR* run to convergence does far better on all but WINE. With the
-      small K a line has no more rows than coefficients, and can do worse than predicting the mean.
-      So does our EM-CLR* on WINE, where about half of its lines lie flat on one whole grade.
+      The paper gives no start, step size, stopping rule or grid. Its figures are near the error of
+      predicting the mean (181 on BIKE, 16.7 on CONCRETE). Ours refit their lines exactly, and choose
+      MLR*'s ridge and EM-CLR*'s rounds on the validation rows.
   - kind: erratum
     rows: [cgclr/tie]
     datasets: [wine]
@@ -260,14 +263,15 @@ notes:
       The published 5.365 is lower than any of our runs. Seeds 0 to 5 give 5.54 to 5.70 (mean 5.61),
       and the PyTorch engine 5.58. The README of the authors' own code shows 5.54, and their Table 15
       has 5.52 at λ = 0 and 5.68 at λ = 2. We found no difference from that code that would explain
-      it, so the printed run was probably a fortunate one.
+      it. One lead is K: the formula's 6.87 rounded up to 7, not down to 6, gives 5.50. But the paper and
+      its code round down, and its other rows fit that.
   - kind: known gap
     rows: [sime, dense-moe]
     datasets: [concrete]
     evidence: >
       Under the paper's stopping rule both score far better than printed. Cut off at 100 epochs,
       while still improving, S-IME gives 9.21 (printed 9.18) and Dense MoE 8.26 (printed 7.88), so
-      the printed runs were probably not trained to the end.
+      these two printed runs may have stopped early. That does not explain the other datasets.
   - kind: known gap
     rows: [dense-moe]
     datasets: [conduct, housing, bike, electrical, plant, wine]
@@ -285,25 +289,25 @@ notes:
       run was probably penalised more. Keeping the last iterate instead of the best adds under 0.03.
   - kind: known gap
     rows: [em-mlr]
-    datasets: [conduct, bike, electrical, plant, wine, concrete]
+    datasets: [conduct, housing, bike, electrical, plant, concrete]
     evidence: >
       The paper gives no temperature, step or stopping rule. Its figures are within 2% of one
-      least-squares line on BIKE, ELECTRICAL, WINE and CONCRETE, as they would be if the lines never
-      separated, and worse than that line on CONDUCT and PLANT. Ours score better, except on WINE.
+      least-squares line on BIKE, ELECTRICAL and CONCRETE, as they would be if the lines never
+      separated, and worse than that line on CONDUCT, HOUSING and PLANT. We choose the temperature on
+      the validation rows.
   - kind: known gap
     rows: [pilot]
     datasets: [conduct]
     evidence: >
       We score worse than printed at the paper's depth of 4. One level deeper gives 15.58 (printed
-      15.52), but the rest of the printed row is not PILOT's at either depth, so that may be chance.
+      15.52), but neither depth gives the rest of the printed row, so that may be chance.
   - kind: known gap
     rows: [ldt]
     datasets: [conduct]
     evidence: >
       In fold 11 a leaf's line misses one test row by 8,327, which takes that fold's RMSE from 15.1
       to 128.6. The linear-tree package gives the same leaf sizes and 128.5 there. The other 19 folds
-      average 14.27 (printed 14.49). Why the printed run escaped that row was not found. Only the width
-      of the resulting interval earns the cell its emphasis in Table 2.
+      average 14.27 (printed 14.49). Why the printed run escaped that row was not found.
 
 # Places and words are those of the manuscript under review.
 claims:
@@ -347,8 +351,8 @@ claims:
     quotes:
       Appendix F.7: CG-CLR consistently achieves the lowest RMSE on every dataset
     remark: >
-      The paper gives no settings for either rival, and ours do better than its own. Dense MoE blends
-      all its lines for each row, where CG-CLR uses one.
+      The paper gives no settings for either rival, so they are ours. Dense MoE blends all its lines
+      for each row, where CG-CLR uses one.
   - statement: λ = 1 is no worse than the other values
     table: 15
     row: cgclr

@@ -1,19 +1,14 @@
 """The README's quick commands and the manual's Python, as a reader would copy them."""
 
 import re
+import runpy
 import shlex
 import subprocess
 import sys
-from collections import Counter
 from importlib import import_module
 from pathlib import Path
 
 import pytest
-
-from regbench.api.options.commands import ReportOptions
-from regbench.api.table import score_tables
-from regbench.papers import load_paper, paper_names
-from regbench.report.page import Chapter
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -38,20 +33,10 @@ def test_the_readmes_commands_work_and_print_its_excerpt(monkeypatch):
     assert set(excerpt.splitlines()) <= set(printed.splitlines())
 
 
-def stated_counts(header, label):
-    """The counts above zero in one row of one of the README's tables."""
-    lines = PAGES[0].read_text(encoding="utf-8").splitlines()
-    rows = {cells[0]: cells[1:] for cells in (line.strip("| ").split(" | ") for line in lines)}
-    return +Counter(dict(zip(rows[header], map(int, rows[label]), strict=True)))
-
-
-@pytest.mark.parametrize("paper", paper_names())
-def test_the_readme_counts_the_shipped_verdicts_and_rulings(paper):
-    chapter = Chapter(paper, "", score_tables(ReportOptions(paper=paper, table="all")))
-    assert stated_counts("Paper", load_paper(paper).name) == chapter.verdicts
-    for sheet in chapter.sheets:
-        for claim, rulings in sheet.claims.items():
-            assert stated_counts("Claim", claim) == Counter(r.outcome for r in rulings.values())
+def test_the_readme_counts_the_shipped_verdicts_and_rulings():
+    text = PAGES[0].read_text(encoding="utf-8")
+    updated = runpy.run_path(str(ROOT / "docs" / "counts.py"))["updated"]
+    assert updated(text.replace("| CG-CLR | ", "| CG-CLR | 1")) == text, "run `make tables`"
 
 
 @pytest.mark.parametrize(("page", "word"), [("api.md", "codebook"), ("your-model.md", "Ridge")])

@@ -57,8 +57,8 @@ def tables(sheet: Sheet) -> Iterator[Table]:
 def _method(sheet: Sheet) -> str:
     return (
         f"Claims are ruled on at 5% by the {sheet.protocol.test or 'paired test'}. A win is not "
-        "adjusted and a loss only over the claim's rivals, whereas compare adjusts over all its "
-        "tests."
+        "adjusted, and a loss only over the claim's rivals (for the whole, its datasets too); "
+        "compare adjusts over all its tests."
     )
 
 
@@ -91,7 +91,7 @@ def _as_a_whole(sheet: Sheet, ruled: RuledClaim) -> Iterator[str]:
     if not isinstance(ruled, RuledGains):
         if ruled.overall and len(ruled.rulings) > 1:
             share = f"at least {claim.at_least} of" if claim.at_least else "all"
-            yield f"For {share} {len(ruled.rulings)} datasets, adjusted for that: {ruled.overall}."
+            yield f"As a whole ({share} {len(ruled.rulings)} datasets): {ruled.overall}."
         return
     if missing := [sheet.datasets[name] for name in ruled.rulings if name not in ruled.gains]:
         why = f"on {', '.join(missing)}"
@@ -129,7 +129,8 @@ def _won(bouts: Sequence[Bout]) -> str:
 def _reasons(sheet: Sheet, claim: Claim, ruling: Ruling) -> str:
     """Of the bouts that stand in the claim's way, or that `compare` would word otherwise."""
     rivals: dict[str, list[str]] = {}
-    for bout in sorted(ruling.bouts, key=lambda bout: OUTCOMES.index(bout.outcome)):
+    bouts = [bout for bout in ruling.bouts if bout.fails_alone or ruling.outcome != "fails"]
+    for bout in sorted(bouts, key=lambda bout: OUTCOMES.index(bout.outcome)):
         if reason := _reason(sheet, claim, bout):
             rivals.setdefault(reason, []).append(bout.rival)
     obstacles = {bout.obstacle for bout in ruling.bouts}

@@ -1,0 +1,53 @@
+"""Writes the README's counts of verdicts and rulings, from the shipped results."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from regbench.api.options.commands import ReportOptions
+from regbench.api.table import score_tables
+from regbench.judging.rulings import OUTCOMES
+from regbench.papers import load_paper
+from regbench.report.page import Chapter
+from regbench.report.wording import VERDICT_TONES
+
+README = Path(__file__).parent.parent / "README.md"
+PAPERS = ("cgclr", "anchor-moe")
+
+
+def markdown(header: list[str], rows: list[list[object]]) -> str:
+    lines = ["| " + " | ".join(map(str, row)) + " |" for row in (header, *rows)]
+    return "\n".join([lines[0], "|---|" + "--:|" * (len(header) - 1), *lines[1:]]) + "\n"
+
+
+def verdicts(chapters: list[Chapter]) -> str:
+    used = [name for name in VERDICT_TONES if any(name in each.verdicts for each in chapters)]
+    rows = [[each.title, *(each.verdicts.get(name, 0) for name in used)] for each in chapters]
+    return markdown(["Paper", *used], rows)
+
+
+def rulings(chapters: list[Chapter]) -> str:
+    claims = [ruled for each in chapters for sheet in each.sheets for ruled in sheet.claims]
+    counts = [Counter(each.outcome for each in ruled.rulings.values()) for ruled in claims]
+    used = [outcome for outcome in OUTCOMES if any(outcome in each for each in counts)]
+    rows = []
+    for ruled, count in zip(claims, counts, strict=True):
+        by_dataset = ["" if ruled.claim.gain_over else count[outcome] for outcome in used]
+        rows.append([ruled.claim.statement, *by_dataset, ruled.overall])
+    return markdown(["Claim", *used, "As a whole"], rows)
+
+
+def updated(text: str) -> str:
+    """Each table is known by the first word of its header."""
+    chapters = [
+        Chapter(load_paper(name).name, "", score_tables(ReportOptions(paper=name, table="all")))
+        for name in PAPERS
+    ]
+    for word, table in (("Paper", verdicts(chapters)), ("Claim", rulings(chapters))):
+        (old,) = re.findall(rf"^\| {word} \|.*\n(?:\|.*\n)+", text, re.MULTILINE)
+        text = text.replace(old, table)
+    return text
+
+
+if __name__ == "__main__":
+    README.write_text(updated(README.read_text(encoding="utf-8")), encoding="utf-8")
