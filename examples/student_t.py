@@ -18,7 +18,7 @@ class StudentT:
     heavy: bool = True
     width: int = 32
     learning_rate: float = 0.01
-    epochs: int = 50
+    epochs: int = 200
     random_state: int = 0
 
     search_space: ClassVar = {

@@ -11,7 +11,7 @@ from regbench.api.view import View
 from regbench.core.errors import UsageError, unknown
 from regbench.core.flags import takes
 from regbench.core.notes import note
-from regbench.judging.sheet import Sheet, on_like_data
+from regbench.judging.sheet import Line, Sheet, on_like_data
 from regbench.report.figures.agreement import agreement
 from regbench.report.figures.calibration import METRIC, calibration
 from regbench.report.figures.canvas import COLUMN, PAGE, Drawing
@@ -93,7 +93,7 @@ def _one_sheet(view: View) -> Sheet:
         if names := ", ".join(sheet.protocol.name for sheet in others):
             note(f"Drawing {first.protocol.name}. For the results under {names}, give --protocol.")
         return first
-    lines = {}
+    lines: dict[object, Line] = {}
     for line in (line for sheet in sheets for line in sheet.lines):
         name = line.row or (line.label, next(iter(line.readings.values())).cell.model)
         earlier = lines.setdefault(name, line)

@@ -169,7 +169,7 @@ class Scope:
         admitted = [names.name(file, after=f":{each}", rivals=rivals) for each in targets]
         stored = [name for name in admitted if any(c.dataset == name for c in self._stored_cells)]
         if not stored:  # It must at least be a table that has such a target.
-            source = table_source(file, reading, self.data)
+            source = table_source(file, {"target": targets[0] if targets else ""}, self.data)
             source.load()
             return [self.admit_source(replace(source, name=admitted[0]))]
         self.tables |= dict.fromkeys(stored, file)

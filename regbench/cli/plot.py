@@ -1,11 +1,11 @@
 """`regbench plot`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 from typer import Argument
 
-from regbench.api.options.plot import PlotOptions
+from regbench.api.options.plot import Kind, PlotOptions
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import output_option
 from regbench.core.notes import note
@@ -21,5 +21,5 @@ def plot(given: Given, kind: KindName, out: File) -> None:
     """Draw one figure for a manuscript."""
     from regbench.api import plot as api
 
-    api.plot(kind, out=out, **given)
+    api.plot(cast(Kind, kind), out=out, **given)
     note(f"Wrote {out}.")

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from regbench.judging.sheet import Line, Sheet, on_like_data
 from regbench.papers.published import quantity
-from regbench.report.claim_cards import ClaimCard, claim_cards
+from regbench.report.claims import ClaimCard, cards
 from regbench.report.figures.agreement import agreement
 from regbench.report.figures.calibration import METRIC, calibration
 from regbench.report.figures.canvas import Drawing
@@ -51,7 +51,7 @@ class Chapter:
         return tally(verdicts.values())
 
     def claims(self) -> list[ClaimCard]:
-        return [card for sheet in self.sheets for card in claim_cards(sheet)]
+        return [card for sheet in self.sheets for card in cards(sheet)]
 
     def leaderboards(self) -> Iterator[Table]:
         for sheet in self._overviews:

@@ -1,6 +1,7 @@
 """The rulings on a paper's claims: as sentences under a table, and as tables of their own."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from regbench.judging.claims import RuledClaim, RuledGains
 from regbench.judging.rulings import OUTCOMES, Bout, Outcome, Ruling
@@ -19,10 +20,45 @@ _TONES: dict[Outcome, Tone] = {
 }
 
 
+@dataclass(frozen=True)
+class Statement:
+    """A sentence on a claim, around the words of its ruling if it has one."""
+
+    before: str
+    ruling: Outcome | None = None
+    after: str = ""
+
+    @property
+    def words(self) -> str:
+        words = self.ruling or ""
+        return words if self.before else words.capitalize()
+
+    @property
+    def tone(self) -> Tone:
+        return _TONES[self.ruling] if self.ruling else "plain"
+
+    def __str__(self) -> str:
+        return self.before + self.words + self.after
+
+
+@dataclass(frozen=True)
+class ClaimCard:
+    """A claim as the report opens with it."""
+
+    evidence: Table
+    """Its caption is the claim."""
+    statements: Sequence[Statement]
+
+
+def cards(sheet: Sheet) -> Iterator[ClaimCard]:
+    for table, ruled in zip(tables(sheet), sheet.claims, strict=True):
+        yield ClaimCard(table, list(_ruled(sheet, ruled)))
+
+
 def sentences(sheet: Sheet) -> list[str]:
     """One note for each claim, and one on how to read them."""
     notes = [
-        " ".join([f"Claim: {each.claim.statement.rstrip('.')}.", *_ruled(sheet, each)])
+        " ".join([f"Claim: {each.claim.statement.rstrip('.')}.", *map(str, _ruled(sheet, each))])
         for each in sheet.claims
     ]
     bouts = (bout for x in sheet.claims for each in x.rulings.values() for bout in each.bouts)
@@ -35,7 +71,8 @@ def tables(sheet: Sheet) -> Iterator[Table]:
     """One for each claim, with the evidence."""
     for ruled in sheet.claims:
         caption = f"{ruled.claim.statement.rstrip('.')} (Table {sheet.table})"
-        notes = [*_in_the_paper(ruled.claim), *_as_a_whole(sheet, ruled), *_remark(ruled.claim)]
+        said = [*_in_the_paper(ruled.claim), *_as_a_whole(sheet, ruled), *_remark(ruled.claim)]
+        notes = list(map(str, said))
         if isinstance(ruled, RuledGains):
             rows = [
                 [sheet.datasets[name], _gain(sheet, ruled, name), _won(each.bouts)]
@@ -62,36 +99,37 @@ def _method(sheet: Sheet) -> str:
     )
 
 
-def _ruled(sheet: Sheet, ruled: RuledClaim) -> Iterator[str]:
+def _ruled(sheet: Sheet, ruled: RuledClaim) -> Iterator[Statement]:
     yield from _in_the_paper(ruled.claim)
     yield from _as_a_whole(sheet, ruled)
     if isinstance(ruled, RuledGains):
         if ruled.claim.grows_with and ruled.gains:
             order = sorted(ruled.gains, key=ruled.claim.grows_with.__getitem__, reverse=True)
             gains = (f"{sheet.datasets[name]} {_gain(sheet, ruled, name)}" for name in order)
-            yield f"Gains, from that claimed to be the largest: {', '.join(gains)}."
+            yield Statement(f"Gains, from that claimed to be the largest: {', '.join(gains)}.")
     else:
         yield from _by_dataset(sheet, ruled)
     yield from _remark(ruled.claim)
 
 
-def _in_the_paper(claim: Claim) -> Iterator[str]:
+def _in_the_paper(claim: Claim) -> Iterator[Statement]:
     for place, words in claim.quotes.items():
-        yield f"{place}: “{words}”."
+        yield Statement(f"{place}: “{words}”.")
     for place, words in claim.concessions.items():
-        yield f"Conceded in {place}: “{words}”."
+        yield Statement(f"Conceded in {place}: “{words}”.")
 
 
-def _remark(claim: Claim) -> list[str]:
-    return [claim.remark] if claim.remark else []
+def _remark(claim: Claim) -> list[Statement]:
+    return [Statement(claim.remark)] if claim.remark else []
 
 
-def _as_a_whole(sheet: Sheet, ruled: RuledClaim) -> Iterator[str]:
+def _as_a_whole(sheet: Sheet, ruled: RuledClaim) -> Iterator[Statement]:
     claim, why = ruled.claim, ""
     if not isinstance(ruled, RuledGains):
         if ruled.overall and len(ruled.rulings) > 1:
             share = f"at least {claim.at_least} of" if claim.at_least else "all"
-            yield f"As a whole ({share} {len(ruled.rulings)} datasets): {ruled.overall}."
+            whole = f"As a whole ({share} {len(ruled.rulings)} datasets): "
+            yield Statement(whole, ruled.overall, ".")
         return
     if missing := [sheet.datasets[name] for name in ruled.rulings if name not in ruled.gains]:
         why = f"on {', '.join(missing)}"
@@ -101,10 +139,10 @@ def _as_a_whole(sheet: Sheet, ruled: RuledClaim) -> Iterator[str]:
         why = f"the gain there is {_gain(sheet, ruled, claim.largest_on)}"
         if ruled.larger_on:
             why += f", and larger on {', '.join(sheet.datasets[x] for x in ruled.larger_on)}"
-    yield f"Ruling: {ruled.overall} ({why})."
+    yield Statement("Ruling: ", ruled.overall, f" ({why}).")
 
 
-def _by_dataset(sheet: Sheet, ruled: RuledClaim) -> Iterator[str]:
+def _by_dataset(sheet: Sheet, ruled: RuledClaim) -> Iterator[Statement]:
     for outcome in OUTCOMES:
         datasets: dict[str, list[str]] = {}
         for name, each in ruled.rulings.items():
@@ -114,7 +152,7 @@ def _by_dataset(sheet: Sheet, ruled: RuledClaim) -> Iterator[str]:
                 datasets.setdefault(_reasons(sheet, ruled.claim, each), []).append(label)
         where = [", ".join(names) + (f" ({why})" if why else "") for why, names in datasets.items()]
         if where:
-            yield f"{outcome.capitalize()} on {'; '.join(where)}."
+            yield Statement("", outcome, f" on {'; '.join(where)}.")
 
 
 def _won(bouts: Sequence[Bout]) -> str:

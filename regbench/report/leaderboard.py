@@ -37,7 +37,7 @@ def _by_score(lineup: Lineup, protocol: str, notes: list[str]) -> Table:
     (dataset,), measure = lineup.datasets, lineup.measure
     column = sorted(lineup.column(dataset), key=lambda pair: pair[1].loss)
     decimals = decimals_of(measure, min(reading.mean for _, reading in column))
-    rows = [[Entry(x.name, x.marks), f"{reading.mean:z.{decimals}f}"] for x, reading in column]
+    rows = [[Entry(x.name, x.marks), Entry(f"{each.mean:z.{decimals}f}")] for x, each in column]
     caption = f"{measure.label} on {lineup.titles[dataset]} ({protocol})"
     order = f"{measure.direction} The order is that of the means, and is not tested."
     return Table.plain(caption, ["Model", "Mean"], rows, [order, *notes])

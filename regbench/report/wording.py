@@ -21,7 +21,7 @@ MISSING: dict[str, str] = {
     "stale": "the result is of an earlier version of the model or the data.",
     "damaged": "the stored result cannot be read.",
     "other data": "the result is of other rows or columns than the rest of its column.",
-    **ABSENT,
+    **{str(word): meaning for word, meaning in ABSENT.items()},
     "not stored": "the result is older than this metric.",
 }
 """Every word that stands in place of a figure, for a reader who cannot run anything."""

@@ -43,6 +43,9 @@ class Nursery:
             if name.partition(".")[0] in _FORK_SAFE:
                 with suppress(Exception):  # It may be an attribute; the fold reports real faults.
                     import_module(name)
+        if "torch" in sys.modules:
+            with suppress(ImportError):  # The first optimiser would import it: a second a fold.
+                import_module("torch._dynamo")
         imports.distributions()
         if FORKS:
             # This process outlives a killed run for a moment, to end all that the model started.

@@ -1,6 +1,7 @@
 import gzip
 import hashlib
 import io
+import shutil
 import socket
 import subprocess
 import sys
@@ -233,7 +234,9 @@ def test_either_of_two_checksums_is_the_same_dataset(server, cache, squares):
         "squares", squares(server.offer(copy), sha256=[sha256(DATA), sha256(copy)])
     )
     assert source.load().checksums == (sha256(copy),)
-    assert source.identity == find_source("squares", squares()).identity
+    identity = source.identity
+    shutil.rmtree(cache)
+    assert identity == find_source("squares", squares(server.offer(DATA))).identity
 
 
 @pytest.mark.parametrize("pack", [zipped, tarred])

@@ -107,8 +107,8 @@ def test_an_invalid_setting_is_refused_by_name(spec):
 def test_test_rows_never_reach_the_fit(run_fold, spec, protocol, monkeypatch, tmp_path, capfd):
     """All test targets and all but one test row change; that row's forecast must not."""
     monkeypatch.chdir(tmp_path)
-    seen, score = [], fold_module.score
-    monkeypatch.setattr(fold_module, "score", lambda p, *rest: seen.append(p) or score(p, *rest))
+    seen, real = [], fold_module.forecast_of
+    monkeypatch.setattr(fold_module, "forecast_of", lambda p, *x: seen.append(p) or real(p, *x))
     X, y = problem()
     X[::7, 2] = np.nan
     test = make_folds(protocol, len(y))[3].test

@@ -85,7 +85,7 @@ def test_a_tie_is_an_overlap_and_a_win_is_not_and_a_reduced_rival_gives_no_verdi
 
 
 def test_the_papers_own_costs_bear_out_its_claims_and_a_slow_codebook_would_not():
-    printed = published("scaling", scaling.Printed)
+    printed = published("scaling", scaling.PrintedScaling)
     seconds, memory = (
         {name: {model: np.mean(v, axis=1) for model, v in each.items()} for name, each in t.items()}
         for t in (printed.seconds, printed.memory)

@@ -28,9 +28,8 @@ def calibration(lineup: Lineup, width: float | None = None) -> Drawing:
             counts = np.sum([fold.pit for fold in reading.scores], axis=0)
             levels = np.linspace(0, 1, len(counts) + 1)
             gaps = np.append(0, np.cumsum(counts)) / counts.sum() - levels
-            markers = {"markersize": 3, "markevery": (1 + number % 4, 5)}
-            look = series.look.curve(hollow=reading.reduced)
-            panel.plot(levels, gaps, label=series.label, **markers, **look)
+            (curve,) = panel.plot(levels, gaps, **series.look.curve(hollow=reading.reduced))
+            curve.set(label=series.label, markersize=3, markevery=(1 + number % 4, 5))
             reach = max(reach, 1.1 * np.abs(gaps).max())
         panel.set(xlim=(0, 1), ylim=(-reach, reach))
         panel.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])

@@ -1,8 +1,8 @@
 """A figure of a given width: panels, and under them the axis's name, the legend and the key."""
 
 import textwrap
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import ceil
 from typing import Any
@@ -45,9 +45,11 @@ _PRINT = {
 }
 
 
-def for_print() -> AbstractContextManager[None]:
+@contextmanager
+def for_print() -> Iterator[None]:
     """Draw inside this, as inside `styled`."""
-    return styled(_PRINT)
+    with styled(_PRINT):
+        yield
 
 
 class PrintFigure(Figure):

@@ -13,7 +13,6 @@ from regbench.judging.readings import Reading
 from regbench.report.figures.canvas import Canvas, Drawing, entry, for_print
 from regbench.report.figures.lineup import Lineup
 
-_FRONTIER = {"color": "0.6", "linewidth": 0.8}
 _INSTANT = 1e-3
 """In seconds. A logarithmic axis has no place for zero."""
 
@@ -38,7 +37,7 @@ def cost(lineup: Lineup, width: float | None = None) -> Drawing:
         best = frontier(readings)
         times, scores = [seconds(each) for each in best], [each.mean for each in best]
         times, scores = [*times, panel.get_xlim()[1]], [*scores, scores[-1]]
-        panel.step(times, scores, where="post", label="Frontier", **_FRONTIER)
+        panel.step(times, scores, where="post", label="Frontier", color="0.6", linewidth=0.8)
     legend = [entry(each.label, **each.look.points()) for each in lineup.series]
     legend.append(entry("Frontier", color="0.6", marker="_", markersize=8, linestyle=""))
     x, key = "CPU seconds per fold, tuning included", [*lineup.key(), *_on_machines(lineup)]

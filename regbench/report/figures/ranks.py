@@ -51,13 +51,13 @@ def ranks(lineup: Lineup, width: float | None = None) -> Drawing:
         for series, rank, text in side:
             height = _LINE * (text.count("\n") + 1.2)
             middle, y = y + height / 2, y + height
-            look = series.look.points() | {"linestyle": "-", "markevery": [0], "clip_on": False}
-            panel.plot([rank, rank, x], [0, middle, middle], label=series.label, zorder=3, **look)
-            place = {"ha": "left" if outward > 0 else "right", "va": "center", "in_layout": False}
-            panel.text(x + outward * 0.04 / step, middle, text, size=SMALL, **place)
+            (line,) = panel.plot([rank, rank, x], [0, middle, middle], **series.look.points())
+            line.set(label=series.label, linestyle="-", markevery=[0], clip_on=False, zorder=3)
+            name = panel.text(x + outward * 0.04 / step, middle, text, size=SMALL)
+            name.set(ha="left" if outward > 0 else "right", va="center", in_layout=False)
     for level, span in enumerate(ranking.cliques):
-        bar = {"linewidth": 2.2, "solid_capstyle": "projecting", "zorder": 4}
-        panel.plot(span, [0.1 + _BAR * level] * 2, color="0.25", **bar)
+        (bar,) = panel.plot(span, [0.1 + _BAR * level] * 2, color="0.25", linewidth=2.2)
+        bar.set(solid_capstyle="projecting", zorder=4)
     key = [*_on_tests(ranking), *lineup.key(hollow=False)]
     return Drawing(canvas.finish(key=key), lineup)
 
