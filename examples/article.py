@@ -16,7 +16,7 @@ ARTICLE = r"""\documentclass[twocolumn]{article}
 \begin{document}
 \section{Experiments}
 We compare a Student-$t$ network with three baselines, on the same twenty splits.
-\input{main}
+\input{scores}
 \input{ablation}
 \begin{figure}\includegraphics{calibration}\caption{Calibration.}\end{figure}
 \begin{figure}\includegraphics{cost}\caption{NLL against the cost of a fit.}\end{figure}
@@ -33,7 +33,7 @@ def write_article(folder):
 
     style = {"metric": ["rmse", "nll"], "combine": True, "published": False, "format": "latex"}
     tables = {
-        "main": regbench.table(rank=True, versus="Ours", caption="Test scores.", **main, **style),
+        "scores": regbench.table(rank=True, versus="Ours", caption="Test scores.", **main, **style),
         "ablation": regbench.table(
             caption=r"Without heavy tails.\label{tab:ablation}",
             raw_labels=True,
