@@ -25,11 +25,14 @@ def page(store, cli, awkward, tmp_path):
     return (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_the_page_counts_verdicts_first_and_needs_nothing_else(page, awkward):
-    counts = re.findall(r"<b>(\d+)</b> ([a-z ]+)", page[: page.index("<table")])
+def test_the_page_opens_with_what_was_found_and_needs_nothing_else(page, awkward):
+    opening = page[page.index('id="found"') : page.index('id="chapter-0"')]
+    assert opening.index("Claims") < opening.index("Leaderboard")
+    assert set(re.findall(r'href="#([^"]+)', page)) <= set(re.findall(r'id="([^"]+)', page))
+    counts = re.findall(r"<b>(\d+)</b> ([a-z ]+)", opening)
     # Each counts once, though CART and the codebook are in both tables.
     assert counts[:3] == [("1", "reproduced"), ("1", "worse"), ("1", "known gap")]
-    for part in ("Claims", "Accuracy against fitting time", "Calibration", "Test CPU", "Erratum"):
+    for part in ("Accuracy against fitting time", "Calibration", "Test CPU", "Erratum"):
         assert part in page
     assert not re.search(r'<script|\ssrc=|@import|href="(?!#|data:)', page)
     assert awkward not in page

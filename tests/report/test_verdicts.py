@@ -73,16 +73,16 @@ def test_a_group_with_a_cell_to_run_has_no_emphasis(store, table, flaw):
         store("yacht", model, rmse, protocol="holdout")
     if flaw:
         store("yacht", "ldt", 20.0, protocol="holdout", **flaw)
-    assert emphasised(table) == [["linear"], []]
+    assert emphasised(table) == [["Linear"], []]
     assert "no emphasis where a rival lacks a full result" in table(format="markdown")
     store("yacht", "ldt", 20.0, protocol="holdout")
-    assert emphasised(table) == [["cart", "linear"], ["cart"]]
+    assert emphasised(table) == [["CART", "Linear"], ["CART"]]
 
 
 def test_a_score_that_no_run_can_give_withholds_nothing(store, table):
     for model, nll in {"cart": 1.0, "rf": 2.0, "ldt": None}.items():
         store("yacht", model, 5.0, nll=nll, protocol="holdout")
-    assert emphasised(table, table=2) == [["cart"], []]
+    assert emphasised(table, table=2) == [["CART"], []]
 
 
 @pytest.mark.parametrize(
@@ -96,5 +96,5 @@ def test_a_vague_interval_earns_no_emphasis(store, table, mean, times, bold):
     assert bottom < top
     for model, rmse in {"cart": best, "rf": other, "ldt": 20.0}.items():
         store("yacht", model, rmse, protocol="holdout")
-    assert ("rf" in emphasised(table)[0]) == bold
+    assert ("Random" in emphasised(table)[0]) == bold
     assert ("3 times as wide" in table(format="markdown")) != bold
