@@ -4,16 +4,27 @@ from regbench.models.spec import ModelSpec
 
 def _cost(shape: Shape, settings: Settings) -> float:
     n, p = min(shape.rows, settings["max_rows"] or shape.rows), shape.columns
-    iteration = 3e-4 + n * n * (6e-10 + 1.1e-10 * p) + n * p * (2e-8 + 3e-10 * p)
-    usual = 2000 if settings["rho"] < 0.1 else 7500
-    return float(iteration * min(settings["iterations"], usual))
+    iterations = min(settings["iterations"], 2000 if settings["rho"] < 0.1 else 7500)
+    sweep = n * n * (6e-10 + 1.1e-10 * p)
+    if settings["duals"] == "dense":
+        return float(iterations * (3e-4 + sweep + n * p * (2e-8 + 3e-10 * p)))
+    # The dense start and the early working sets, then the scans, each as so many dense sweeps.
+    sweeps = min(iterations, 50 + iterations / 25)
+    iteration = 1e-4 + n * (1e-7 + 3e-8 * p + 3.5e-10 * p * p)
+    score = n * shape.rows / 3 * (3e-10 + 3e-11 * p)
+    return float(sweeps * sweep + iterations * (iteration + score / settings["score_every"]))
 
 
 def _lean(shape: Shape) -> Grid:
     if shape.rows <= 350:
         return {}
-    grid: Grid = {"penalty": [0.1, 1.0, 10.0], "rho": [0.01]}
-    cap = 1500 if shape.columns <= 20 else 500
+    if shape.rows <= 1000:
+        return {"penalty": [0.1, 1.0, 10.0], "rho": [0.01]}
+    grid: Grid
+    if shape.columns <= 20:
+        grid, cap = {"penalty": [1.0, 10.0], "rho": [0.001, 0.01], "iterations": [600]}, 3000
+    else:  # Wide tables gain far more from rows than from settings or iterations.
+        grid, cap = {"penalty": [1.0], "rho": [0.01], "iterations": [200]}, 4000
     return grid if shape.rows <= cap else {**grid, "max_rows": [cap], "score_every": [50]}
 
 
@@ -22,12 +33,13 @@ SPEC = ModelSpec(
     path="regbench.models.clusterwise.dc.regressor:DCRegressor",
     summary="DC regression: the difference of two convex piecewise linear functions",
     cost=_cost,
+    revision=2,
     gpu=True,
     paper={"penalty": [0.01, 0.1, 1.0, 10.0, 100.0], "rho": [0.001, 0.01, 0.1]},
     lean=_lean,
     reduction=(
-        "above 350 rows, three penalties at rho 0.01; on a sample of at most 1,500 rows "
-        "(500 above 20 features), which is scored every 50 iterations"
+        "above 350 rows, three penalties at rho 0.01; above 1,000, four settings for 600 "
+        "iterations on at most 3,000 rows (above 20 features, one for 200 on at most 4,000)"
     ),
     smoke={"penalty": [1.0], "rho": [0.01], "iterations": [100], "max_rows": [300]},
 )

@@ -33,7 +33,7 @@ def iterate(x: Tensor, y: Tensor, penalty: float, rho: float, compiled: bool) ->
 
     `x` and `y` must be centred, and on the CPU if `compiled`.
     """
-    primal = _PrimalStep(x, y, rho)
+    primal = PrimalStep(x, y, rho)
     convexity, bounds = Convexity(x, compiled), SlopeBounds(x, penalty / rho, compiled)
     theta, imbalance = x.new_zeros(2, *x.shape), x.new_zeros(2, len(y))
     while True:
@@ -45,7 +45,7 @@ def iterate(x: Tensor, y: Tensor, penalty: float, rho: float, compiled: bool) ->
         imbalance = row_sums - column_sums
 
 
-class _PrimalStep:
+class PrimalStep:
     """The first block: the value and slopes of both parts at every row, by least squares.
 
     Row i's slopes need S_i = (X'X + I + n x_i x_i')^-1. With B = (X'X + I)^-1, u_i = B x_i and

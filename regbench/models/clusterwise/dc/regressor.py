@@ -1,6 +1,7 @@
 """The DC regression estimator: its stopping rule and its limits."""
 
 from math import inf, isqrt
+from typing import Literal
 
 import numpy as np
 import psutil
@@ -12,6 +13,7 @@ from regbench.core.cell import Settings
 from regbench.core.errors import ModelError
 from regbench.models.base import Regressor, Rows, estimator, hold_out, integer_seed
 from regbench.models.clusterwise.dc.admm import Planes, iterate
+from regbench.models.clusterwise.dc.sparse import iterate_sparse, quick_difference
 from regbench.models.scaling import Scaler
 from regbench.models.settings import Count, Fraction, Positive, Seed, Whole
 
@@ -27,13 +29,15 @@ class DCRegressor(Regressor):
     Siahkamari, Gangrade, Kulis and Saligrama, "Piecewise Linear Regression via a Difference of
     Convex Functions", ICML 2020, solved by the two-block ADMM of Siahkamari et al., ICML 2022.
     It minimises the sum of squared errors plus `penalty` times the sum, over parts and features,
-    of the steepest slope. Time and memory grow as the square of the rows. The iterates are those
-    of the authors' code, with the pairwise state held in float32.
+    of the steepest slope. Time and memory grow as the square of the rows.
 
     Parameters
     ----------
     penalty : the papers' lambda.
     rho : the ADMM's weight on broken constraints.
+    duals : "dense" gives the iterates of the authors' code, with the pairwise state in float32.
+        "sparse" follows them closely and is several times as fast: it updates only the pairs of
+        rows whose constraint is nearly tight. A GPU always takes the dense form.
     iterations : the limit on them.
     patience : iterations without a better validation error that end the fit.
     score_every : iterations between looks at the validation rows.
@@ -42,6 +46,7 @@ class DCRegressor(Regressor):
 
     penalty: Positive = 1.0
     rho: Positive = 0.01
+    duals: Literal["sparse", "dense"] = "sparse"
     iterations: Count = 10_000
     patience: Whole = 1000
     score_every: Count = 10
@@ -64,13 +69,17 @@ class DCRegressor(Regressor):
         held = None if validation is None else self._tensors(validation)
         least_error, self.best_iteration_ = inf, 0
         x, y = self._tensors(train)
-        iterates = iterate(x, y, self.penalty, self.rho, compiled=x.is_cpu)
+        if self.duals == "sparse" and x.is_cpu:
+            iterates, predict = iterate_sparse(x, y, self.penalty, self.rho), quick_difference
+        else:
+            iterates, predict = iterate(x, y, self.penalty, self.rho, x.is_cpu), Planes.difference
         for iteration, planes in zip(range(1, self.iterations + 1), iterates, strict=False):
             if iteration % self.score_every and iteration < self.iterations:
                 continue
-            error = inf if held is None else float(planes.difference(held[0]).dist(held[1]))
+            error = inf if held is None else float(predict(planes, held[0]).dist(held[1]))
             if error < least_error or least_error == inf:
-                best, least_error, self.best_iteration_ = planes, error, iteration
+                best = [each.clone() for each in planes]
+                least_error, self.best_iteration_ = error, iteration
             elif iteration > self.best_iteration_ + self.patience:
                 break
         self.offsets_, self.slopes_ = (each.cpu().numpy() for each in best)
