@@ -21,8 +21,14 @@ def markdown(header: list[str], rows: list[list[object]]) -> str:
 
 
 def verdicts(chapters: list[Chapter]) -> str:
-    used = [name for name in VERDICT_TONES if any(name in each.verdicts for each in chapters)]
-    rows = [[each.title, *(each.verdicts.get(name, 0) for name in used)] for each in chapters]
+    counts = {
+        each.title + (", raced" if raced else ""): each.verdicts(raced)
+        for each in chapters
+        for raced in (False, True)
+        if each.verdicts(raced)
+    }
+    used = [name for name in VERDICT_TONES if any(name in each for each in counts.values())]
+    rows = [[title, *(each.get(name, 0) for name in used)] for title, each in counts.items()]
     return markdown(["Paper", *used], rows)
 
 

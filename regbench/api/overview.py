@@ -19,6 +19,7 @@ _MARKS = {
     footnotes.REDUCED: "Tuned on a reduced budget, which may handicap it; --budget paper runs it "
     "in full.",
     _SMOKE: "On the smoke budget: for trying things out, not for reporting.",
+    footnotes.RACED: footnotes.MEANINGS[footnotes.RACED],
     footnotes.RESIDUALS: footnotes.MEANINGS[footnotes.RESIDUALS],
     footnotes.REFERENCE: footnotes.MEANINGS[footnotes.REFERENCE],
 }
@@ -80,6 +81,8 @@ def _in_full(cell: Cell) -> str:
 def _outcome_rows(reading: Reading) -> Iterator[list[Entry]]:
     cell, done = reading.cell, len(reading.values)
     marks = {"lean": footnotes.REDUCED, "smoke": _SMOKE}.get(reading.budget or "", "")
+    if reading.raced:
+        marks += footnotes.RACED
     if reading.from_reference:
         marks += footnotes.REFERENCE
     count = f"{done}/{reading.needed}"

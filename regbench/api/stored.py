@@ -6,7 +6,7 @@ from dataclasses import replace
 from regbench.api.names import NamedModel
 from regbench.api.selection import Selection
 from regbench.cells.lookup import Results, reference_directory
-from regbench.core.cell import Cell
+from regbench.core.cell import RACE, Cell
 from regbench.core.errors import UsageError
 from regbench.core.notes import note
 from regbench.data.catalogue import shipped_catalogue
@@ -147,8 +147,8 @@ def _narrowed(selection: Selection, cells: Iterable[Cell]) -> list[Cell]:
         if cell.seed in selection.seeds and selection.protocol in (None, cell.protocol)
         if not selection.datasets or cell.dataset in selection.datasets
     ]
-    if selection.search is None:
-        return kept
+    if selection.search is None:  # A race answers for its grid, so it needs no row of its own.
+        return [replace(x, search=Cell.search) if x.search == RACE else x for x in kept]
     asked = (replace(cell, search=selection.search) for cell in kept)
     return [cell for cell in asked if _has(selection.results, cell)]
 

@@ -10,7 +10,7 @@ from regbench.cells.likeness import difference
 from regbench.cells.resolve import resolve
 from regbench.cells.scope import Scope
 from regbench.cells.shelf import Shelf, directory_to_read, reference_directory, results_directory
-from regbench.core.cell import Cell, Shape
+from regbench.core.cell import RACE, Cell, Shape
 from regbench.core.choices import Budget
 from regbench.core.errors import UsageError
 from regbench.core.results import Experiment
@@ -107,9 +107,13 @@ class Results:
         return [self._answer(cell, fault.path) for fault in faults]
 
     def _paths(self, cell: Cell, neighbour: Experiment) -> Iterator[Path]:
+        """The best first: a full grid, a race of it, a reduced grid, a race of that."""
         spec = self.scope.spec(cell.model, neighbour)
-        for budget in _ANSWERED_BY[cell.budget]:
-            resolved = resolve(replace(cell, budget=budget), "", neighbour.shape, spec)
+        answering = [replace(cell, budget=budget) for budget in _ANSWERED_BY[cell.budget]]
+        if cell.search == Cell.search and (spec.rungs or spec.own):
+            answering = [x for each in answering for x in (each, replace(each, search=RACE))]
+        for each in answering:
+            resolved = resolve(each, "", neighbour.shape, spec)
             if (path := self.store.path(resolved.cell)).exists():
                 yield path
 

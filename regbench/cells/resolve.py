@@ -68,7 +68,8 @@ def resolve(
     A `lean` budget that reduces nothing becomes `paper`, a pin that changes nothing is dropped,
     and a search with nothing to try is the grid's. `splits` is the protocol's `revisions`.
     """
-    spec, search = spec or find_spec(cell.model), find_search(cell.search)
+    spec = spec or find_spec(cell.model)
+    search = find_search(cell.search).for_model(spec, shape)
     defaults = _as_stored(spec.defaults)
     pins = {
         name: _like(defaults.get(name), value) for name, value in _as_stored(cell.settings).items()

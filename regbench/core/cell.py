@@ -13,6 +13,9 @@ Settings = Mapping[str, Any]
 Grid = Mapping[str, Sequence[Any]]
 """The values to try for each setting. A single value fixes the setting."""
 
+RACE = "race"
+"""The search that may stand in for the grid."""
+
 _ALWAYS_IN_KEY = ("dataset", "protocol", "model", "settings", "grid", "budget", "seed")
 
 

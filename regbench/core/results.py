@@ -78,6 +78,8 @@ class Trial:
     loss: float | None
     """On the validation rows. None if it is infinite."""
     cpu_seconds: float
+    dropped_after: int | None = None
+    """The epochs, trees or iterations after which a race ended it."""
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from statistics import fmean
 from typing import Literal, cast
 
 from regbench.cells.lookup import UNUSABLE, Answer, Results
-from regbench.core.cell import Cell
+from regbench.core.cell import RACE, Cell
 from regbench.core.results import Experiment, FoldResult, Scores
+from regbench.models.registry import registered
 from regbench.papers.published import Published
 from regbench.protocols import Protocol, find_protocol
 from regbench.scoring.margins import Margin
@@ -117,10 +118,22 @@ class Reading:
         return self.budget == "lean"
 
     @property
+    def search(self) -> str:
+        """The one that was asked for, unless a race stood in for it."""
+        return RACE if self.raced else self.cell.search
+
+    @property
+    def raced(self) -> bool:
+        return any(each.cell.search == RACE for each in self.experiments)
+
+    @property
     def other_search(self) -> bool:
-        """It was tuned in another way than the paper's was."""
-        if self.published is None or self.published.search == self.cell.search:
+        """It was tuned in another way than the paper's was. A validated race counts as its grid."""
+        if self.published is None or self.published.search == self.search:
             return False
+        if self.raced and self.published.search == Cell.search:
+            spec = registered().get(self.cell.model)
+            return bool(spec and spec.rungs and not spec.rungs.validated)
         return any(each.cell.search != self.published.search for each in self.experiments)
 
     @property

@@ -27,6 +27,20 @@ GridRule = Grid | Callable[[Shape], Grid]
 
 
 @dataclass(frozen=True)
+class Rungs:
+    """Where a race compares a model's settings. Its training loop must call `pace.go_on`."""
+
+    steps: tuple[int, ...]
+    """Epochs, trees or iterations, of a setting whose `work` is 1."""
+    usual: int
+    """The steps of a whole fit, for the cost estimate."""
+    work: Callable[[Shape, Settings], float] = lambda shape, settings: 1.0
+    """Of one step. It is a count, and never a time, so that a race can be repeated."""
+    validated: bool = False
+    """`benchmarks/race.py` found it as good as the grid. Only then does a race get a verdict."""
+
+
+@dataclass(frozen=True)
 class ModelSpec:
     """A model's entry in the registry."""
 
@@ -62,6 +76,8 @@ class ModelSpec:
     """What replaces parts of `paper` to finish in seconds."""
     space: Mapping[str, Any] = field(default_factory=dict)
     """Lists and `ranges` for a random search, wider than any paper's grid."""
+    rungs: Rungs | None = None
+    """Without them, a race is the plain grid."""
 
     def grid(self, budget: Budget, shape: Shape) -> Grid:
         """The settings to search at a budget."""
@@ -99,6 +115,10 @@ class ModelSpec:
     def declared(self) -> tuple[Sequence[Mapping[str, Any]], Sequence[Mapping[str, Any]]]:
         """The grids and the spaces that `grid` does not give."""
         return [{}], [self.space] if self.space else []
+
+    def step_limit(self, settings: Settings) -> Mapping[str, int]:
+        """The setting that a user's model names as its `race_limit`, if any, with its value."""
+        return {}
 
     def predicts_distribution(self) -> bool:
         return self.probabilistic

@@ -38,15 +38,14 @@ class Chapter:
         paper = self.sheets[0].paper
         return paper.name if paper else self.title
 
-    @property
-    def verdicts(self) -> dict[str, int]:
+    def verdicts(self, raced: bool = False) -> dict[str, int]:
         """Of the published results. One that several tables print counts once."""
         verdicts = {
             (line.row, dataset, quantity(sheet.metric)): reading.verdict
             for sheet in self.sheets
             for line in sheet.lines
             for dataset, reading in line.readings.items()
-            if reading.published
+            if reading.published and reading.raced == raced
         }
         return tally(verdicts.values())
 

@@ -14,10 +14,11 @@ from regbench.report.commands import Commands
 from regbench.report.table import Gist, Remedy
 from regbench.report.wording import ABSENT, MISSING, SPREADS, counted, tally
 
-REDUCED, RESIDUALS, REFERENCE, ADDED = "†", "‡", "°", "+"
+REDUCED, RACED, RESIDUALS, REFERENCE, ADDED = "†", "§", "‡", "°", "+"
 
 MEANINGS = {
     REDUCED: "Tuned on a reduced budget, which may handicap the model.",
+    RACED: "Tuned by a race, which dropped settings that fell behind on the validation rows.",
     RESIDUALS: "A point model, scored as a Normal with its validation residuals' spread.",
     REFERENCE: "From the reference results that ship with regbench.",
     ADDED: "Added by regbench: not in the paper.",
@@ -34,7 +35,7 @@ def marks(reading: Reading, sheet: Sheet) -> str:
 
 
 def marks_for_readers(reading: Reading) -> str:
-    applies = {REDUCED: reading.reduced, RESIDUALS: reading.from_residuals}
+    applies = {REDUCED: reading.reduced, RACED: reading.raced, RESIDUALS: reading.from_residuals}
     return "".join(mark for mark in applies if applies[mark])
 
 
@@ -133,7 +134,11 @@ def _remedies(sheet: Sheet, commands: Commands) -> list[Remedy]:
 def on_paper(sheet: Sheet, letters: Mapping[Note, str], evidence: bool = True) -> list[str]:
     """The verdicts, the notes on the paper's figures, and its claims."""
     printed = [reading for reading in sheet.readings if reading.published]
-    notes = [f"Verdicts: {_counts([reading.verdict for reading in printed])}."] if printed else []
+    notes = [
+        f"{heading}: {_counts(verdicts)}."
+        for heading, raced in (("Verdicts", False), ("Verdicts on races", True))
+        if (verdicts := [each.verdict for each in printed if each.raced == raced])
+    ]
     if any(r.published and r.published.shown.decimals < r.published.best.decimals for r in printed):
         notes.append("Where another table prints more digits, the verdict uses those.")
     notes += _other_spreads(sheet)
@@ -154,7 +159,7 @@ def _all_shipped(sheet: Sheet) -> bool:
     return {r.from_reference for r in sheet.readings if r.has_figure} == {True}
 
 
-def _counts(verdicts: list[str]) -> str:
+def _counts(verdicts: Sequence[str]) -> str:
     return ", ".join(f"{count} {verdict}" for verdict, count in tally(verdicts).items())
 
 

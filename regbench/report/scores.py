@@ -253,6 +253,6 @@ class ScoreTable:
         seeds = " ".join(map(str, reading.seeds))
         return record | {
             "test_sets": reading.test_sets,
-            "search": reading.cell.search,
+            "search": reading.search,
             "seeds": seeds,
         }

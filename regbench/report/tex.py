@@ -27,6 +27,7 @@ _SYMBOLS = {
     "≥": r"$\ge$",
     "†": r"$\dagger$",
     "‡": r"$\ddagger$",
+    "§": r"$\mathsection$",
     "△": r"$\bigtriangleup$",
     "▽": r"\protect\raisebox{.45ex}{$\bigtriangledown$}",
     "↓": r"$\downarrow$",

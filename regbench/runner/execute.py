@@ -62,11 +62,12 @@ def execute(plan: Sequence[Job], store: Store, how: Execution) -> list[tuple[Cel
 
     costs = [cost for job in jobs for cost in [job.seconds_per_fold] * len(job.folds)]
     failures = []
-    with show_progress(costs, how.quiet) as advance, closing(finished):
+    cells, workers = [job.cell for job, _ in work], 1 if how.scheduler else _workers(how)
+    with show_progress(cells, costs, workers, how.quiet) as advance, closing(finished):
         for position, result in finished:
             experiment = work[position][0].experiment
             recorded = store.save(experiment, result)
-            advance(position, experiment.cell, recorded)
+            advance(position, recorded)
             if recorded.error:
                 failures.append((experiment.cell, recorded))
     return failures
@@ -78,6 +79,10 @@ def _start(tasks: Sequence[FoldTask], jobs: Sequence[Job], how: Execution) -> Fi
         from regbench.runner.cluster import run_on_cluster
 
         return run_on_cluster(tasks, datasets, how.scheduler, how.timeout)
+    return run_locally(tasks, datasets, _workers(how), how.timeout)
+
+
+def _workers(how: Execution) -> int:
     cores = available_cores()
     usual = cores if how.device == "cpu" else 1  # Workers would share the one GPU.
-    return run_locally(tasks, datasets, min(how.jobs or usual, cores), how.timeout)
+    return min(how.jobs or usual, cores)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from statistics import fmean
 
 from regbench.cells.lookup import Results
 from regbench.cells.places import here
@@ -15,6 +14,7 @@ from regbench.core.errors import UsageError, unknown
 from regbench.core.results import Experiment
 from regbench.models.adapter import Adapter
 from regbench.models.spec import RUNTIME_SETTINGS, ModelSpec
+from regbench.runner.estimates import by_formula, correction
 from regbench.runner.splitting import SplitData
 from regbench.runner.task import FoldTask
 from regbench.searches.base import combinations
@@ -80,10 +80,8 @@ class Job:
     @property
     def seconds_per_fold(self) -> float:
         """A rough guess, in CPU time; 0 for a user's model, of which nothing is known."""
-        spec, shape = self.resolved.spec, self.resolved.shape
-        costs = [spec.cost(shape, {**spec.defaults, **each}) for each in self.candidates]
-        seconds = self.resolved.search.cost(costs) if self._searches else 0.0
-        return seconds + fmean(costs) if self._refits else seconds
+        seconds = by_formula(self.resolved, self.candidates, self.data.protocol.refits)
+        return seconds and seconds * correction(self.cell.dataset, self.cell.model)
 
     def tasks(self, device: str) -> list[FoldTask]:
         if not self.folds:

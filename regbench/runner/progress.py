@@ -9,6 +9,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 
 from regbench.core.cell import Cell
 from regbench.core.results import FoldResult
+from regbench.runner.estimates import TimeLeft
 
 
 def duration(seconds: float) -> str:
@@ -20,14 +21,16 @@ def duration(seconds: float) -> str:
 
 @contextmanager
 def show_progress(
-    costs: Sequence[float], quiet: bool = False
-) -> Iterator[Callable[[int, Cell, FoldResult], None]]:
-    """Gives a function to call with each finished task's position among `costs`."""
+    cells: Sequence[Cell], costs: Sequence[float], workers: int, quiet: bool = False
+) -> Iterator[Callable[[int, FoldResult], None]]:
+    """Takes each task's cell and estimate. Gives a function to call with a finished position."""
     console = Console(
         stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False, soft_wrap=True
     )
     weights = [max(cost, 0.1) for cost in costs]
     total, start, done, spent = sum(weights), time.monotonic(), 0, 0.0
+    names = [repr(cell) for cell in cells]
+    time_left = TimeLeft(names, costs, workers)
     columns = BarColumn(), TextColumn("{task.description}", markup=False)
 
     with Progress(
@@ -35,10 +38,11 @@ def show_progress(
     ) as bar:
         line = bar.add_task(f"0/{len(costs)} folds", total=total)
 
-        def advance(position: int, cell: Cell, result: FoldResult) -> None:
+        def advance(position: int, result: FoldResult) -> None:
             nonlocal done, spent
             done, spent = done + 1, spent + weights[position]
-            left = (time.monotonic() - start) * max(total / spent - 1, 0)
+            cell = cells[position]
+            left = time_left.after(names[position], result.fit_seconds, time.monotonic() - start)
             status = f"{done}/{len(costs)} folds, about {duration(left)} left"
             bar.update(line, completed=spent, description=f"{status}: {cell}")
             if result.error:

@@ -11,6 +11,7 @@ from regbench.core.arrays import Floats
 from regbench.core.cell import Settings
 from regbench.core.prediction import Prediction
 from regbench.core.results import Trial
+from regbench.models import pace
 from regbench.models.adapter import Adapter
 from regbench.runner.task import FoldTask
 from regbench.scoring.scores import rmse, validation_loss, with_spread
@@ -82,7 +83,7 @@ def _search(
     trials: list[Trial] = []
 
     def varied(settings: Settings) -> Settings:
-        return {name: value for name, value in settings.items() if name not in shared}
+        return {name: value for name, value in settings.items() if shared.get(name) != repr(value)}
 
     def attempt(settings: Settings) -> _Attempt:
         start, model = time.process_time(), build(settings)
@@ -90,10 +91,7 @@ def _search(
         model.fit(*map(np.copy, train if task.spec.own_split else (*train, X_val, y_val)))
         outputs = model.outputs(X_val.copy())
         loss = validation_loss(next(iter(outputs.values())), y_val)
-        seconds = round(time.process_time() - start, 4)
-        trials.append(
-            Trial(varied(settings), float(f"{loss:.6g}") if isfinite(loss) else None, seconds)
-        )
+        trials.append(_trial(varied(settings), loss, time.process_time() - start))
         return _Attempt(settings, model, outputs, loss)
 
     best = task.resolved.search.choose(candidates, attempt)
@@ -103,11 +101,20 @@ def _search(
     return Tuned(best.model, varied(best.settings), spreads, told), best.settings
 
 
-def _shared(candidates: Sequence[Settings]) -> set[str]:
-    """The settings that are the same in all of them."""
+def _trial(settings: Settings, loss: float, seconds: float) -> Trial:
+    dropped_after = None
+    if fit := pace.current():
+        seconds -= fit.paused_seconds
+        dropped_after = fit.steps if fit.dropped else None
+    short_loss = float(f"{loss:.6g}") if isfinite(loss) else None
+    return Trial(settings, short_loss, round(seconds, 4), dropped_after)
+
+
+def _shared(candidates: Sequence[Settings]) -> dict[str, str]:
+    """The settings that are the same in all of them, each with the `repr` of its value."""
     first, *others = candidates
     return {
-        name
+        name: repr(value)
         for name, value in first.items()
         if all(name in other and repr(other[name]) == repr(value) for other in others)
     }

@@ -49,6 +49,10 @@ class Search(ABC):
             raise UsageError(f"The search {cls.name} takes nothing after a colon.")
         return cls()
 
+    def for_model(self, spec: ModelSpec, shape: Shape) -> "Search":
+        """What it comes to for this model, which may be another search."""
+        return self
+
     @abstractmethod
     def candidates(self, space: Space, seed: int) -> list[Settings]:
         """The settings to try on the fold with this seed. A fold of any seed has as many."""

@@ -50,8 +50,9 @@ def dumps(experiment: Experiment) -> str:
         fold["environment"] = position("environments", result.environment)
         fold["imports"] = position("imports", result.imports)
         fold["trials"] = [
-            [position("candidates", trial.settings), trial.loss, trial.cpu_seconds]
-            for trial in result.trials
+            [position("candidates", each.settings), each.loss, each.cpu_seconds]
+            + ([] if each.dropped_after is None else [each.dropped_after])
+            for each in result.trials
         ]
         folds.append(_compact(fold))
     head = {name: _compact(value) for name, value in {"format": FORMAT, **document}.items()}
@@ -101,7 +102,8 @@ def _fold(fold: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:
         return whole
     trials = [
         {"settings": document["candidates"][position], "loss": loss, "cpu_seconds": seconds}
-        for position, loss, seconds in fold["trials"]
+        | {"dropped_after": steps[0] if steps else None}
+        for position, loss, seconds, *steps in fold["trials"]
     ]
     return {**whole, "imports": document["imports"][fold["imports"]], "trials": trials}
 

@@ -116,7 +116,7 @@ class Filters(DataOptions, ResultsOption, ProtocolOption, ParamsOption, ModelOpt
 
     subject = Selecting.subject
 
-    search: str | None = option(None, "How settings are tried: grid or random:N.", "NAME")
+    search: str | None = option(None, "How settings are tried: grid, race or random:N.", "NAME")
     seed: int | Iterable[int] | None = option(
         None,
         "Seeds the models; the folds are fixed. Several, as in 0,1,2, are averaged within a fold.",

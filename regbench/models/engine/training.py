@@ -11,6 +11,7 @@ from threadpoolctl import ThreadpoolController
 
 from regbench.core.arrays import Floats, Indices
 from regbench.core.errors import ModelError
+from regbench.models import pace
 from regbench.models.base import Rows
 from regbench.models.engine.compiled import CompiledEngine
 from regbench.models.engine.network import Head, Network, Schedule
@@ -96,7 +97,7 @@ def run_epochs(
                 errors.append(engine.validation_error() / validation_rows)
                 if errors[-1] < least:
                     best, best_epoch, least = engine.network(), epoch, errors[-1]
-                elif epoch - best_epoch > schedule.patience:
+                if epoch - best_epoch > schedule.patience or not pace.go_on(errors[-1]):
                     break
     if not validation_rows:
         best, best_epoch = engine.network(), schedule.epochs

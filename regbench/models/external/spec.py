@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +70,19 @@ class ExternalSpec(ModelSpec):
                 _alternatives(holder, each) for each in ("tuning_grid", "search_space")
             )
         return grids or [{}], spaces
+
+    def step_limit(self, settings: Settings) -> Mapping[str, int]:
+        with self.opened() as model_class:
+            model = model_class(**settings)
+        if (name := getattr(model, "race_limit", None)) is None:
+            return {}
+        steps = settings.get(name, getattr(model, name, None)) if isinstance(name, str) else None
+        if not isinstance(steps, Integral) or int(steps) < 1:
+            raise UsageError(
+                f"The race_limit of {self.name} must name a setting that is a whole number of "
+                'epochs or trees, and is kept in an attribute, as race_limit = "epochs" does.'
+            )
+        return {name: int(steps)}
 
     def predicts_distribution(self) -> bool:
         with self.opened() as model:

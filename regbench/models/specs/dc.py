@@ -1,5 +1,5 @@
 from regbench.core.cell import Grid, Settings, Shape
-from regbench.models.spec import ModelSpec
+from regbench.models.spec import ModelSpec, Rungs
 
 
 def _cost(shape: Shape, settings: Settings) -> float:
@@ -42,4 +42,5 @@ SPEC = ModelSpec(
         "iterations on at most 3,000 rows (above 20 features, one for 200 on at most 4,000)"
     ),
     smoke={"penalty": [1.0], "rho": [0.01], "iterations": [100], "max_rows": [300]},
+    rungs=Rungs(steps=(200, 600), usual=3800),
 )

@@ -1,11 +1,20 @@
-from regbench.core.cell import Grid, Shape
+from regbench.core.cell import Grid, Settings, Shape
 from regbench.models.engine.cost import epoch_seconds, expected_epochs
 from regbench.models.ranges import LogUniform
-from regbench.models.spec import TRAINER, ModelSpec
+from regbench.models.spec import TRAINER, ModelSpec, Rungs
 
 
 def _lean(shape: Shape) -> Grid:
     return {"width": [128 if shape.rows <= 4_000 else 64], "layers": [3], "dropout": [0.1]}
+
+
+def _operations(shape: Shape, width: int, layers: int) -> int:
+    """For one row: the products, what each unit adds, and a share of a step's own cost."""
+    return width * (shape.columns + width * (layers - 1) + 1) + 15 * width * layers + 300
+
+
+def _work(shape: Shape, settings: Settings) -> float:
+    return _operations(shape, settings["width"], settings["layers"]) / _operations(shape, 64, 3)
 
 
 SPEC = ModelSpec(
@@ -22,6 +31,7 @@ SPEC = ModelSpec(
         "(64 above 4,000 rows) and dropout 0.1."
     ),
     smoke={"width": [64], "layers": [3], "dropout": [0.1], "epochs": [30]},
+    rungs=Rungs(steps=(200, 600, 1800), usual=15_000, work=_work),
     # After the MLP's space in Gorishniy et al. (2021). docs/protocols.md lists the departures.
     space={
         "layers": range(1, 9),

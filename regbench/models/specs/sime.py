@@ -1,7 +1,7 @@
 from regbench.core.cell import Grid, Settings, Shape
 from regbench.models.clusterwise.coverage import rule_count
 from regbench.models.engine.cost import epoch_seconds, expected_epochs, gate_seconds
-from regbench.models.spec import TRAINER, ModelSpec
+from regbench.models.spec import TRAINER, ModelSpec, Rungs
 
 _WEIGHTS = [0.1, 1.0, 10.0]
 _ONE_SETTING: Grid = {"utilisation": [1.0], "diversity": [0.0], "accuracy": [1.0]}
@@ -26,4 +26,5 @@ SPEC = ModelSpec(
     lean=_ONE_SETTING,
     reduction="One setting (utilisation 1, diversity 0, accuracy 1) and the paper's stopping rule.",
     smoke={**_ONE_SETTING, "epochs": [15]},
+    rungs=Rungs(steps=(200, 600, 1800), usual=4500),
 )

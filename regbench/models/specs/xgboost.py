@@ -12,6 +12,7 @@ SPEC = ModelSpec(
     lean=boosting_grid.lean,
     reduction=boosting_grid.REDUCTION,
     smoke=boosting_grid.SMOKE,
+    rungs=boosting_grid.RUNGS,
     # After TabArena's space (Erickson et al. 2025). docs/protocols.md lists the departures.
     space={
         "learning_rate": LogUniform(0.005, 0.1),

@@ -1,6 +1,7 @@
 """The boosters' tuning grids and costs. Light: specs import it."""
 
 from regbench.core.cell import Grid, Settings, Shape
+from regbench.models.spec import Rungs
 
 PAPER: Grid = {
     "max_depth": [3, 4, 5, 6, 7],
@@ -33,3 +34,11 @@ def cost(shape: Shape, settings: Settings) -> float:
     """Rough CPU-seconds of an XGBoost or CatBoost fit."""
     shallow_tree = 3e-4 + 1.1e-8 * shape.rows * shape.columns
     return float(settings["n_estimators"] * shallow_tree * 1.38 ** (settings["max_depth"] - 3))
+
+
+def _work(shape: Shape, settings: Settings) -> float:
+    """A tree passes over the rows once for each level, and once for the gradients."""
+    return float((settings["max_depth"] or 9) + 1) / 6
+
+
+RUNGS = Rungs(steps=(60, 200), usual=1000, work=_work)

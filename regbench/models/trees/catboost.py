@@ -7,6 +7,7 @@ import catboost
 from pydantic import Field
 
 from regbench.core.arrays import Floats
+from regbench.models import pace
 from regbench.models.base import Rows, estimator
 from regbench.models.settings import Count, Fraction, Positive, Seed, Share
 from regbench.models.trees.boosting import BoostedTrees
@@ -80,12 +81,19 @@ class CatBoost(BoostedTrees):
             booster.fit(rows)
         else:
             watched = catboost.Pool(*validation, thread_count=self.n_jobs)
-            booster.fit(rows, eval_set=watched, use_best_model=True)
+            # A callback slows every tree, and the library takes none on a GPU.
+            callbacks = [_Paced()] if pace.current() and self.device == "cpu" else None
+            booster.fit(rows, eval_set=watched, use_best_model=True, callbacks=callbacks)
         self.device_ = self.device
         return booster, int(booster.tree_count_)
 
     def _sum_trees(self, booster: Any, X: Floats) -> Any:
         return booster.predict(X, thread_count=self.n_jobs)
+
+
+class _Paced:
+    def after_iteration(self, info: Any) -> bool:
+        return pace.go_on(info.metrics["validation"]["RMSE"][-1])
 
 
 def _placement(device: str) -> dict[str, str | float]:

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from regbench.core.arrays import Floats
+from regbench.models import pace
 from regbench.models.base import Rows, estimator
 from regbench.models.settings import Count, Fraction, NonNegative, Positive, Seed, Share
 from regbench.models.trees.boosting import BoostedTrees
@@ -91,7 +92,7 @@ class LightGBM(BoostedTrees):
             rows,
             self.n_estimators,
             valid_sets=[rows.create_valid(*validation)],
-            callbacks=[lightgbm.record_evaluation(history)],
+            callbacks=[lightgbm.record_evaluation(history), _paced],
             keep_training_booster=True,  # Spares writing out the trees about to be dropped.
         )
         best = int(np.argmin(history["valid_0"]["l2"])) + 1
@@ -99,3 +100,8 @@ class LightGBM(BoostedTrees):
 
     def _sum_trees(self, booster: Any, X: Floats) -> Any:
         return booster.predict(X, num_threads=self.n_jobs)
+
+
+def _paced(state: Any) -> None:
+    if not pace.go_on(state.evaluation_result_list[0][2]):
+        raise lightgbm.EarlyStopException(state.iteration, state.evaluation_result_list)

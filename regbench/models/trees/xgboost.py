@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from regbench.core.arrays import Floats
+from regbench.models import pace
 from regbench.models.base import Rows, estimator
 from regbench.models.settings import Count, Fraction, NonNegative, Positive, Seed, Share
 from regbench.models.trees.boosting import BoostedTrees
@@ -13,6 +14,11 @@ from regbench.models.trees.openmp import needing_openmp
 
 with needing_openmp("XGBoost"):
     import xgboost
+
+
+class _Paced(xgboost.callback.TrainingCallback):  # type: ignore[misc]
+    def after_iteration(self, model: Any, epoch: int, evals_log: Any) -> bool:
+        return not pace.go_on(evals_log["validation"]["rmse"][-1])
 
 
 @estimator
@@ -90,6 +96,7 @@ class XGBoost(BoostedTrees):
             evals=watched,
             evals_result=history,
             verbose_eval=False,
+            callbacks=[_Paced()] if watched else [],
         )
         self.device_ = json.loads(booster.save_config())["learner"]["generic_param"]["device"]
         best = int(np.argmin(history["validation"]["rmse"])) + 1 if watched else self.n_estimators

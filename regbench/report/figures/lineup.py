@@ -9,13 +9,14 @@ from regbench.judging.readings import Reading
 from regbench.judging.sheet import Line, Sheet
 from regbench.models.registry import registered
 from regbench.report.figures.looks import Look, looks
-from regbench.report.footnotes import ADDED, REDUCED, RESIDUALS, caveats
+from regbench.report.footnotes import ADDED, RACED, REDUCED, RESIDUALS, caveats
 from regbench.report.names import proper_name
 from regbench.report.table import printable
 from regbench.scoring.metrics import Metric
 
 _KEY = {
     REDUCED: "Tuned on a reduced budget",
+    RACED: "Tuned by a race",
     RESIDUALS: "A point model, as a Normal with its validation spread",
     ADDED: "Not in the paper",
 }
@@ -39,6 +40,7 @@ class Series:
         applies = {
             ADDED: self.added,
             REDUCED: any(each.reduced for each in self.readings.values()),
+            RACED: any(each.raced for each in self.readings.values()),
             RESIDUALS: any(each.from_residuals for each in self.readings.values()),
         }
         return "".join(mark for mark in applies if applies[mark])

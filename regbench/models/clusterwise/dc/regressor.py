@@ -1,5 +1,6 @@
 """The DC regression estimator: its stopping rule and its limits."""
 
+from collections.abc import Callable
 from math import inf, isqrt
 from typing import Literal
 
@@ -11,6 +12,7 @@ from torch import Tensor
 from regbench.core.arrays import Floats
 from regbench.core.cell import Settings
 from regbench.core.errors import ModelError
+from regbench.models import pace
 from regbench.models.base import Regressor, Rows, estimator, hold_out, integer_seed
 from regbench.models.clusterwise.dc.admm import Planes, iterate
 from regbench.models.clusterwise.dc.sparse import iterate_sparse, quick_difference
@@ -81,6 +83,7 @@ class DCRegressor(Regressor):
         held = None if validation is None else self._tensors(validation)
         least_error, self.best_iteration_ = inf, 0
         x, y = self._tensors(train)
+        predict: Callable[[Planes, Tensor], Tensor]
         if self.duals == "sparse" and x.is_cpu:
             iterates, predict = iterate_sparse(x, y, self.penalty, self.rho), quick_difference
         else:
@@ -92,7 +95,8 @@ class DCRegressor(Regressor):
             if error < least_error or least_error == inf:
                 best = [each.clone() for each in planes]
                 least_error, self.best_iteration_ = error, iteration
-            elif iteration > self.best_iteration_ + self.patience:
+            patient = iteration <= self.best_iteration_ + self.patience
+            if not (patient and pace.go_on(error, self.score_every)):
                 break
         self.offsets_, self.slopes_ = (each.cpu().numpy() for each in best)
 

@@ -1,0 +1,70 @@
+"""How readers treat a raced result."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+import regbench
+from regbench.judging import readings
+from regbench.models.registry import registered
+
+CELL = {"paper": "cgclr", "dataset": "bike", "model": "xgboost"}
+
+
+def record(**options):
+    (found,) = json.loads(regbench.table(format="json", **CELL | options))
+    return found
+
+
+@pytest.fixture
+def validate(monkeypatch):
+    def validate(validated):
+        specs = {
+            name: replace(spec, rungs=spec.rungs and replace(spec.rungs, validated=validated))
+            for name, spec in registered().items()
+        }
+        monkeypatch.setattr(readings, "registered", lambda: specs)
+
+    return validate
+
+
+def test_a_full_grid_is_preferred_to_a_race_and_that_to_a_reduced_budget(store):
+    store("bike", "xgboost", 3.0, budget="lean")
+    assert record()["mean"] == pytest.approx(3)
+    store("bike", "xgboost", 4.0, search="race")
+    assert (record()["mean"], record()["search"]) == (pytest.approx(4), "race")
+    assert regbench.table(format="markdown").count("XGBoost") == 1
+    store("bike", "xgboost", 5.0)
+    assert (record()["mean"], record()["search"]) == (pytest.approx(5), "grid")
+    assert record(search="race")["mean"] == pytest.approx(4)
+
+
+def test_a_validated_race_gets_a_verdict_under_its_own_mark_and_count(store, validate):
+    store("bike", "xgboost", record()["published"], search="race")
+    validate(True)
+    text = regbench.table(format="markdown", **CELL)
+    assert "<sup>§</sup>" in text
+    assert "Verdicts on races: 1 reproduced." in text
+    assert "Verdicts:" not in text
+    assert "§ Tuned by a race" in regbench.table(format="markdown", published=False, **CELL)
+    validate(False)
+    assert record()["verdict"] == record(search="race")["verdict"] == "other search"
+
+
+def test_a_race_of_a_reduced_grid_is_still_reduced(store, validate):
+    validate(True)
+    store("plant", "xgboost", 3.0, search="race", budget="lean")
+    assert record(dataset="plant")["verdict"] == "reduced budget"
+
+
+@pytest.mark.parametrize(("validated", "ruling"), [(True, "Holds"), (False, "Not run in full")])
+def test_only_a_validated_race_decides_a_claim(store, validate, validated, ruling):
+    validate(validated)
+    store("bike", "cgclr", 40.0)
+    store("bike", "rf", 60.0)
+    for model in "xgboost", "catboost", "dnn", "dc":
+        store("bike", model, 60.0, search="race")
+    lines = regbench.table(paper="cgclr", dataset="bike", format="markdown").splitlines()
+    (claim,) = (line for line in lines if "small-coverage baselines" in line)
+    assert f"{ruling} on BIKE" in claim

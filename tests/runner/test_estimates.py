@@ -1,0 +1,48 @@
+import re
+import subprocess
+import sys
+from statistics import fmean
+
+import pytest
+
+from regbench.cells.lookup import Results, reference_directory
+from regbench.cells.resolve import resolve
+from regbench.protocols import find_protocol
+from regbench.runner.estimates import TimeLeft, by_formula, correction
+
+
+def test_most_shipped_cells_took_within_a_factor_of_two_of_their_formula():
+    """The times are stored ones, so nothing is timed here."""
+    close = []
+    for each in Results(reference_directory()).shelf.experiments():
+        resolved, refits = (
+            resolve(each.cell, "", each.shape),
+            find_protocol(each.cell.protocol).refits,
+        )
+        estimate = by_formula(resolved, resolved.candidates(0), refits)
+        ratio = estimate / fmean(fold.cpu_seconds for fold in each.done)
+        close.append(0.5 < ratio < 2)
+    assert fmean(close) > 0.7
+
+
+def test_the_shipped_times_correct_the_formula_where_fits_stop_early():
+    # One fold of this grid takes 630 seconds, which makes 3.5 hours. The formula alone says 18.
+    asked = "run --dataset electrical --model dnn --budget paper --dry-run"
+    plan = subprocess.check_output([sys.executable, "-m", "regbench", *asked.split()], text=True)
+    assert int(re.search(r"roughly (\d+) h", plan)[1]) <= 7
+    assert correction("my.csv:y", "dnn") == 1
+
+
+def test_the_time_left_leaves_out_compilation():
+    left = TimeLeft(["a"] * 21, [3.0] * 21, workers=2)
+    assert left.after("a", seconds=1.0, elapsed=40.0) == pytest.approx(10, rel=0.05)
+
+
+def test_a_quick_first_model_says_little_of_a_slow_one():
+    left = TimeLeft(["mean", "slow", "slow"], [0.1, 50.0, 50.0], workers=1)
+    assert left.after("mean", seconds=0.001, elapsed=2.0) == pytest.approx(100, rel=0.05)
+
+
+def test_a_model_without_an_estimate_is_taken_to_be_like_the_others():
+    left = TimeLeft(["first", "second", "second"], [0.0] * 3, workers=1)
+    assert left.after("first", seconds=30.0, elapsed=31.0) == pytest.approx(60, rel=0.05)
