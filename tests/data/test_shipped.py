@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from regbench.data import synthetic
 from regbench.data.catalogue import shipped_catalogue
 from regbench.data.files import obtain
-from regbench.data.sources import DataOptions, catalogue_entries, find_source, identity_today
+from regbench.data.sources import DataOptions, catalogue_entries, find_source
 
 # Shape, target mean, and the identity that every stored result carries.
 FACTS = {
@@ -52,7 +52,7 @@ def raw(name, **arguments):
 
 
 def test_identities_never_change():
-    identities = {entry.name: identity_today(entry.name, {}) for entry in catalogue_entries()}
+    identities = {entry.name: find_source(entry.name).identity for entry in catalogue_entries()}
     assert identities == {name: identity for name, (_, _, identity) in FACTS.items()}
 
 
