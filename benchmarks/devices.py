@@ -30,7 +30,10 @@ WORK = {
     "validation_fraction": 0.0,
 }
 """Seconds of work, with no early stop to make it differ between the devices."""
-OTHER_WORK = {"node-ga2m": {"epochs": 200, "anneal_steps": 50, "warmup_steps": 10}}
+OTHER_WORK = {
+    "node-ga2m": {"epochs": 200, "anneal_steps": 50, "warmup_steps": 10},
+    "stack": {"member_limit": 3},
+}
 WARM_UP_ROWS = 300
 
 
@@ -77,7 +80,7 @@ def main() -> None:
         check_device(options.device)
     except regbench.UsageError as error:
         parser.error(str(error))
-    with_gpu = [name for name, spec in registered().items() if spec.gpu]
+    with_gpu = [name for name, spec in registered().items() if spec.gpu and not spec.extra]
     if others := [name for name in options.models if name not in with_gpu]:
         parser.error(f"{others[0]} has no GPU path. Choose from: {', '.join(with_gpu)}.")
     fit = (

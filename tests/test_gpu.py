@@ -10,7 +10,7 @@ from regbench.models.registry import registered
 
 DEVICE = os.environ.get("GPU_CHECK_DEVICE", "cuda")
 """`cpu` rehearses the tests where there is no GPU."""
-MODELS = sorted(name for name, spec in registered().items() if spec.gpu)
+MODELS = sorted(name for name, spec in registered().items() if spec.gpu and not spec.extra)
 FOLDS = 4
 
 pytestmark = pytest.mark.skipif(

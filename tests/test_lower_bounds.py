@@ -54,10 +54,11 @@ def test_every_model_runs_on_the_lower_bounds():
         if torch_index:
             run(*install, "--no-deps", "--index-url", torch_index, wanted["torch"])
         run(*install, ROOT, *wanted.values())
-        cells = ("--dataset", "diabetes", "--model", ",".join(registered()), "--budget", "smoke")
+        models = [name for name, spec in registered().items() if not spec.extra]
+        cells = ("--dataset", "diabetes", "--model", ",".join(models), "--budget", "smoke")
         assert "compare" in run("regbench", "--help")
         printed = run("regbench", "run", *cells, "--folds", "2", "--jobs", "1")
-        assert printed.count("2/2") >= len(registered())
+        assert printed.count("2/2") >= len(models)
         assert "reproduced" in run("regbench", "table", "--paper", "cgclr")
         run("regbench", "report", "--out", "report.html")
         assert "cgclr" in Path(folder, "report.html").read_text(encoding="utf-8")

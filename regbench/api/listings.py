@@ -45,6 +45,7 @@ def model_lines(source: Source) -> Iterator[tuple[ModelSpec, dict[str, str]]]:
         reduced = lean.cell.budget == "lean"
         reduction = f" ({spec.reduction})" if spec.reduction else ""
         lines = {
+            "install": spec.extra.command if spec.extra and not spec.extra.installed else "",
             "settings": ", ".join(f"{name}={value}" for name, value in spec.defaults.items()),
             "paper": _in_words(spec.grid("paper", shape)),
             "lean": (_in_words(lean.grid) if reduced else f"as paper on {source.name}") + reduction,

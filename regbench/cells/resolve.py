@@ -33,6 +33,11 @@ class Resolved:
         """The model's grid at the cell's budget, under the cell's own grid and pinned settings."""
         return self.fingerprint.grid
 
+    @property
+    def parts(self) -> list[ModelSpec]:
+        """The built-in models that a fit may use: this one, and those that it wraps."""
+        return [registered()[name] for name in self.fingerprint.revisions if name in registered()]
+
     def candidates(self, seed: int) -> list[Settings]:
         """The settings that a fold with this seed tries. A user's model is imported."""
         declared, wide = self.spec.declared()

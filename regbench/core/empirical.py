@@ -9,6 +9,9 @@ from regbench.core.errors import ModelError
 _ROUNDING = 1e-7
 """Levels this close are the same: 0.5 - 0.45 is not 0.05, and nor is a float32's 0.05."""
 
+FINE_LEVELS = np.arange(1, 200) / 200
+"""Levels for a model that can give any quantile. They hold the ends of every scored interval."""
+
 
 class Samples:
     """Independent draws from each row's distribution, in the shape (rows, draws)."""

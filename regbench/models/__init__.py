@@ -20,11 +20,17 @@ if TYPE_CHECKING:
     from regbench.models.linear import Mean as Mean
     from regbench.models.neural.dnn import DNN as DNN
     from regbench.models.neural.node_ga2m.regressor import NodeGA2M as NodeGA2M
+    from regbench.models.neural.pretrained import TabICL as TabICL
+    from regbench.models.neural.pretrained import TabPFN as TabPFN
+    from regbench.models.neural.tabkit import RealMLP as RealMLP
+    from regbench.models.neural.tabkit import TabM as TabM
     from regbench.models.probabilistic.anchor_moe.estimators import AnchorMoE as AnchorMoE
     from regbench.models.probabilistic.anchor_moe.estimators import (
         CrossFitAnchorMoE as CrossFitAnchorMoE,
     )
+    from regbench.models.probabilistic.anchor_moe.stack import Stack as Stack
     from regbench.models.probabilistic.concrete_dropout import ConcreteDropout as ConcreteDropout
+    from regbench.models.probabilistic.conformal import Conformal as Conformal
     from regbench.models.probabilistic.deep_ensemble import DeepEnsemble as DeepEnsemble
     from regbench.models.probabilistic.distforest import DistForest as DistForest
     from regbench.models.probabilistic.gamlss import GAMLSS as GAMLSS
@@ -33,8 +39,12 @@ if TYPE_CHECKING:
     from regbench.models.probabilistic.ngboost import NGBoost as NGBoost
     from regbench.models.trees.cart import CART as CART
     from regbench.models.trees.catboost import CatBoost as CatBoost
+    from regbench.models.trees.catboost_uncertainty import (
+        CatBoostUncertainty as CatBoostUncertainty,
+    )
     from regbench.models.trees.forest import RandomForest as RandomForest
     from regbench.models.trees.lightgbm import LightGBM as LightGBM
+    from regbench.models.trees.quantile_forest import QuantileForest as QuantileForest
     from regbench.models.trees.xgboost import XGBoost as XGBoost
 else:
     # Out of their sight, or they would accept any misspelt name.

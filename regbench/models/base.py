@@ -14,7 +14,7 @@ from regbench.core.arrays import Floats, Indices
 from regbench.core.cell import Settings
 from regbench.core.errors import UsageError
 from regbench.core.mixture import GaussianMixture
-from regbench.core.prediction import Prediction
+from regbench.core.prediction import Distribution, Prediction
 from regbench.models.scaling import Scaler
 from regbench.models.settings import Seed, check_settings
 
@@ -107,6 +107,24 @@ class ProbabilisticRegressor(Regressor):
 
     @abstractmethod
     def _distribution(self, X: Floats) -> GaussianMixture: ...
+
+
+class DistributionRegressor(Regressor):
+    """A regressor that predicts a distribution of any kind, beside its point forecast."""
+
+    def predict_distribution(self, X: ArrayLike) -> Distribution:
+        distribution = self._forecast(self._features(X)).distribution
+        assert distribution is not None
+        return distribution
+
+    def predict_outputs(self, X: ArrayLike) -> dict[str, Prediction]:
+        return {"main": self._forecast(self._features(X))}
+
+    def _predict(self, X: Floats) -> Floats:
+        return self._forecast(X).point
+
+    @abstractmethod
+    def _forecast(self, X: Floats) -> Prediction: ...
 
 
 class RuleRegressor(Regressor):

@@ -13,6 +13,8 @@ from typing import Any, ClassVar
 from regbench.core.cell import Grid, Settings, Shape
 from regbench.core.choices import Budget
 from regbench.core.results import Imports
+from regbench.models.checkpoints import Checkpoint
+from regbench.models.extras import Extra
 
 RUNTIME_SETTINGS = frozenset({"random_state", "device", "n_jobs"})
 """Set by the runner, so no part of a cell."""
@@ -66,7 +68,12 @@ class ModelSpec:
     """It gets all the non-test rows, and splits them by its paper's recipe."""
     needs_trial: bool = True
     """A refit takes its stopping point or its spread from a fit that held rows out."""
+    refittable: bool = True
+    """False if it cannot do without validation rows. It then keeps its fit to the training rows."""
     gpu: bool = False
+    extra: Extra | None = None
+    checkpoint: Checkpoint | None = None
+    """What its setting `weights` defaults to."""
     paper: GridRule = field(default_factory=dict)
     lean: GridRule = field(default_factory=dict)
     """What replaces parts of `paper` to fit ten CPU-minutes for 20 folds; empty where it fits."""
@@ -145,15 +152,23 @@ def parse(source: bytes) -> ast.Module:
 
 @cache
 def _declared_defaults(module: str, name: str) -> Settings:
-    """A dataclass's literal defaults, with those of its bases in the same module."""
+    """A dataclass's literal defaults, with those of its bases in the same folder."""
     source = Path(__file__).parents[2].joinpath(*module.split(".")).with_suffix(".py")
     body = parse(source.read_bytes()).body
     classes = {node.name: node for node in body if isinstance(node, ast.ClassDef)}
+    homes = dict.fromkeys(classes, module)
+    for node in body:
+        if isinstance(node, ast.ImportFrom) and _package(node.module or "") == _package(module):
+            homes |= {each.name: str(node.module) for each in node.names}
     defaults: dict[str, Any] = {}
     for base in map(ast.unparse, reversed(classes[name].bases)):
-        if base in classes:
-            defaults.update(_declared_defaults(module, base))
+        if base in homes:
+            defaults.update(_declared_defaults(homes[base], base))
     for line in classes[name].body:
         if isinstance(line, ast.AnnAssign) and line.value is not None:
             defaults[ast.unparse(line.target)] = ast.literal_eval(line.value)
     return defaults
+
+
+def _package(module: str) -> str:
+    return module.rpartition(".")[0]

@@ -13,9 +13,11 @@ _LIBRARIES = (
 
 
 @cache
-def environment(device: str, checksums: tuple[str, ...]) -> dict[str, str]:
+def environment(
+    device: str, checksums: tuple[str, ...], extras: tuple[str, ...] = ()
+) -> dict[str, str]:
     facts = {"python": platform.python_version()}
-    for library in _LIBRARIES:
+    for library in (*_LIBRARIES, *extras):
         with suppress(metadata.PackageNotFoundError):
             facts[library] = metadata.version(library)
     facts |= {"system": f"{platform.system()} {platform.machine()}", "processor": _processor()}

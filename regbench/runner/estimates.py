@@ -18,7 +18,7 @@ _TRUST = 5.0
 
 def by_formula(resolved: Resolved, candidates: Sequence[Settings], refits: bool) -> float:
     """CPU-seconds of a fold; 0 for a user's model, of which nothing is known."""
-    spec = resolved.spec
+    spec, refits = resolved.spec, refits and resolved.spec.refittable
     costs = [spec.cost(resolved.shape, {**spec.defaults, **each}) for each in candidates]
     searching = resolved.search.cost(costs) if spec.needs_search(refits, len(costs)) else 0.0
     return searching + fmean(costs) if refits or spec.own_split else searching

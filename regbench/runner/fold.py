@@ -74,7 +74,9 @@ def score_fold(task: FoldTask, dataset: Dataset, fitted: Fitted) -> FoldResult:
         fit_seconds=round(fitted.fit_seconds, 4),
         cpu_seconds=round(fitted.cpu_seconds, 4),
         environment=environment(
-            str(device or task.runtime.get("device", "cpu")), dataset.checksums
+            str(device or task.runtime.get("device", "cpu")),
+            dataset.checksums,
+            tuple(part.extra.package for part in task.resolved.parts if part.extra),
         ),
         trials=tuple(replace(each, settings=_as_stored(each.settings)) for each in tuned.trials),
     )

@@ -87,7 +87,8 @@ class Job:
         if not self.folds:
             return []
         self.data.check_folds(self.asked)
-        spec, refits = self.resolved.spec, self.data.protocol.refits
+        self._fetch_weights()
+        spec, refits = self.resolved.spec, self._protocol_refits
         names, warm_up = spec.setting_names, None
         if not (spec.own or self.cell.budget == "smoke"):
             quick = combinations(spec.grid("smoke", self.resolved.shape))[0]
@@ -106,11 +107,21 @@ class Job:
 
     @property
     def _searches(self) -> bool:
-        return self.resolved.spec.needs_search(self.data.protocol.refits, len(self.candidates))
+        return self.resolved.spec.needs_search(self._protocol_refits, len(self.candidates))
 
     @property
     def _refits(self) -> bool:
-        return self.resolved.spec.own_split or self.data.protocol.refits
+        return self.resolved.spec.own_split or self._protocol_refits
+
+    @property
+    def _protocol_refits(self) -> bool:
+        return self.data.protocol.refits and self.resolved.spec.refittable
+
+    def _fetch_weights(self) -> None:
+        """Here, so that no worker ever downloads."""
+        if checkpoint := self.resolved.spec.checkpoint:
+            for own in {each.get("weights") for each in self.candidates}:
+                checkpoint.find(own, download=self.data.source.options.may_download)
 
 
 def make_plan(cells: Iterable[Cell], results: Results, demand: Demand) -> list[Job]:
@@ -138,6 +149,9 @@ def _job(cell: Cell, spec: ModelSpec, data: SplitData, store: Store, demand: Dem
     if job.cell.budget == "lean" and not demand.force:
         in_full = planned(replace(cell, budget="paper"))
         job = job if in_full.folds else in_full
+    for part in job.resolved.parts if job.folds else []:
+        if part.extra and not part.extra.installed:
+            raise UsageError(f"{part.name} needs {part.extra.package}: {part.extra.command}")
     if job.folds and (cell.settings or cell.grid or spec.own):
         _check_values(spec, job.candidates)
     return job

@@ -26,7 +26,12 @@ for name in sys.argv[1:]:
 
 @pytest.mark.parametrize(
     "models",
-    [["cgclr"], pytest.param(sorted(registered()), marks=pytest.mark.slow)],
+    [
+        ["cgclr"],
+        pytest.param(
+            sorted(n for n, x in registered().items() if not x.extra), marks=pytest.mark.slow
+        ),
+    ],
     ids=["cgclr", "all"],
 )
 def test_cold_and_cached_kernels_agree(models, tmp_path):

@@ -28,9 +28,20 @@ from regbench.searches.base import combinations
 QUICK = {"epochs": 5, "n_estimators": 8, "iterations": 10, "steps": 5}
 """Shorter still than the smoke budget: nothing here needs a good fit."""
 
+BATCHES = dict.fromkeys(
+    ["check_methods_subset_invariance", "check_methods_sample_order_invariance"],
+    "the package predicts in float32, and the check asks for 1e-7",
+)
+WAIVED = {
+    **dict.fromkeys(["realmlp", "tabm", "tabpfn", "tabicl"], BATCHES),
+    "quantile-forest": {"check_estimators_pickle": "its forest cannot be memory-mapped read-only"},
+}
+
 
 @pytest.fixture(params=sorted(registered()))
 def spec(request):
+    if registered()[request.param].checkpoint:
+        request.getfixturevalue("tiny_weights")
     return registered()[request.param]
 
 
@@ -123,7 +134,10 @@ def test_test_rows_never_reach_the_fit(run_fold, spec, protocol, monkeypatch, tm
     assert first.chosen == second.chosen
     for before, after in zip(seen[: len(seen) // 2], seen[len(seen) // 2 :], strict=True):
         assert before.point[0] == pytest.approx(after.point[0], rel=1e-6)
-        assert before.distribution.std[0] == pytest.approx(after.distribution.std[0], rel=1e-6)
+        spreads = [
+            np.diff([x.distribution.quantile(q)[0] for q in (0.1, 0.9)]) for x in (before, after)
+        ]
+        assert spreads[0] == pytest.approx(spreads[1], rel=1e-5)
     assert all(second.scores[name].rmse > 100 for name in spec.outputs)
     assert capfd.readouterr() == ("", "")
     assert not list(tmp_path.iterdir())
@@ -144,6 +158,9 @@ def test_the_targets_unit_does_not_matter(run_fold, spec, unit):
     plain, scaled = (run_fold(spec, X, y * each, "nested-cv").scores for each in (1, unit))
     for name in spec.outputs:
         assert scaled[name].rmse / unit == pytest.approx(plain[name].rmse, rel=0.02)
+        assert scaled[name].crps / unit == pytest.approx(plain[name].crps, rel=0.02)
+        if plain[name].nll is None:
+            continue
         assert scaled[name].nll_z == pytest.approx(plain[name].nll_z, abs=0.02)
         assert scaled[name].nll - scaled[name].nll_z == pytest.approx(
             np.log(unit * y.std()), abs=0.2
@@ -166,12 +183,12 @@ def test_works_alone_with_scikit_learn(spec):
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 def test_passes_scikit_learns_checks(spec, monkeypatch):
-    # The one exception: a fit of a few steps need not reach scikit-learn's R² of 0.5.
+    # A fit of a few steps need not reach scikit-learn's R² of 0.5.
     model = build(spec)
     tags = model.__sklearn_tags__()
     tags.regressor_tags = replace(tags.regressor_tags, poor_score=True)
     monkeypatch.setattr(type(model), "__sklearn_tags__", lambda _: tags)
-    results = check_estimator(model, on_fail=None)
+    results = check_estimator(model, on_fail=None, expected_failed_checks=WAIVED.get(spec.name))
     assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
     assert len(results) > 40
 
@@ -181,4 +198,5 @@ def test_runs_on_every_dataset(spec, mirror):
     names = [entry.name for entry in catalogue_entries()]
     scores = regbench.run(names, spec.name, budget="smoke", folds=1, quiet=True)
     assert set(scores.dataset) == set(names)
-    assert np.isfinite(scores[["rmse", "nll", "crps"]]).all(axis=None)
+    assert np.isfinite(scores[["rmse", "crps"]]).all(axis=None)
+    assert np.isfinite(scores.nll.dropna()).all()

@@ -11,6 +11,8 @@ from regbench.models.registry import registered
 
 @pytest.fixture(params=sorted(registered()))
 def model(request):
+    if registered()[request.param].checkpoint:
+        request.getfixturevalue("tiny_weights")
     return registered()[request.param].load()
 
 

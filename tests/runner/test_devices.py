@@ -16,15 +16,16 @@ from regbench.api.options.commands import RunOptions
 from regbench.api.run import plan
 from regbench.core.cell import Shape
 from regbench.models.registry import registered
+from regbench.models.spec import TRAINER
 from regbench.runner import execute as execute_module
 from regbench.runner.devices import check_device
 from regbench.runner.fold import run_fold
 from regbench.runner.tuning import tune
 from regbench.store import Store
 
-GPU_MODELS = sorted(name for name, spec in registered().items() if spec.gpu)
+GPU_MODELS = sorted(name for name, spec in registered().items() if spec.gpu and not spec.extra)
 TORCH_MODELS = [name for name in GPU_MODELS if name not in ("catboost", "xgboost")]
-TRAINER_MODELS = [name for name in GPU_MODELS if "trainer" in registered()[name].stands_on]
+TRAINER_MODELS = [name for name in GPU_MODELS if registered()[name].stands_on == TRAINER]
 QUICK = {"epochs": 3, "n_estimators": 8, "iterations": 5, "steps": 3, "engine": "torch"}
 
 

@@ -55,14 +55,14 @@ def test_a_model_with_its_own_split_gets_all_known_rows_under_either_protocol(tu
 
 
 @pytest.mark.parametrize("model", [name for name, s in registered().items() if not s.needs_trial])
-def test_skipping_the_trial_fit_changes_no_prediction(tuned, model):
+def test_skipping_the_trial_fit_changes_no_prediction(tuned, model, tiny_weights):
     smoke = find_spec(model).grid("smoke", Shape(*X.shape))
     grid = {name: values[:1] for name, values in smoke.items()}
     once, twice = (tuned(model, "holdout", grid, needs_trial=each) for each in (False, True))
     assert (bool(once.spreads), bool(twice.spreads)) == (False, True)
     assert once.chosen == twice.chosen
     ours, theirs = (each.predict(X)["main"].distribution for each in (once, twice))
-    np.testing.assert_array_equal([ours.mean, ours.std], [theirs.mean, theirs.std])
+    np.testing.assert_array_equal(ours.crps(y), theirs.crps(y))
 
 
 def test_a_distribution_is_chosen_by_nll_not_by_rmse(tuned, tmp_path):

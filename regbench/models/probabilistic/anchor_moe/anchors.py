@@ -9,7 +9,7 @@ from sklearn.model_selection import KFold
 from regbench.core.arrays import Floats
 from regbench.core.errors import UsageError, unknown
 from regbench.models.base import Regressor, Rows
-from regbench.models.registry import find_spec, registered
+from regbench.models.registry import point_models, registered, with_defaults
 from regbench.models.scaling import Scaler
 
 Anchor = Sequence[Regressor]
@@ -17,8 +17,7 @@ Anchor = Sequence[Regressor]
 
 
 def check_anchor(name: str) -> None:
-    points = [each for each, spec in registered().items() if not spec.probabilistic]
-    choices = ["boosting", "none", *points]
+    choices = ["boosting", "none", *point_models()]
     if name in choices:
         return
     if name in registered():
@@ -31,9 +30,7 @@ def check_anchor(name: str) -> None:
 
 def registered_anchor(name: str, **runtime: object) -> Regressor:
     """A registered model with its defaults, and those of the runtime settings that it has."""
-    model: Regressor = find_spec(name).load()()
-    model.set_params(**{each: runtime[each] for each in runtime.keys() & model.get_params()})
-    return model
+    return with_defaults(name, None, **runtime)
 
 
 def with_anchor(X: Floats, anchor: Anchor) -> Floats:

@@ -274,7 +274,7 @@ class CrossFitAnchorMoE(AnchoredMixture):
     def _fit(self, train: Rows, validation: Rows | None) -> None:
         _require_rows(train, max(_MIN_ROWS, self.anchor_folds))
         seed = integer_seed(self.random_state)
-        anchor, known = anchors.cross_fit(self._new_anchor(seed), train, self.anchor_folds, seed)
+        anchor, known = self._cross_fit(train, seed)
         self.anchor_spread_ = anchors.spread(known)
         encoding = Encoding(replace(Scaler.of(*known), y_std=self.anchor_spread_), coupled=True)
         network = self._new_network(seed)
@@ -283,6 +283,9 @@ class CrossFitAnchorMoE(AnchoredMixture):
         else:
             self._search(network, encoding, known, anchored(validation, anchor))
         self._finish(network, anchor, encoding, known, ceil(self.best_epoch_ / 4))
+
+    def _cross_fit(self, train: Rows, seed: int) -> tuple[Anchor, Rows]:
+        return anchors.cross_fit(self._new_anchor(seed), train, self.anchor_folds, seed)
 
 
 def _split(rows: Rows, share: float, seed: int) -> tuple[Rows, Rows]:

@@ -1,0 +1,181 @@
+"""RealMLP and TabM, from the package PyTabKit."""
+
+import logging
+import warnings
+from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from io import StringIO
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from regbench.core.arrays import Floats
+from regbench.core.cell import Settings
+from regbench.models.base import Regressor, Rows, estimator, hold_out, integer_seed
+from regbench.models.extras import PYTABKIT
+from regbench.models.scaling import Scaler, is_constant
+from regbench.models.settings import Count, Fraction, NonNegative, Positive, Seed, Share, Whole
+
+
+class TabKitRegressor(Regressor):
+    """The package works in float32, so it is given standardised rows."""
+
+    validation_fraction: float
+    device: str
+    n_jobs: int
+    random_state: Seed
+
+    def _fit(self, train: Rows, validation: Rows | None) -> None:
+        seed = integer_seed(self.random_state)
+        rng = np.random.default_rng(seed)
+        train, validation = hold_out(train, validation, self.validation_fraction, rng)
+        self.scaler_, self.network_ = Scaler.of(*train), None
+        if is_constant(train.y) or is_constant(train.X).all():
+            return
+        held = () if validation is None else validation.scaled(self.scaler_)
+        with _quietly():
+            network = self._network(device=self.device, n_threads=self.n_jobs, random_state=seed)
+            self.network_ = network.fit(*train.scaled(self.scaler_), *held)
+            self.network_.to("cpu")
+
+    def _predict(self, X: Floats) -> Floats:
+        if self.network_ is None:
+            return np.full(len(X), self.scaler_.y_mean)
+        with _quietly():
+            forecast = self.network_.predict(self.scaler_.features(X))
+        return self.scaler_.original(np.asarray(forecast, np.float64).reshape(len(X)))
+
+    @abstractmethod
+    def _network(self, **runtime: Any) -> Any: ...
+
+
+@estimator
+class RealMLP(TabKitRegressor):
+    """RealMLP-TD (Holzmüller, Grinsztajn and Steinwart 2024), with its authors' defaults.
+
+    Parameters
+    ----------
+    layers, width, dropout : The hidden layers.
+    learning_rate, weight_decay : At the peaks of their schedules.
+    embedding_scale : Of the frequencies that embed each feature: the package's `plr_sigma`.
+    epochs : The length of the schedules. The best epoch on the validation rows is kept.
+    stop_epoch : Keep this epoch instead, as a refit does.
+    validation_fraction : Rows held out when `fit` is given none.
+    device : Where to train, such as "cuda". The fitted model predicts on the CPU.
+    n_jobs : The threads to use.
+    random_state : Seeds the held-out rows, the starting weights and the batches.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import RealMLP
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = RealMLP(epochs=2, random_state=0).fit(X, y)
+    >>> model.predict(X[:3]).shape
+    (3,)
+    """
+
+    layers: Count = 3
+    width: Count = 256
+    dropout: Fraction = 0.15
+    learning_rate: Positive = 0.2
+    weight_decay: NonNegative = 0.02
+    embedding_scale: Positive = 0.1
+    epochs: Count = 256
+    stop_epoch: Count | None = None
+    validation_fraction: Fraction = 0.2
+    device: str = "cpu"
+    n_jobs: Count = 1
+    random_state: Seed = None
+
+    def refit_settings(self) -> Settings:
+        best = self.epochs
+        if self.network_ is not None and self.validation_fraction:
+            best = self.network_.fit_params_["stop_epoch"]["rmse"]
+        return {"stop_epoch": self.stop_epoch or best, "validation_fraction": 0.0}
+
+    def _network(self, **runtime: Any) -> Any:
+        return PYTABKIT.load().RealMLP_TD_Regressor(
+            hidden_sizes=[self.width] * self.layers,
+            p_drop=self.dropout,
+            lr=self.learning_rate,
+            wd=self.weight_decay,
+            plr_sigma=self.embedding_scale,
+            n_epochs=self.epochs,
+            stop_epoch=self.stop_epoch,
+            val_fraction=0.0,
+            **runtime,
+        )
+
+
+@estimator
+class TabM(TabKitRegressor):
+    """TabM (Gorishniy, Kotelnikov and Babenko 2025), with PyTabKit's defaults.
+
+    The package cannot train it without validation rows, so it is never refitted.
+
+    Parameters
+    ----------
+    architecture : "tabm-mini" shares all but the first layer's weights between members.
+    members : The networks that share their weights.
+    layers, width, dropout : The hidden layers. None is three, or two with embeddings.
+    bins : If given, each feature is embedded piecewise linearly, over so many.
+    learning_rate : AdamW's step size.
+    epochs, patience : At most `epochs` passes, ending after `patience` without progress.
+    validation_fraction : Rows held out when `fit` is given none.
+    device : Where to train, such as "cuda". The fitted model predicts on the CPU.
+    n_jobs : The threads to use.
+    random_state : Seeds the held-out rows, the starting weights and the batches.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import TabM
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = TabM(width=16, epochs=2, random_state=0).fit(X, y)
+    >>> model.predict(X[:3]).shape
+    (3,)
+    """
+
+    architecture: Literal["tabm", "tabm-mini"] = "tabm"
+    members: Count = 32
+    layers: Count | None = None
+    width: Count = 512
+    dropout: Fraction = 0.1
+    bins: Annotated[int, Field(ge=2)] | None = None
+    learning_rate: Positive = 0.002
+    epochs: Count = 1_000_000
+    patience: Whole = 16
+    validation_fraction: Share = 0.2
+    device: str = "cpu"
+    n_jobs: Count = 1
+    random_state: Seed = None
+
+    def _network(self, **runtime: Any) -> Any:
+        return PYTABKIT.load().TabM_D_Regressor(
+            arch_type=self.architecture,
+            tabm_k=self.members,
+            n_blocks=self.layers,
+            d_block=self.width,
+            dropout=self.dropout,
+            num_emb_type="pwl" if self.bins else "none",
+            num_emb_n_bins=self.bins or 2,
+            lr=self.learning_rate,
+            n_epochs=self.epochs,
+            patience=self.patience,
+            **runtime,
+        )
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The package and Lightning print, log and warn at every fit."""
+    before = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    try:
+        with warnings.catch_warnings(action="ignore"), redirect_stdout(StringIO()):
+            yield
+    finally:
+        logging.disable(before)

@@ -1,0 +1,84 @@
+"""A conformal predictive system round any point model, from the package crepes."""
+
+import numpy as np
+
+from regbench.core.arrays import Floats
+from regbench.core.empirical import Samples
+from regbench.core.errors import ModelError, UsageError
+from regbench.core.prediction import Prediction
+from regbench.models.base import DistributionRegressor, Rows, estimator, hold_out, integer_seed
+from regbench.models.extras import CREPES
+from regbench.models.registry import point_models, with_defaults
+from regbench.models.scaling import Scaler
+from regbench.models.settings import Count, Seed, Share, Whole
+
+
+@estimator
+class Conformal(DistributionRegressor):
+    """A split conformal predictive system (Vovk et al. 2020), as Boström's crepes has it.
+
+    A row's distribution is its forecast plus each calibration residual, scaled by how much the
+    targets of the row's nearest neighbours vary. It has no density. The validation rows calibrate
+    it, so the point model never sees them, not even to stop, and is not refitted.
+
+    Parameters
+    ----------
+    model : A registered point model, which runs with its defaults.
+    model_limit : If given, the most trees or epochs of that model.
+    neighbours : Those whose targets measure a row's difficulty. With 0, all rows are alike.
+    calibration_fraction : Held out to calibrate if no validation rows are given.
+    random_state : Seeds the held-out rows and the point model.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import Conformal
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = Conformal(model="linear", random_state=0).fit(X, y)
+    >>> model.predict_distribution(X[:3]).quantile(0.9).shape
+    (3,)
+    """
+
+    model: str = "catboost"
+    model_limit: Count | None = None
+    neighbours: Whole = 25
+    calibration_fraction: Share = 0.2
+    random_state: Seed = None
+
+    def check_settings(self) -> None:
+        super().check_settings()
+        if self.model not in point_models():
+            raise UsageError(
+                f"The model must be a point model, not {self.model!r}. "
+                f"Choose from: {', '.join(point_models())}."
+            )
+
+    def _fit(self, train: Rows, validation: Rows | None) -> None:
+        seed = integer_seed(self.random_state)
+        rng = np.random.default_rng(seed)
+        train, held = hold_out(train, validation, self.calibration_fraction, rng)
+        if held is None or len(held.y) < 2:
+            raise ModelError("a conformal system needs two rows or more to calibrate on")
+        self.scaler_ = Scaler.of(*train)
+        train, held = train.scaled(self.scaler_), held.scaled(self.scaler_)
+        self.model_ = with_defaults(self.model, self.model_limit, random_state=seed).fit(*train)
+        self.difficulty_ = None
+        # Where the neighbours are nearly all the rows, they tell no row from another.
+        if 0 < 2 * self.neighbours < len(train.y) and np.ptp(train.y) > 0:
+            difficulty = CREPES.load("extras").DifficultyEstimator()
+            self.difficulty_ = difficulty.fit(train.X, y=train.y, k=self.neighbours, scaler=True)
+        residuals = held.y - self.model_.predict(held.X)
+        system = CREPES.load().ConformalPredictiveSystem()
+        self.system_ = system.fit(residuals, sigmas=self._sigmas(held.X), seed=seed)
+
+    def _predict(self, X: Floats) -> Floats:
+        return self.scaler_.original(self.model_.predict(self.scaler_.features(X)))
+
+    def _forecast(self, X: Floats) -> Prediction:
+        x = self.scaler_.features(X)
+        point = self.model_.predict(x)
+        values = self.system_.predict_cpds(point, sigmas=self._sigmas(x))
+        return Prediction(self.scaler_.original(point), Samples(self.scaler_.original(values)))
+
+    def _sigmas(self, x: Floats) -> Floats | None:
+        return None if self.difficulty_ is None else np.asarray(self.difficulty_.apply(x))

@@ -1,0 +1,80 @@
+"""CatBoost that predicts a mean and a variance."""
+
+from typing import Annotated, Any
+
+import catboost
+import numpy as np
+from pydantic import Field
+
+from regbench.core.arrays import Floats
+from regbench.core.mixture import GaussianMixture
+from regbench.models.base import ProbabilisticRegressor, Rows, estimator
+from regbench.models.settings import Count, Fraction, Seed, Share
+from regbench.models.trees.boosting import BoostedTrees
+
+
+@estimator
+class CatBoostUncertainty(ProbabilisticRegressor, BoostedTrees):
+    """One model of Malinin, Prokhorenkova and Ustimenko (ICLR 2021): a boosted Normal.
+
+    It keeps as many trees as give the lowest validation NLL.
+
+    Parameters
+    ----------
+    n_estimators : The most trees to grow.
+    max_depth : Of each tree; the library allows 16.
+    learning_rate : The factor on each tree.
+    langevin : True is the paper's SGLB, on all the rows. False is its SGB.
+    subsample : The share of the rows that each tree of SGB sees.
+    validation_fraction : Held out to choose the tree count if no validation rows are given.
+        With 0, every tree is kept.
+    n_jobs : The threads to use.
+    random_state : Seeds the held-out rows, each tree's sample and the noise.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_diabetes
+    >>> from regbench.models import CatBoostUncertainty
+    >>> X, y = load_diabetes(return_X_y=True)
+    >>> model = CatBoostUncertainty(n_estimators=20, random_state=0).fit(X, y)
+    >>> model.predict_distribution(X[:3]).std.shape
+    (3,)
+    """
+
+    n_estimators: Count = 1000
+    max_depth: Annotated[Count, Field(le=16)] = 6
+    learning_rate: Share = 0.03
+    langevin: bool = True
+    subsample: Share = 0.5
+    validation_fraction: Fraction = 0.2
+    n_jobs: Count = 1
+    random_state: Seed = None
+
+    def _boost(self, train: Rows, validation: Rows | None, seed: int) -> tuple[Any, int]:
+        sampling: dict[str, Any] = {"bootstrap_type": "Bernoulli", "subsample": self.subsample}
+        if self.langevin:
+            sampling = {"bootstrap_type": "No", "posterior_sampling": True}
+        booster = catboost.CatBoostRegressor(
+            loss_function="RMSEWithUncertainty",
+            iterations=self.n_estimators,
+            depth=self.max_depth,
+            learning_rate=self.learning_rate,
+            random_seed=seed,
+            thread_count=self.n_jobs,
+            logging_level="Silent",
+            allow_writing_files=False,
+            **sampling,
+        )
+        watched = validation and catboost.Pool(*validation, thread_count=self.n_jobs)
+        rows = catboost.Pool(*train, thread_count=self.n_jobs)
+        booster.fit(rows, eval_set=watched, use_best_model=watched is not None)
+        return booster, int(booster.tree_count_)
+
+    def _sum_trees(self, booster: Any, X: Floats) -> Any:
+        return booster.predict(X, thread_count=self.n_jobs)
+
+    def _distribution(self, X: Floats) -> GaussianMixture:
+        mean, variance = np.zeros(len(X)), np.ones(len(X))
+        if self.booster_ is not None:
+            mean, variance = self._sum_trees(self.booster_, self.scaler_.features(X)).T
+        return self.scaler_.original_mixture(GaussianMixture.normal(mean, np.sqrt(variance)))
