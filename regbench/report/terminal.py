@@ -64,7 +64,7 @@ def _starred(table: Table) -> Table:
         for section in table.sections
     ]
     stars = {"bold": "*", "underline": "**"}
-    key = [f"{stars[style]} {meaning.capitalize()}." for style, meaning in table.emphasis.items()]
+    key = [f"{stars[x]} {words[0].upper()}{words[1:]}." for x, words in table.emphasis.items()]
     return replace(table, sections=sections, emphasis={}, notes=[*key, *table.notes])
 
 

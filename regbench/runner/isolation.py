@@ -73,7 +73,10 @@ class Nursery:
                     answer.flush()
                 finally:
                     os._exit(0)
-            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            try:
+                status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            except ChildProcessError:  # The run has ended, and `end_descendants` reaped it first.
+                status = -signal.SIGKILL
             answer.seek(0)
             if status == 0 and (content := answer.read()):
                 result: FoldResult = pickle.loads(content)

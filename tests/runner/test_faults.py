@@ -15,6 +15,8 @@ import pytest
 import regbench
 from regbench.api.options.commands import RunOptions
 from regbench.api.run import plan
+from regbench.models.registry import find_spec
+from regbench.runner.isolation import Nursery
 from regbench.runner.worker import Worker
 
 PROGRESS = re.compile(r"Protocol .* to run\.|\d+/\d+ folds, about .* s")
@@ -55,6 +57,18 @@ def test_signals_at_random_moments_lose_nothing_and_leave_nothing(lab, undisturb
     assert f"{20 - len(stored)} of 20 folds to run" in lab.run("--jobs", 2)[1]
     assert lab.scores() == undisturbed
     assert lab.folds().items() >= stored.items()
+
+
+@linux_only
+def test_a_fold_that_was_reaped_as_the_run_ended_raises_nothing(task_of, monkeypatch):
+    def reaped(child, options):
+        real(child, options)
+        raise ChildProcessError
+
+    real, nursery = os.waitpid, object.__new__(Nursery)
+    monkeypatch.setattr(os, "waitpid", reaped)
+    monkeypatch.setattr(nursery, "_run", lambda *_: None)
+    assert "killed" in nursery._in_a_fork(task_of(find_spec("mean"), "holdout", 50), None).error
 
 
 @linux_only
