@@ -121,7 +121,11 @@ class Selection:
             if model.is_defined_on(name)
         }
         entrant = self.entrant(model, list(stored.values()), self.protocol)
-        return replace(entrant, cells={name: entrant.cells[stored[name]] for name in stored})
+        cells = {name: entrant.cells[stored[name]] for name in stored}
+        for name in cells:
+            if shorter := self.rerun.paper.datasets[name].protocol:
+                cells[name] = replace(cells[name], protocol=shorter)
+        return replace(entrant, cells=cells)
 
     def _papers_cells(self) -> list[Cell]:
         if not (places := self.places()):

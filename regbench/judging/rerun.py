@@ -11,6 +11,7 @@ from regbench.judging.readings import Reading, under_seeds
 from regbench.judging.sheet import Entrant, Line, Sheet, on_like_data
 from regbench.papers.paper import Paper
 from regbench.papers.published import published, quantity
+from regbench.papers.quoted import quoted_lines
 from regbench.protocols import find_protocol
 
 
@@ -74,11 +75,11 @@ class Rerun:
         if quantity(metric) == quantity(layout.metric):
             own = {line.row: line.readings for line in lines if line.row}
             claims = ruled_claims(paper, table, own)
-        title, protocol = (
-            f"{paper.name}, Table {table}: {layout.title}",
-            find_protocol(paper.protocol),
-        )
-        return Sheet(title, protocol, metric, layout, labels, lines, paper, table, claims)
+        title = f"{paper.name}, Table {table}: {layout.title}"
+        protocols = {paper.protocol_on(name) for name in shown}
+        protocol = find_protocol(protocols.pop() if len(protocols) == 1 else paper.protocol)
+        quoted = [] if models else quoted_lines(paper, metric, shown)
+        return Sheet(title, protocol, metric, layout, labels, lines, paper, table, claims, quoted)
 
 
 def _group(entrant: Entrant, groups: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ from regbench.judging.alignment import aligned
 from regbench.judging.claims import RuledClaim
 from regbench.judging.readings import Reading, under_seeds
 from regbench.papers.paper import Paper
+from regbench.papers.quoted import QuotedLine
 from regbench.papers.schema import Style
 from regbench.protocols import Protocol, find_protocol
 from regbench.scoring.metrics import METRICS, Metric
@@ -63,6 +64,7 @@ class Sheet:
     paper: Paper | None = None
     table: str | None = None
     claims: Sequence[RuledClaim] = ()
+    quoted: Sequence[QuotedLine] = ()
 
     @property
     def measure(self) -> Metric:

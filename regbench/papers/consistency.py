@@ -17,7 +17,7 @@ Mistakes = Iterator[tuple[Keys, str]]
 
 def consistent(paper: Paper) -> Paper:
     """A pydantic validator, so that the YAML reader can name the line."""
-    for check in (_rows, _tables, _notes, _claims):
+    for check in (_datasets, _rows, _tables, _notes, _claims):
         raise_first(check(paper))
     return paper
 
@@ -43,7 +43,17 @@ def _repeated(keys: Keys, names: list[str]) -> Mistakes:
     return ((keys, f"{name!r} is listed twice") for name in names if names.count(name) > 1)
 
 
+def _datasets(paper: Paper) -> Mistakes:
+    for name, entry in paper.datasets.items():
+        if entry.protocol and not all(
+            x.startswith("holdout") for x in (entry.protocol, paper.protocol)
+        ):
+            yield ("datasets", name, "protocol"), "only holdout may be cut short, as holdout:5"
+
+
 def _rows(paper: Paper) -> Mistakes:
+    for name, origin in paper.origins.items():
+        yield from _unknown(("origins", name), "dataset", origin.except_on, paper.datasets)
     for name, row in paper.rows.items():
         for key in ("per_dataset", "without"):
             yield from _unknown(("rows", name, key), "dataset", getattr(row, key), paper.datasets)
@@ -63,6 +73,7 @@ def _models(paper: Paper) -> Mistakes:
 
 
 def _tables(paper: Paper) -> Mistakes:
+    only_quoted = [row for row in paper.origins if row not in paper.rows]
     for name, table in paper.tables.items():
         place, datasets = ("tables", name), paper.datasets_of(name)
         yield from _unknown((*place, "datasets"), "dataset", datasets, paper.datasets)
@@ -74,7 +85,7 @@ def _tables(paper: Paper) -> Mistakes:
         yield from _unknown((*place, "labels"), "row of this table", table.labels, table.rows)
         for row, figures in table.published.items():
             keys = (*place, "published", row)
-            yield from _unknown(keys, "row of this table", [row], table.rows)
+            yield from _unknown(keys, "row of this table", [row], [*table.rows, *only_quoted])
             if len(figures) != len(datasets):
                 counts = f"{len(figures)} figures for {len(datasets)} datasets"
                 yield keys, f"{counts}; write null where nothing is printed"

@@ -39,7 +39,9 @@ def row_cell(row: str, dataset: str) -> Cell:
 
 
 def paper_of_row(row: str) -> Paper:
-    papers = {name: paper for paper in map(_shipped_paper, paper_names()) for name in paper.rows}
+    """The first that has it."""
+    last_first = map(_shipped_paper, reversed(paper_names()))
+    papers = {name: paper for paper in last_first for name in paper.rows}
     if row not in papers:
         raise unknown("row", row, papers)
     return papers[row]

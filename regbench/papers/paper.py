@@ -14,6 +14,7 @@ from regbench.papers.schema import (
     Layout,
     Name,
     Note,
+    Origin,
     Part,
     Prose,
     ProtocolName,
@@ -35,6 +36,8 @@ class Paper(Part):
     """Subtracted from the number of folds in the paper's standard deviations."""
     datasets: Annotated[dict[str, DatasetEntry], Field(min_length=1)]
     rows: dict[str, Row]
+    origins: dict[str, Origin] = Field(default_factory=dict)
+    """By row. One that is not among `rows` is only quoted."""
     tables: Annotated[dict[Name, Layout], Field(min_length=1)]
     """The main table first."""
     notes: tuple[Note, ...] = ()
@@ -66,7 +69,12 @@ class Paper(Part):
             shared.per_dataset[dataset].over(shared) if dataset in shared.per_dataset else shared
         )
         model, search = self.model_of(row), shared.search or self.search
-        return Cell(dataset, self.protocol, model, tuning.settings, tuning.grid, search=search)
+        protocol = self.protocol_on(dataset)
+        return Cell(dataset, protocol, model, tuning.settings, tuning.grid, search=search)
+
+    def protocol_on(self, dataset: str) -> str:
+        entry = self.datasets.get(dataset)
+        return (entry and entry.protocol) or self.protocol
 
     @property
     def folds(self) -> int:

@@ -6,6 +6,7 @@ from typing import Literal
 from regbench.papers.figure import Figure
 from regbench.papers.paper import Paper
 from regbench.papers.schema import Note
+from regbench.protocols import find_protocol
 from regbench.scoring.margins import published_tolerance
 from regbench.scoring.metrics import METRICS
 
@@ -85,7 +86,8 @@ def _corrected(paper: Paper, table: str, row: str, dataset: str, metric: str) ->
     for note in paper.notes:
         if note.covers(table, row, dataset):
             text, unit = note.figure or text, note.unit or unit
-    figure = Figure.parse(text, unit, paper.rows[row].spread or layout.spread, paper.folds)
+    folds = find_protocol(paper.protocol_on(dataset)).count
+    figure = Figure.parse(text, unit, paper.rows[row].spread or layout.spread, folds)
     if unit == metric:
         return figure
     log_scale = paper.datasets[dataset].log_scale

@@ -56,6 +56,23 @@ class DatasetEntry(Part):
     label: Name = ""
     log_scale: FiniteFloat | None = None
     """The mean over folds of ln(the target's standard deviation): `nll` minus `nll_z`."""
+    protocol: ProtocolName | None = None
+    """If not the paper's. It may differ from that only in its number of folds."""
+
+
+class Origin(Part):
+    """Where a row's figures were printed, if they are gathered from other papers."""
+
+    label: Name = ""
+    """For a row that is only quoted."""
+    source: Prose
+    first_hand: bool
+    """They are from the method's authors, and not from a paper that quotes or reruns it."""
+    same_splits: bool
+    """Its code shows that it used this protocol's very folds."""
+    except_on: list[str] = []
+    spread: Spread | None = None
+    """For a row that is only quoted, if not its table's."""
 
 
 class Tuning(Part):
@@ -122,6 +139,11 @@ class Layout(Style):
     @property
     def rows(self) -> list[str]:
         return [row for group in self.groups.values() for row in group]
+
+    @property
+    def quoted(self) -> list[str]:
+        """The rows that have figures and no rerun."""
+        return [row for row in self.published if row not in self.rows]
 
 
 class Note(Part):

@@ -1,11 +1,12 @@
 """The 90/10 splits of Hernández-Lobato and Adams (2015)."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from regbench.core.dataset import Dataset
+from regbench.core.errors import UsageError
 from regbench.protocols.base import Protocol, Split
 
 if TYPE_CHECKING:
@@ -17,6 +18,17 @@ class Holdout(Protocol):
     count = 20
     caption = f"{count} folds, each a random 90/10 split (holdout)"
     overlap = 10 / 90
+
+    @classmethod
+    def parse(cls, argument: str) -> Self:
+        """`holdout:5` has only the first five, as the literature does on large datasets."""
+        if argument not in ("", *map(str, range(2, cls.count + 1))):
+            raise UsageError(f"Write holdout, or holdout:N for its first 2 to {cls.count} splits.")
+        protocol = cls()
+        if argument and int(argument) < cls.count:
+            protocol.name, protocol.count = f"holdout:{argument}", int(argument)
+            protocol.caption = f"the first {argument} random 90/10 splits ({protocol.name})"
+        return protocol
 
     def splits(self, dataset: Dataset) -> Iterator[Split]:
         """The validation rows are the last fifth, so `Fold.known` is their training list."""

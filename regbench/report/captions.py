@@ -6,6 +6,7 @@ from math import prod
 from regbench.judging.readings import Reading
 from regbench.judging.sheet import Sheet
 from regbench.models.registry import registered
+from regbench.protocols import find_protocol
 from regbench.searches import find_search
 
 
@@ -31,11 +32,14 @@ def folds_and_seeds(sheet: Sheet) -> str:
     """Words that follow "over"."""
     seeds = sorted({seed for reading in sheet.readings for seed in reading.seeds})
     listed = ", ".join(map(str, seeds))
+    folds = sheet.protocol.caption
+    for name, label in sheet.datasets.items():
+        protocol = find_protocol(sheet.paper.protocol_on(name)) if sheet.paper else sheet.protocol
+        if protocol.name != sheet.protocol.name:
+            folds += f", and the first {protocol.count} on {label}"
     if len(seeds) > 1:
-        return f"{sheet.protocol.caption}, with seeds {listed} averaged within each fold"
-    return (
-        sheet.protocol.caption if seeds == [0] else f"{sheet.protocol.caption}, with seed {listed}"
-    )
+        return f"{folds}, with seeds {listed} averaged within each fold"
+    return folds if seeds == [0] else f"{folds}, with seed {listed}"
 
 
 def tuning(sheet: Sheet) -> str:

@@ -10,7 +10,7 @@ from regbench.core.errors import UsageError
 from regbench.judging.readings import Reading
 from regbench.judging.sheet import Line, Sheet, column
 from regbench.papers.schema import Note
-from regbench.report import captions, footnotes
+from regbench.report import captions, footnotes, literature
 from regbench.report.commands import Commands
 from regbench.report.emphasis import Emphasis
 from regbench.report.names import proper_name
@@ -52,12 +52,19 @@ class ScoreTable:
         rows: dict[str, list[list[Entry]]] = {}
         for position, line in enumerate(sheet.lines):
             rows.setdefault(line.group, []).append(self._row(position, line))
+        sections = [Section(group, each) for group, each in rows.items()]
+        if (
+            self._compared
+            and sheet.quoted
+            and any(x.figures for y in self._sheets for x in y.quoted)
+        ):
+            sections.append(literature.section(sheet, self.ranked))
         source = f"{sheet.paper.name} {sheet.table}" if sheet.paper else sheet.protocol.name
         headings = ["Model", *sheet.datasets.values(), *(["Rank"] if self.ranked else [])]
         return Table(
             self._caption(),
             header=list(map(Entry, headings)),
-            sections=[Section(group, each) for group, each in rows.items()],
+            sections=sections,
             notes=self._notes(sheet),
             name=f"{source} {sheet.metric}",
             layers=("rerun", "published", "verdict") if self._compared else (),
@@ -71,11 +78,13 @@ class ScoreTable:
 
     def records(self) -> list[Record]:
         """One for each cell, unrounded."""
-        return [
+        reruns: list[Record] = [
             {**self._record(line, dataset, reading), **self._asked_for(position, dataset)}
             for position, line in enumerate(self.sheet.lines)
             for dataset, reading in line.readings.items()
         ]
+        quoted = literature.records(self.sheet) if self.published and self.sheet.quoted else []
+        return reruns + [{**dict.fromkeys(reruns[0]), **each} for each in quoted]
 
     def estimate(self, reading: Reading) -> Estimate:
         protocol, paper = self.sheet.protocol, self.sheet.paper
@@ -144,6 +153,7 @@ class ScoreTable:
         notes += footnotes.on_marks(self._whole, self.commands)
         if self._compared:
             notes += footnotes.on_paper(sheet, self._letters, self.evidence)
+            notes += literature.notes(sheet)
         return notes
 
     def _row(self, position: int, line: Line) -> list[Entry]:

@@ -39,10 +39,10 @@ def test_the_page_opens_with_what_was_found_and_needs_nothing_else(page, awkward
     assert html.unescape(page).count(awkward) > 4  # In tables, leaderboards and legends.
 
 
-def test_without_results_it_covers_both_papers(cli, tmp_path):
+def test_without_results_it_covers_every_paper(cli, tmp_path):
     assert cli("report --out", tmp_path / "report.html").status == 0
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert re.findall(r"<b>\d+</b> ([a-z ]+)", page) == ["not run", "not run"]
+    assert re.findall(r"<b>\d+</b> ([a-z ]+)", page) == ["not run"] * 3
 
 
 def test_the_page_in_a_browser(page, program, tmp_path):
