@@ -96,11 +96,13 @@ class Results:
         found: dict[Path, Answer] = {}
         shapes: set[Shape] = set()
         for neighbour in self.shelf.neighbours(cell):
-            if neighbour.shape not in shapes:
-                shapes.add(neighbour.shape)
-                found |= {path: self._answer(cell, path) for path in self._paths(cell, neighbour)}
-            if any(answer.state == "complete" for answer in found.values()):
-                break
+            if neighbour.shape in shapes:
+                continue
+            shapes.add(neighbour.shape)
+            for path in self._paths(cell, neighbour):
+                found[path] = self._answer(cell, path)
+                if found[path].state == "complete":
+                    return list(found.values())
         if shapes:
             return list(found.values())
         faults = self.shelf.damaged(self.store.neighbours(cell))

@@ -3,34 +3,26 @@
 import io
 import signal
 import sys
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
 import regbench
-from regbench.cli.declare import GroupedHelp
+from regbench.cli.commands import COMMANDS, LazyCommands
 from regbench.core.errors import ModelError, UsageError
 from regbench.core.notes import note
 from regbench.core.startup import collect_less_often
 
-COMMANDS = (
-    *("run", "table", "check", "compare", "export", "plot", "report"),
-    *("study", "explain", "list", "fetch", "status"),
-)
-
 app = typer.Typer(
+    cls=LazyCommands,
     help="Rerun the tables of regression papers, and see whether the numbers come back.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for _name in COMMANDS:
-    _module = import_module(f"{__name__}.{_name}")
-    _command = getattr(_module, _name.replace("list", "list_"))
-    _example = f"\b\nExample:\n  regbench {_name} {_module.EXAMPLE}"  # \b keeps the lines apart.
-    app.command(_name, cls=GroupedHelp, short_help=_command.__doc__, epilog=_example)(_command)
+for _name, _summary in COMMANDS.items():
+    app.command(_name, short_help=_summary)(lambda: None)
 
 
 def _print_version(asked: bool) -> None:

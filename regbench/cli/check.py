@@ -23,7 +23,6 @@ def check(
     junit: Annotated[Path | None, output_option("Also write JUnit XML.", "FILE")] = None,
     out: Out = None,
 ) -> None:
-    """Exit 1 unless the stored results agree with a paper, or with earlier results."""
     from regbench.api import check as api
 
     gate = api.check(**given)

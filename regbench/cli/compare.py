@@ -9,7 +9,6 @@ EXAMPLE = "--model anchor-moe,ngboost --metric nll"
 
 @offers(CompareOptions, without=("with_model", "group"))
 def compare(given: Given, format: FormatName = None, out: Out = None) -> None:
-    """Test the first model against the others on shared folds, and rank them over datasets."""
     from regbench.api import compare as api
 
     emit(api.compare(**text_options(given, format, out)), out)

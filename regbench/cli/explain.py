@@ -18,7 +18,6 @@ HeatMap = Annotated[Path | None, output_option("Also draw the rules: .png, .pdf 
 def explain(
     given: Given, heatmap: HeatMap = None, format: FormatName = None, out: Out = None
 ) -> None:
-    """Fit a clusterwise model, and print its clusters and their linear rules."""
     if heatmap and heatmap.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise UsageError(f"Cannot draw {heatmap}: end its name in .png, .pdf or .svg.")
 

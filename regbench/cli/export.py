@@ -21,7 +21,6 @@ def export(
     ] = None,
     out: Out = None,
 ) -> None:
-    """Write stored scores or predictions, at full precision."""
     from regbench.api import export as api
     from regbench.report import records
 

@@ -10,7 +10,6 @@ EXAMPLE = "--paper cgclr --to mirror"
 
 @offers(FetchOptions)
 def fetch(given: Given) -> None:
-    """Download datasets ahead of time; all of them unless some are named."""
     from regbench.data import sources
     from regbench.data.files import fetch_each
     from regbench.papers import load_paper

@@ -21,7 +21,6 @@ def list_(
         str, Option(metavar="NAME", help="Show models' grids on this one.")
     ] = "concrete",
 ) -> None:
-    """List the datasets, models, papers or studies."""
     from regbench.api import listings
     from regbench.data.sources import find_source
 

@@ -18,7 +18,6 @@ File = Annotated[Path, output_option("The figure to write: .pdf, .svg or .png.",
 
 @offers(PlotOptions)
 def plot(given: Given, kind: KindName, out: File) -> None:
-    """Draw one figure for a manuscript."""
     from regbench.api import plot as api
 
     api.plot(cast(Kind, kind), out=out, **given)

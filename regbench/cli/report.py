@@ -15,7 +15,6 @@ Page = Annotated[Path, output_option("The page to write.", "FILE")]
 
 @offers(ReportOptions)
 def report(given: Given, out: Page = Path("report.html")) -> None:
-    """Write one self-contained HTML page of findings, tables and plots."""
     from regbench.api import report as api
 
     emit(api.report(**given), out)

@@ -23,7 +23,6 @@ DryRun = Annotated[
 
 @offers(RunOptions)
 def run(given: Given, dry_run: DryRun = False) -> None:
-    """Fit and score models on datasets, or all that a paper's tables need."""
     from regbench.api.overview import outcome_table, plan_table
     from regbench.api.run import carry_out, plan
 

@@ -9,7 +9,6 @@ EXAMPLE = "--results reference"
 
 @offers(ResultsOption)
 def status(given: Given) -> None:
-    """Show which cells are done, partial, failed, stale or damaged."""
     from regbench.api.overview import status_table
     from regbench.cells.lookup import Results
 

@@ -20,7 +20,6 @@ def study(
     name: Annotated[str, Argument(help="See `regbench list studies`.")],
     out: Folder = Path("figures"),
 ) -> None:
-    """Rerun one of a paper's figures or side experiments."""
     from regbench.api import study as api
     from regbench.report.formats import render
 

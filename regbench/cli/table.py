@@ -9,7 +9,6 @@ EXAMPLE = "--paper cgclr --with my_model.py:Neighbours --rank --no-published --o
 
 @offers(TableOptions)
 def table(given: Given, format: FormatName = None, out: Out = None) -> None:
-    """Print a paper's tables beside their reruns, or any models on any datasets."""
     from regbench.api import table as api
 
     emit(api.table(**text_options(given, format, out)), out)

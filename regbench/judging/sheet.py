@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from regbench.cells.lookup import Results
 from regbench.core.cell import Cell
@@ -73,6 +74,11 @@ class Sheet:
     @property
     def readings(self) -> Iterator[Reading]:
         return (reading for line in self.lines for reading in line.readings.values())
+
+    @cached_property
+    def all_shipped(self) -> bool:
+        """Every figure is from the reference results."""
+        return {each.from_reference for each in self.readings if each.has_figure} == {True}
 
     @property
     def groups(self) -> dict[str, list[Line]]:

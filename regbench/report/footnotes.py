@@ -30,7 +30,7 @@ _ALL_SHIPPED = "Every score is from the reference results that ship with regbenc
 
 def marks(reading: Reading, sheet: Sheet) -> str:
     """Reference results are marked one by one only where the table mixes sources."""
-    shipped = reading.from_reference and not _all_shipped(sheet)
+    shipped = reading.from_reference and not sheet.all_shipped
     return marks_for_readers(reading) + (REFERENCE if shipped else "")
 
 
@@ -61,7 +61,7 @@ def on_marks(sheet: Sheet, commands: Commands) -> list[str]:
     if any(line.added for line in sheet.lines):
         used.add(ADDED)
     notes = [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
-    if _all_shipped(sheet):
+    if sheet.all_shipped:
         notes.append(_ALL_SHIPPED)
     flaws = {reading.flaw for reading in sheet.readings}
     notes += [f"{word.capitalize()}: {why}" for word, why in ABSENT.items() if word in flaws]
@@ -85,7 +85,7 @@ def housekeeping(sheet: Sheet, commands: Commands) -> list[str]:
 
 
 def _shipped_rows(sheet: Sheet) -> Iterator[str]:
-    if _all_shipped(sheet):
+    if sheet.all_shipped:
         yield _ALL_SHIPPED
         return
     names = []
@@ -153,10 +153,6 @@ def _lettered(letters: Mapping[Note, str], evidence: bool) -> list[str]:
         return notes
     openings = (re.split(r"(?<=[.?!])\s+(?=[A-Z])", note, maxsplit=1)[0] for note in notes)
     return [*map(Gist, openings), "--evidence gives the lettered notes in full."]
-
-
-def _all_shipped(sheet: Sheet) -> bool:
-    return {r.from_reference for r in sheet.readings if r.has_figure} == {True}
 
 
 def _counts(verdicts: Sequence[str]) -> str:

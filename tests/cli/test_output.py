@@ -78,3 +78,10 @@ def test_help_groups_options_and_cuts_no_summary_short(cli, monkeypatch):
     how = cli("run --help").out.partition("How it runs:")[2].partition("\n\n")[0]
     assert "--jobs" in how
     assert "--dataset" not in how
+
+
+def test_the_list_of_commands_declares_no_options():
+    command = [sys.executable, "-X", "importtime", "-m", "regbench", "--help"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "regbench.cli.commands" in imported
+    assert "regbench.api" not in imported

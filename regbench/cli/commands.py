@@ -1,0 +1,42 @@
+"""The commands. Only the one that is typed has its options declared, so start-up is quick."""
+
+from importlib import import_module
+from typing import Any
+
+import typer
+from typer.core import TyperGroup
+
+COMMANDS = {
+    "run": "Fit and score models on datasets, or all that a paper's tables need.",
+    "table": "Print a paper's tables beside their reruns, or any models on any datasets.",
+    "check": "Exit 1 unless the stored results agree with a paper, or with earlier results.",
+    "compare": "Test the first model against the others on shared folds, and rank them all.",
+    "export": "Write stored scores or predictions, at full precision.",
+    "plot": "Draw one figure for a manuscript.",
+    "report": "Write one self-contained HTML page of findings, tables and plots.",
+    "study": "Rerun one of a paper's figures or side experiments.",
+    "explain": "Fit a clusterwise model, and print its clusters and their linear rules.",
+    "list": "List the datasets, models, papers or studies.",
+    "fetch": "Download datasets ahead of time; all of them unless some are named.",
+    "status": "Show which cells are done, partial, failed, stale or damaged.",
+}
+"""Each has a module of its name in this package, with the function and an `EXAMPLE`."""
+
+
+class LazyCommands(TyperGroup):
+    """Holds stand-ins that have only a summary, and builds the real command when it is named."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
+        name, _, rest = super().resolve_command(ctx, args)
+        return name, name and _build(name), rest
+
+
+def _build(name: str) -> Any:
+    from regbench.cli.declare import GroupedHelp
+
+    module = import_module(f"regbench.cli.{name}")
+    function = getattr(module, name.replace("list", "list_"))
+    example = f"\b\nExample:\n  regbench {name} {module.EXAMPLE}"  # \b keeps the lines apart.
+    alone = typer.Typer(add_completion=False, rich_markup_mode=None)
+    alone.command(name, cls=GroupedHelp, help=COMMANDS[name], epilog=example)(function)
+    return typer.main.get_command(alone)
