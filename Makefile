@@ -20,7 +20,7 @@ else ifneq ($(TORCH_INDEX),)
 	$(PIP_INSTALL) --no-deps --retries 0 --timeout 5 --index-url $(TORCH_INDEX) torch 2>/dev/null || \
 		echo "No PyTorch from $(TORCH_INDEX). Taking the default build, which on Linux has CUDA."
 endif
-	$(PIP_INSTALL) --editable '.[dev,cluster,baselines]'
+	$(PIP_INSTALL) --editable '.[dev,cluster,baselines,openml]'
 	touch .venv/installed $@
 
 DEMO := --dataset diabetes --model cgclr,lightgbm,linear,mean --results results/demo

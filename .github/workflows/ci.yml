@@ -58,7 +58,7 @@ jobs:
           cache-dependency-path: constraints.txt
       - run: brew install libomp
         if: runner.os == 'macOS'
-      - run: pip install --constraint constraints.txt --editable ".[dev,cluster,baselines]"
+      - run: pip install --constraint constraints.txt --editable ".[dev,cluster,baselines,openml]"
       - run: regbench run --dataset diabetes --model cgclr,lightgbm,linear,mean
       - run: regbench fetch --to "$REGBENCH_DATA_DIR"
       # With CI=true, a test that lacks LaTeX or a browser would fail instead of skipping.

@@ -11,6 +11,7 @@ from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
 from regbench.data.imputation import impute
+from regbench.data.openml.names import task_number
 from regbench.data.sources import refuse_unused_reading
 from regbench.runner.splitting import SplitData
 
@@ -32,13 +33,14 @@ class Loaded:
 
 @takes(LoadOptions)
 def load(options: LoadOptions) -> Loaded:
-    """The rows and folds that `run` gives a model. The protocol is `nested-cv` unless named."""
+    """The rows and folds that `run` gives a model. By default `nested-cv`, or a task's own."""
     scope = Results(data=options.data, writing=True).scope
     names = named_datasets(options.dataset, scope)
     if len(names) != 1:
         raise UsageError("Load one dataset at a time.")
     refuse_unused_reading(options, scope.sources.values())
-    protocol = scope.protocol(scope.admit_protocol(options.protocol or "nested-cv"))
+    usual = "task" if task_number(names[0]) else "nested-cv"
+    protocol = scope.protocol(scope.admit_protocol(options.protocol or usual))
     data = SplitData.of(scope.sources[names[0]], protocol)
     for remark in () if options.quiet else data.source.notes:
         note(remark)

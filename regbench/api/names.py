@@ -9,6 +9,7 @@ from regbench.cells.scope import Scope
 from regbench.core.cell import Cell, Grid, Settings
 from regbench.core.errors import UsageError, unknown
 from regbench.core.typed import parse_variant
+from regbench.data.sources import with_suites_expanded
 from regbench.models.external import is_external
 from regbench.models.registry import registered
 from regbench.papers.loading import paper_of_row, row_cell
@@ -102,7 +103,7 @@ def named_datasets(given: Any, scope: Scope) -> list[str]:
             typed.append(str(item))
         else:
             tables.append(_table(item, name, scope, tables))
-    return [*scope.admit_datasets(typed), *tables]
+    return [*scope.admit_datasets(with_suites_expanded(typed, scope.data)), *tables]
 
 
 def _table(table: Any, name: str | None, scope: Scope, taken: Sequence[str]) -> str:

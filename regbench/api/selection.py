@@ -20,6 +20,7 @@ from regbench.api.options.selection import CellOptions
 from regbench.cells.lookup import Results
 from regbench.core.cell import Cell
 from regbench.core.errors import UsageError
+from regbench.data.openml.names import task_number
 from regbench.judging.rerun import Rerun
 from regbench.judging.sheet import Entrant
 from regbench.papers import Paper, load_paper
@@ -63,7 +64,9 @@ class Selection:
         return self.scope.admit_protocol(typed) if typed else None
 
     def usual_protocol(self, models: Sequence[NamedModel]) -> str:
-        """`holdout` when every model is probabilistic. A user's model is imported to find out."""
+        """`task` on OpenML; `holdout` if all models are probabilistic. A user's is imported."""
+        if any(map(task_number, self.datasets)):
+            return "task"
         specs = (self.scope.spec(each.model) for each in models)
         return "holdout" if all(spec.predicts_distribution() for spec in specs) else "nested-cv"
 

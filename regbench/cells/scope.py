@@ -13,6 +13,7 @@ from regbench.core.cell import Cell
 from regbench.core.errors import UsageError, unknown
 from regbench.core.results import Experiment
 from regbench.data.catalogue import own_catalogue, shipped_catalogue
+from regbench.data.openml.names import task_number
 from regbench.data.options import DataOptions
 from regbench.data.sources import Source, file_and_target, find_source, table_source
 from regbench.models.external import ExternalSpec, absent_spec, external_spec, is_external
@@ -156,7 +157,7 @@ class Scope:
         if text in self._catalogued or (self.writing and not found):
             return [self.admit_source(find_source(text, self.data))]
         if found is None:
-            return self._stored_datasets(text)
+            return [text] if task_number(text) else self._stored_datasets(text)
         file, names = found[0], self._names["dataset"]
         target = found[1] or self.data.target
         reading = {**self.data.reading, "target": target or ""}

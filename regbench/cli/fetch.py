@@ -16,6 +16,7 @@ def fetch(given: Given) -> None:
 
     names, paper, to = given.pop("dataset", []), given.pop("paper", None), given.pop("to", None)
     data, to = DataOptions(**given), to and to.expanduser()
+    names = sources.with_suites_expanded(names, data)
     names += load_paper(paper).datasets if paper else ()
     names = names or [entry.name for entry in sources.catalogue_entries(data)]
     for name, paths in fetch_each(names, lambda name: sources.fetch(name, data, to)):

@@ -34,6 +34,8 @@ class Dataset:
     """Each row's group, or its place in time, from 0. None unless a `KeyColumn` was asked for."""
     skipped: int = 0
     """Rows of the file that were left out for want of a target."""
+    splits: Indices | None = None
+    """Of an OpenML task: for each fold, the part that each row is in."""
 
 
 @dataclass(frozen=True, eq=False)

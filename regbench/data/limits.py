@@ -13,6 +13,8 @@ MAX_CELLS = 10**8
 MAX_SHEET_CELLS = 2 * 10**7
 """A worksheet is held in memory as a full rectangle, at 32 bytes a cell."""
 
+MAX_FOLDS = 1_000
+
 MIN_ROWS = 20
 """Fewer would leave a holdout fold a single test row, or none."""
 

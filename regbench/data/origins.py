@@ -9,8 +9,9 @@ from regbench.core.errors import UsageError
 from regbench.data.catalogue import CatalogueEntry, own_catalogue, shipped_catalogue
 from regbench.data.checksums import version
 from regbench.data.files import obtain
+from regbench.data.openml.names import task_number
 from regbench.data.options import DataOptions
-from regbench.data.sources import Source, table_source
+from regbench.data.sources import Source, find_source, table_source
 from regbench.data.tables import revision
 
 _OFFLINE = DataOptions(offline=True)
@@ -24,6 +25,8 @@ def source_today(name: str, origin: Mapping[str, str]) -> Source | None:
         elif "catalogue" in origin:
             path = Path(origin["catalogue"])
             source = Source(name, _own_entries(path, version(path))[name], _OFFLINE, path.parent)
+        elif task_number(name):
+            source = find_source(name, _OFFLINE)
         else:
             source = Source(name, shipped_catalogue()[name])
         source.identity_at(revision.FIRST)  # Its files must be there.

@@ -17,6 +17,7 @@ from regbench.data.builtin import load_builtin
 from regbench.data.catalogue import CatalogueEntry, DataFile, own_catalogue, shipped_catalogue
 from regbench.data.checksums import checksum
 from regbench.data.files import add_to_mirror, obtain
+from regbench.data.openml.names import SUITES, task_number
 from regbench.data.options import DataOptions
 from regbench.data.tables import revision
 
@@ -98,6 +99,13 @@ class Source:
     def load(self) -> Dataset:
         return self.contents.dataset
 
+    def fetch(self, to: Path | None) -> list[Path]:
+        paths = []
+        for file in self.entry.files:
+            copy = obtain(file, self.options, self.folder)
+            paths.append(add_to_mirror(copy, file, to) if to and file.urls else copy.path)
+        return paths
+
     @cached_property
     def contents(self) -> Contents:
         entry = self.entry
@@ -154,7 +162,20 @@ def find_source(name: str, options: DataOptions = _DEFAULTS) -> Source:
     if options.catalogue and name in own:
         path = Path(options.catalogue).resolve()
         return Source(name, own[name], options, path.parent, {"catalogue": str(path)})
+    if (number := task_number(name)) and not _exists(name):
+        from regbench.data.openml.source import task_source
+
+        return task_source(number, options)
     return _file_source(name, options, known=[*shipped_catalogue(), *own])
+
+
+def with_suites_expanded(names: Iterable[str], options: DataOptions) -> list[str]:
+    """A user's own file or entry keeps its name, even if that is a suite's."""
+    expanded = []
+    for name in names:
+        own = name not in SUITES or Path(name).is_file() or name in own_catalogue(options.catalogue)
+        expanded += [name] if own else SUITES[name]
+    return expanded
 
 
 def find_sources(names: Iterable[str], options: DataOptions = _DEFAULTS) -> list[Source]:
@@ -183,12 +204,7 @@ def catalogue_entries(options: DataOptions = _DEFAULTS) -> list[Listing]:
 def fetch(name: str, options: DataOptions = _DEFAULTS, to: Path | None = None) -> list[Path]:
     """Gets a dataset's files, into the mirror `to` if one is given, and says where they are."""
     options = replace(options, data_dir=options.mirror or to)
-    source = find_source(name, options)
-    paths = []
-    for file in source.entry.files:
-        copy = obtain(file, options, source.folder)
-        paths.append(add_to_mirror(copy, file, to) if to and file.urls else copy.path)
-    return paths
+    return find_source(name, options).fetch(to)
 
 
 def file_and_target(name: str) -> tuple[Path, str | None] | None:
@@ -226,6 +242,8 @@ def flag(option: str) -> str:
 
 def _file_source(name: str, options: DataOptions, known: list[str]) -> Source:
     if (found := file_and_target(name)) is None:
+        if name.startswith("openml/"):
+            raise UsageError(f"Name an OpenML task by its number, as openml/361234, not {name}.")
         if "." in name or os.sep in name:
             raise UsageError(f"There is no file {name}. Paths start from {Path.cwd()}.")
         raise unknown("dataset", name, known)

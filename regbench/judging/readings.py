@@ -57,7 +57,8 @@ class Reading:
 
     @cached_property
     def protocol(self) -> Protocol:
-        return find_protocol(self.cell.protocol)
+        origin = self.experiments[0].origin if self.experiments else {}
+        return find_protocol(self.cell.protocol).on(origin)
 
     @cached_property
     def experiments(self) -> list[Experiment]:

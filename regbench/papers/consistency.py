@@ -85,6 +85,8 @@ def _tables(paper: Paper) -> Mistakes:
         yield from _unknown((*place, "labels"), "row of this table", table.labels, table.rows)
         for row, figures in table.published.items():
             keys = (*place, "published", row)
+            if paper.protocol == "task":
+                yield keys, "figures cannot be judged under `task`, whose folds vary in number"
             yield from _unknown(keys, "row of this table", [row], [*table.rows, *only_quoted])
             if len(figures) != len(datasets):
                 counts = f"{len(figures)} figures for {len(datasets)} datasets"

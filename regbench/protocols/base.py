@@ -48,6 +48,10 @@ class Protocol(ABC):
             raise UsageError(f"The protocol {cls.name} takes nothing after a colon.")
         return cls()
 
+    def on(self, origin: Mapping[str, str]) -> "Protocol":
+        """What it comes to for the dataset of this origin, if that decides its folds."""
+        return self
+
     @abstractmethod
     def splits(self, dataset: Dataset) -> Iterable[Split]:
         """Raises `UsageError` if this dataset cannot be split so."""

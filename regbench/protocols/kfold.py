@@ -6,9 +6,8 @@ from typing import Self
 
 from regbench.core.dataset import Dataset
 from regbench.core.errors import UsageError
+from regbench.data.limits import MAX_FOLDS
 from regbench.protocols.base import VALIDATION_SHARE, Protocol, Split
-
-MAX_FOLDS = 1_000
 
 
 class KFold(Protocol):

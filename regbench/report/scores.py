@@ -87,7 +87,7 @@ class ScoreTable:
         return reruns + [{**dict.fromkeys(reruns[0]), **each} for each in quoted]
 
     def estimate(self, reading: Reading) -> Estimate:
-        protocol, paper = self.sheet.protocol, self.sheet.paper
+        protocol, paper = reading.protocol, self.sheet.paper
         if self.corrected:
             return protocol.corrected(reading.values)
         return protocol.estimate(reading.values, paper.ddof if paper else 1)

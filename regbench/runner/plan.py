@@ -132,8 +132,8 @@ def make_plan(cells: Iterable[Cell], results: Results, demand: Demand) -> list[J
     for cell in cells:
         if (key := (cell.dataset, cell.protocol)) not in datasets:
             protocol = scope.protocol(cell.protocol)
-            protocol.check_folds(demand.folds)
             datasets[key] = SplitData.of(scope.sources[cell.dataset], protocol)
+            datasets[key].protocol.check_folds(demand.folds)
         job = _job(cell, scope.spec(cell.model), datasets[key], store, demand)
         jobs.setdefault(store.path(job.cell), job)
     return list(jobs.values())

@@ -21,6 +21,7 @@ class SplitData:
 
     @classmethod
     def of(cls, source: Source, protocol: Protocol) -> "SplitData":
+        protocol = protocol.on(source.origin)
         return cls(replace(source, key=protocol.key) if protocol.key else source, protocol)
 
     @cached_property

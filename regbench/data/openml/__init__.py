@@ -1,0 +1,1 @@
+"""OpenML's regression tasks, as datasets that bring their own splits."""

@@ -1,0 +1,49 @@
+"""The splits that an OpenML task brings."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from regbench.core.dataset import Dataset
+from regbench.core.errors import UsageError
+from regbench.data.openml.task import TEST, TRAIN
+from regbench.protocols.base import VALIDATION_SHARE, Protocol, Split
+
+
+@dataclass
+class TasksOwn(Protocol):
+    """Its count and overlap are those of one task, and are 0 until it is put `on` one."""
+
+    name = "task"
+    caption = "each OpenML task's own folds (task)"
+
+    count: int = 0
+    overlap: float = 0.0
+
+    def on(self, origin: Mapping[str, str]) -> Protocol:
+        if "folds" not in origin:
+            return self
+        return TasksOwn(int(origin["folds"]), float(origin["overlap"]))
+
+    def check_folds(self, first: int | None) -> None:
+        if self.count:  # Otherwise `splits` has the better message.
+            super().check_folds(first)
+
+    def splits(self, dataset: Dataset) -> Iterator[Split]:
+        from sklearn.model_selection import train_test_split
+
+        if dataset.splits is None:
+            raise UsageError(
+                f"{dataset.name} is no OpenML task, so it has no splits of its own. "
+                "Run it apart, or name a --protocol for all the datasets."
+            )
+        for fold, parts in enumerate(dataset.splits):
+            known, test = np.flatnonzero(parts == TRAIN), np.flatnonzero(parts == TEST)
+            train, validation = train_test_split(
+                known, test_size=VALIDATION_SHARE, random_state=fold
+            )
+            yield train, validation, test
+
+
+KIND = TasksOwn
