@@ -92,8 +92,8 @@ class ParamsOption(Selecting):
 class ProtocolOption(Selecting):
     protocol: str | None = option(
         None,
-        "How rows are split: holdout, nested-cv, kfold:K, kfold:KxR, group:COLUMN, time:COLUMN "
-        "or file:SPLITS.csv.",
+        "How rows are split: holdout, nested-cv, kfold:K, kfold:KxR, group:COLUMN, time:COLUMN, "
+        "file:SPLITS.csv, or task for OpenML's own.",
         "NAME",
     )
 
