@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-EDITABLE = "--editable .[dev,cluster]"
+EDITABLE = "--editable .[dev,cluster,baselines,openml]"
 
 pytestmark = pytest.mark.skipif(os.name == "nt" or not shutil.which("make"), reason="needs make")
 
