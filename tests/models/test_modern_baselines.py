@@ -82,10 +82,10 @@ def test_a_model_that_needs_its_validation_rows_is_not_refitted():
 
 def test_realmlps_refit_stops_at_the_epoch_that_was_best():
     (X, y, _, _), (X_val, _, _, _) = rows(300), rows(50, seed=1)
-    settings = {"epochs": 12, "width": 16, "random_state": 0}
+    settings = {"epochs": 40, "width": 64, "random_state": 0}
     y_val = 200 - rows(50, seed=1)[1]  # Learning the slope only takes it further from these.
     model = RealMLP(**settings).fit(X, y, X_val, y_val)
-    assert model.refit_settings()["stop_epoch"] < 12
+    assert model.refit_settings()["stop_epoch"] < 40
     # Validating draws random numbers, so the second fit has rows too: ones that favour training on.
     again = RealMLP(**settings, **model.refit_settings()).fit(X, y, X_val, rows(50, seed=1)[1])
     np.testing.assert_allclose(again.predict(X_val), model.predict(X_val), rtol=1e-5)
