@@ -26,5 +26,5 @@ SPEC = ModelSpec(
     lean=_ONE_SETTING,
     reduction="One setting (utilisation 1, diversity 0, accuracy 1) and the paper's stopping rule.",
     smoke={**_ONE_SETTING, "epochs": [15]},
-    rungs=Rungs(steps=(200, 600, 1800), usual=4500),
+    rungs=Rungs(steps=(200, 600, 1800), usual=4500, validated=True),
 )
