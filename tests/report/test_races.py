@@ -1,7 +1,9 @@
 """How readers treat a raced result."""
 
 import json
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -68,3 +70,14 @@ def test_only_a_validated_race_decides_a_claim(store, validate, validated, rulin
     lines = regbench.table(paper="cgclr", dataset="bike", format="markdown").splitlines()
     (claim,) = (line for line in lines if "small-coverage baselines" in line)
     assert f"{ruling} on BIKE" in claim
+
+
+def test_the_validated_races_are_those_within_one_percent_in_the_manual():
+    page = (Path(__file__).parents[2] / "docs" / "performance.md").read_text(encoding="utf-8")
+    passed = set()
+    for model, figures in re.findall(r"^\| `(\w+)` \|(.*)\| (?:yes|no) \|$", page, re.MULTILINE):
+        gaps = [float(each) for each in re.findall(r"([\d.]+)%", figures)]
+        if len(gaps) == 2 and max(gaps) <= 1:
+            passed.add(model)
+    validated = {name for name, spec in registered().items() if spec.rungs and spec.rungs.validated}
+    assert validated == passed

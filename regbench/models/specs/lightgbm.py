@@ -1,4 +1,3 @@
-from dataclasses import replace
 from math import log2
 
 from regbench.core.cell import Grid, Settings, Shape
@@ -29,7 +28,7 @@ SPEC = ModelSpec(
     lean=lean,
     reduction="By rows × columns: above 200,000, rate 0.1 only; above 800,000, also depth 7 only.",
     smoke=boosting_grid.SMOKE,
-    rungs=replace(boosting_grid.RUNGS, validated=False),  # It has not been benchmarked.
+    rungs=boosting_grid.RUNGS,
     # After TabArena's space (Erickson et al. 2025). docs/protocols.md lists the departures.
     space={
         "learning_rate": LogUniform(0.005, 0.1),

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from regbench.models.ranges import LogUniform, Uniform
 from regbench.models.spec import ModelSpec
 from regbench.models.trees import boosting_grid
@@ -12,7 +14,7 @@ SPEC = ModelSpec(
     lean=boosting_grid.lean,
     reduction=boosting_grid.REDUCTION,
     smoke=boosting_grid.SMOKE,
-    rungs=boosting_grid.RUNGS,
+    rungs=replace(boosting_grid.RUNGS, validated=True),
     # After TabArena's space (Erickson et al. 2025). docs/protocols.md lists the departures.
     space={
         "learning_rate": LogUniform(0.005, 0.1),

@@ -41,4 +41,4 @@ def _work(shape: Shape, settings: Settings) -> float:
     return float((settings["max_depth"] or 9) + 1) / 6
 
 
-RUNGS = Rungs(steps=(60, 200, 500), usual=1000, work=_work, validated=True)
+RUNGS = Rungs(steps=(60, 200, 500), usual=1000, work=_work)
