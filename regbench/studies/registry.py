@@ -45,6 +45,14 @@ STUDIES = (
     Study("f-test", "cgclr", "Section 4.1", "The F-test's K beside test error", ("synthetic",)),
     Study("least-k", "cgclr", "Table 8", "The least K to tie and beat Node-GA²M", _CGCLR_SETS, 20),
     Study(
+        "cases",
+        "cgclr",
+        "Tables 9-11",
+        "The printed rules beside explain's, and beside other seeds'",
+        ("housing", "concrete"),
+        runs=5,
+    ),
+    Study(
         "scaling",
         "cgclr",
         "Tables 13, 14",
