@@ -34,8 +34,11 @@ class Study:
     """It fits nothing: `--dataset` and `--model` select among the stored results."""
 
     def run(self, setup: "Setup") -> "Findings":
+        from regbench.studies.threads import one_thread
+
         module = import_module(f"{__package__}.{self.paper}.{self.name}".replace("-", "_"))
-        findings: Findings = module.run(setup)
+        with one_thread():
+            findings: Findings = module.run(setup)
         return findings
 
 

@@ -2,6 +2,8 @@ import subprocess
 import sys
 
 import pytest
+import torch
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from regbench.api.run import run
 from regbench.api.study import study
@@ -88,6 +90,23 @@ def test_a_failed_fit_exits_with_its_cause(command, monkeypatch):
 
     monkeypatch.setattr("regbench.models.clusterwise.cgclr.CGCLR.fit", diverge)
     assert command("study", "f-test") == (1, "", "Error: training diverged\n")
+
+
+def test_a_study_fits_on_one_thread_and_gives_the_others_back(monkeypatch):
+    def threads():
+        return {torch.get_num_threads(), *(pool["num_threads"] for pool in threadpool_info())}
+
+    def report(*_):
+        raise ModelError(f"threads: {threads()}")
+
+    monkeypatch.setattr("regbench.studies.anchor_moe.sweep.run", report)
+    torch.get_num_threads()  # Its first use resets the OpenMP pool.
+    with threadpool_limits(2):
+        before = threads()
+        assert 2 in before
+        with pytest.raises(ModelError, match=r"threads: \{1\}"):
+            study("sweep", "diabetes", quiet=True)
+        assert threads() == before
 
 
 def test_shipped_results_are_read_and_the_rest_is_run_and_stored(monkeypatch, tmp_path):

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from threadpoolctl import threadpool_limits
 
 from regbench.models.base import Rows
 from regbench.report.style import PALETTE, panels, styled
@@ -79,12 +78,11 @@ def _measure(setup: Setup, entrant: Contender, known: Rows, test: Rows) -> Measu
     # A first fit keeps compilation out of the times.
     model.fit(known.X[:_WARM_UP_ROWS], known.y[:_WARM_UP_ROWS]).predict_distribution(test.X[:2])
     rows = slice(_SMOKE_ROWS if setup.smoke else entrant.most_rows)  # The split shuffled them.
-    with threadpool_limits(1):
-        start = time.process_time()
-        model.fit(known.X[rows], known.y[rows])
-        fitted, queries = time.process_time(), 0
-        while (spent := time.process_time() - fitted) < _QUERY_SECONDS or not queries:
-            predicted, queries = model.predict_distribution(test.X), queries + 1
+    start = time.process_time()
+    model.fit(known.X[rows], known.y[rows])
+    fitted, queries = time.process_time(), 0
+    while (spent := time.process_time() - fitted) < _QUERY_SECONDS or not queries:
+        predicted, queries = model.predict_distribution(test.X), queries + 1
     counts = operations_and_parameters(entrant.model, model)
     cost = Cost(*counts, fitted - start, queries * len(test.y) / spent)
     return Measured(entrant, cost, float(predicted.crps(test.y).mean()))

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from threadpoolctl import threadpool_limits
 
 from regbench.core.arrays import Floats
 from regbench.models.base import Rows
@@ -78,8 +77,7 @@ def _measure(setup: Setup, name: str, k: int, train: Rows, validation: Rows) -> 
         return (time.process_time() - start) / len(history)
 
     fit(1)  # Loads the compiled code.
-    with threadpool_limits(1):
-        seconds = 100 * np.median([seconds_per_epoch() for _ in range(setup.runs)])
+    seconds = 100 * np.median([seconds_per_epoch() for _ in range(setup.runs)])
     tracemalloc.start()
     try:
         fit(2)
