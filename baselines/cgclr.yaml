@@ -257,6 +257,13 @@ notes:
       K = 24 is printed for both the tie and the win, with intervals that do not overlap. The win's
       interval is also Table 2's, so the K behind the tie is unknown.
   - kind: known gap
+    rows: [cgclr/win]
+    datasets: [bike]
+    evidence: >
+      Cause not found. With five rules we score better than printed, and with four we still do (49.31).
+      The same code reproduces the dataset's other values of K and λ. The printed interval is over
+      twice as wide as ours, as it would be if some of its fits had left a rule unused.
+  - kind: known gap
     rows: [cgclr]
     datasets: [concrete]
     evidence: >
