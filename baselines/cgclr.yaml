@@ -257,6 +257,14 @@ notes:
       K = 24 is printed for both the tie and the win, with intervals that do not overlap. The win's
       interval is also Table 2's, so the K behind the tie is unknown.
   - kind: known gap
+    rows: [node-ga2m]
+    datasets: [bike]
+    evidence: >
+      We score worse than printed, and so does the nodegam package. On the first fold, with batches of
+      512, it gives 61.1, and four seeds of ours 61.4 to 62.5. One lead is the coding: with the 12
+      original columns in place of the 51 one-hot ones, our full run of that fold falls from 61.1 to
+      56.3. But the paper says that it codes one-hot. CG-CLR's score is below the printed figure too.
+  - kind: known gap
     rows: [cgclr/win]
     datasets: [bike]
     evidence: >
