@@ -263,7 +263,7 @@ notes:
       We score worse than printed, and so does the nodegam package. On the first fold, with batches of
       512, it gives 61.1, and four seeds of ours 61.4 to 62.5. One lead is the coding: with the 12
       original columns in place of the 51 one-hot ones, our full run of that fold falls from 61.1 to
-      56.3. But the paper says that it codes one-hot. CG-CLR's score is below the printed figure too.
+      56.3. But the paper says that it codes one-hot. CG-CLR also beats the printed 54.4.
   - kind: known gap
     rows: [cgclr/win]
     datasets: [bike]
