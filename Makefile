@@ -5,6 +5,9 @@ PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constrai
 export TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 INSTALLED := .venv/installed$(if $(filter 1,$(CUDA)),-cuda)
 DEVICE ?= cuda
+JOBS ?= 2
+# A file's tests share their costly fixtures, so they stay in one process.
+PYTEST := $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile
 
 .PHONY: install demo lint test test-all gate gpu-check tables
 
@@ -38,10 +41,10 @@ lint: install
 	$(BIN)/lint-imports
 
 test: lint
-	$(BIN)/pytest -m 'not slow'
+	$(PYTEST) -m 'not slow'
 
 test-all: lint
-	$(BIN)/pytest
+	$(PYTEST)
 
 # Reruns three cheap cells from nothing, and judges them against the papers.
 gate: install
