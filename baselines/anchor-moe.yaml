@@ -299,11 +299,12 @@ notes:
       and smaller leaves come no closer.
   - kind: known gap
     rows: [concrete-dropout]
-    datasets: [boston, concrete, energy, yacht]
+    datasets: [boston, concrete, energy, kin8nm, yacht]
     evidence: >
       We score better than the quoted figures, which imply far too wide a spread. On Boston,
-      Concrete, Energy and Yacht the RMSEs published with them are 2.65, 4.46, 0.46 and 0.57. A Normal
-      with those errors needs a spread of 5.4, 12.5, 4.0 and 2.2 to score as badly as quoted.
+      Concrete, Energy, Kin8nm and Yacht the RMSEs published with them are 2.65, 4.46, 0.46, 0.07 and
+      0.57. A Normal with those errors needs a spread of 5.4, 12.5, 4.0, 0.20 and 2.2 to score as badly
+      as quoted.
   - kind: known gap
     rows: [mc-dropout]
     datasets: [energy, kin8nm, naval]

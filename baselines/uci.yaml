@@ -238,7 +238,7 @@ notes:
       That gives a lower RMSE than quoted on Kin8nm, Protein and Yacht, and a higher NLL on Naval.
   - kind: known gap
     rows: [concrete-dropout]
-    datasets: [boston, concrete, energy, wine-red, yacht]
+    datasets: [boston, concrete, energy, kin8nm, wine-red, yacht]
     tables: [1b]
     evidence: >
       We score better than the quoted figures, which imply far too wide a spread for the RMSEs that
