@@ -306,6 +306,13 @@ notes:
       0.57. A Normal with those errors needs a spread of 5.4, 12.5, 4.0, 0.20 and 2.2 to score as badly
       as quoted.
   - kind: known gap
+    rows: [concrete-dropout]
+    datasets: [naval]
+    evidence: >
+      One split scores 46.8, and the other 19 average -6.42. A refit keeps its last epoch, and on
+      this noiseless simulation the error swings tenfold from epoch to epoch, far past the learned noise.
+      So the mean is a matter of chance. The lean budget, with batches of 128, gives -6.56.
+  - kind: known gap
     rows: [mc-dropout]
     datasets: [energy, kin8nm, naval]
     evidence: >

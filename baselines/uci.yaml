@@ -243,3 +243,10 @@ notes:
     evidence: >
       We score better than the quoted figures, which imply far too wide a spread for the RMSEs that
       are quoted with them.
+  - kind: known gap
+    rows: [concrete-dropout]
+    datasets: [naval]
+    tables: [1b]
+    evidence: >
+      One split scores 46.8, and the other 19 average -6.42. A refit keeps its last epoch, and on this
+      noiseless simulation the error swings tenfold from epoch to epoch, far past the learned noise.
