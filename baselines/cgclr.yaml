@@ -288,6 +288,14 @@ notes:
       while still improving, S-IME gives 9.21 (printed 9.18) and Dense MoE 8.26 (printed 7.88), so
       these two printed runs may have stopped early. That does not explain the other datasets.
   - kind: known gap
+    rows: [sime]
+    datasets: [electrical]
+    evidence: >
+      We score better than printed, and the diversity loss may be why. Every fold chooses a weight
+      of 0 for it, which is outside the paper's grid but is how the code of S-IME's authors behaves
+      on one target. With the grid's least weight, 0.1, the first four folds give 0.0112 instead of
+      0.0075. The printed 0.0095 lies between the two.
+  - kind: known gap
     rows: [dense-moe]
     datasets: [conduct, housing, bike, electrical, plant, wine]
     evidence: >
