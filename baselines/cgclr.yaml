@@ -286,15 +286,16 @@ notes:
     evidence: >
       Under the paper's stopping rule both score far better than printed. Cut off at 100 epochs,
       while still improving, S-IME gives 9.21 (printed 9.18) and Dense MoE 8.26 (printed 7.88), so
-      these two printed runs may have stopped early. That does not explain the other datasets.
+      these two printed runs may have stopped early.
   - kind: known gap
     rows: [sime]
-    datasets: [electrical]
+    datasets: [electrical, wine]
     evidence: >
-      We score better than printed, and the diversity loss may be why. Every fold chooses a weight
-      of 0 for it, which is outside the paper's grid but is how the code of S-IME's authors behaves
-      on one target. With the grid's least weight, 0.1, the first four folds give 0.0112 instead of
-      0.0075. The printed 0.0095 lies between the two.
+      We score better than printed, and have two leads but no proof. One setting cut off at 100
+      epochs gives about the printed figures: 0.0100 on ELECTRICAL and 0.703 on WINE. And nearly
+      every fold chooses a diversity weight of 0, which is outside the paper's grid but is how the
+      code of S-IME's authors behaves on one target. The grid's least weight, 0.1, raises the mean
+      of the first four folds from 0.0075 to 0.0112, and from 0.668 to 0.685.
   - kind: known gap
     rows: [dense-moe]
     datasets: [conduct, housing, bike, electrical, plant, wine]
