@@ -297,6 +297,13 @@ notes:
       code of S-IME's authors behaves on one target. The grid's least weight, 0.1, raises the mean
       of the first four folds from 0.0075 to 0.0112, and from 0.668 to 0.685.
   - kind: known gap
+    rows: [sime]
+    datasets: [bike]
+    evidence: >
+      Cause not found. We score far better than printed, and one setting cut off at 100 epochs still
+      gives 47.3. Every fold chooses a diversity weight of 0, but the least weight of the paper's grid
+      only raises the mean of the first two folds from 44.9 to 46.7.
+  - kind: known gap
     rows: [dense-moe]
     datasets: [conduct, housing, bike, electrical, plant, wine]
     evidence: >
