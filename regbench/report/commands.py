@@ -30,13 +30,15 @@ class Commands:
         first, in_paper = gaps[0], self.paper and sheet.paper and sheet.table
         if in_paper and line.row:
             return self._paper_command(sheet, first, ["--table", str(sheet.table)])
+        if any(map(_stands_in, gaps)):
+            return self._one_by_one(gaps)
         alike = all(_same_but_for_dataset(gap.cell, first.cell) for gap in gaps)
         if not alike or _in_memory(first) or (first.cell.grid and "model" in first.answer.origin):
-            return " && ".join(dict.fromkeys(map(self.to_rerun, gaps)))
+            return self._one_by_one(gaps)
         if in_paper:
             return self._paper_command(sheet, first, _model("--with", first))
         if any(gap.answer.origin.keys() & {"reading", "catalogue"} for gap in gaps):
-            return " && ".join(dict.fromkeys(map(self.to_rerun, gaps)))
+            return self._one_by_one(gaps)
         datasets = ",".join(gap.cell.dataset for gap in gaps)
         words = ["--dataset", datasets, *_model("--model", first), *_protocol(first)]
         return self._run([*words, *_params(first.cell)], first)
@@ -56,7 +58,10 @@ class Commands:
             words += ["--folds", str(reading.folds)]
         if reading.flaw in (None, "not stored"):
             words.append("--force")
-        return self._run(words, reading, in_full=_outranks_lean(reading))
+        return self._run(words, reading, as_stored=True)
+
+    def _one_by_one(self, gaps: Sequence[Reading]) -> str:
+        return " && ".join(dict.fromkeys(map(self.to_rerun, gaps)))
 
     def _paper_command(self, sheet: Sheet, first: Reading, rows: list[str]) -> str:
         assert self.paper is not None
@@ -76,13 +81,18 @@ class Commands:
         self,
         words: Sequence[str],
         reading: Reading,
-        in_full: bool = False,
+        as_stored: bool = False,
         search: str = Cell.search,
         seeds: Sequence[int] = (0,),
     ) -> str:
-        """`search` and `seeds` are what the command would take if it did not say."""
+        """`search` and `seeds` are what the command would take if it did not say.
+
+        `as_stored` asks for the race or the full grid that stood in for the cell, if one did.
+        """
+        wanted = reading.search if as_stored else reading.cell.search
+        in_full = as_stored and _outranks_lean(reading)
         options = {
-            "--search": reading.cell.search if reading.cell.search != search else None,
+            "--search": wanted if wanted != search else None,
             "--budget": "paper" if in_full or reading.cell.budget == "paper" else None,
             "--seed": ",".join(map(str, reading.seeds)) if reading.seeds != list(seeds) else None,
             "--catalogue": self.catalogue,
@@ -119,6 +129,12 @@ def _model(flag: str, reading: Reading) -> list[str]:
 def _protocol(reading: Reading) -> list[str]:
     name, splits = reading.cell.protocol, reading.answer.origin.get("splits")
     return ["--protocol", f"{name.partition(':')[0]}:{_relative(splits)}" if splits else name]
+
+
+def _stands_in(reading: Reading) -> bool:
+    """What is stored is a race or a fuller grid, which the cell as asked for would not resume."""
+    asked = reading.cell
+    return reading.search != asked.search or (asked.budget != "paper" and _outranks_lean(reading))
 
 
 def _outranks_lean(reading: Reading) -> bool:

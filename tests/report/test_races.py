@@ -60,6 +60,33 @@ def test_a_race_of_a_reduced_grid_is_still_reduced(store, validate):
     assert record(dataset="plant")["verdict"] == "reduced budget"
 
 
+@pytest.mark.parametrize(
+    ("stored", "options"),
+    [
+        ({}, "--force --search race --budget paper"),
+        ({"stale": True}, "--search race --budget paper"),
+        ({"folds": 5}, "--search race --budget paper"),
+    ],
+)
+def test_the_gate_offers_the_race_that_failed_and_not_the_full_grid(store, stored, options):
+    store("bike", "xgboost", 60.0, search="race", **stored)
+    assert f"--protocol nested-cv {options}\n" in regbench.check(**CELL).render()
+
+
+@pytest.mark.parametrize(
+    ("stored", "options"),
+    [
+        ({"search": "race"}, "--search race --budget paper"),
+        ({"search": "race", "budget": "lean"}, "--search race"),
+        ({}, "--budget paper"),
+    ],
+)
+def test_a_table_offers_to_finish_the_run_that_was_cut_short(store, stored, options):
+    store("plant", "xgboost", 3.0, folds=5, **stored)
+    command = f"regbench run --dataset plant --model xgboost --protocol nested-cv {options}\n"
+    assert command in regbench.table(format="markdown")
+
+
 @pytest.mark.parametrize(("validated", "ruling"), [(True, "Holds"), (False, "Not run in full")])
 def test_only_a_validated_race_decides_a_claim(store, validate, validated, ruling):
     validate(validated)
