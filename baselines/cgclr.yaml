@@ -299,6 +299,13 @@ notes:
       that of the first two from 3.733 to 3.962 on PLANT.
   - kind: known gap
     rows: [sime]
+    datasets: [conduct]
+    evidence: >
+      Cause not found. We score far better than printed, and one setting cut off at 100 epochs still
+      gives 12.08. Every fold chooses a diversity weight of 0, but the least weight of the paper's grid
+      only raises that setting's mean over the first two folds from 10.85 to 11.25.
+  - kind: known gap
+    rows: [sime]
     datasets: [bike]
     evidence: >
       Cause not found. We score far better than printed, and one setting cut off at 100 epochs still
