@@ -289,10 +289,10 @@ notes:
       these two printed runs may have stopped early.
   - kind: known gap
     rows: [sime]
-    datasets: [electrical, plant, wine]
+    datasets: [housing, electrical, plant, wine]
     evidence: >
       We score better than printed, and have two leads but no proof. One setting cut off at 100
-      epochs gives about the printed figures: 0.0100, 4.260 and 0.703, in the table's order. And
+      epochs gives about the printed figures: 0.564, 0.0100, 4.260 and 0.703, in the table's order. And
       nearly every fold chooses a diversity weight of 0, which is outside the paper's grid but is how
       the code of S-IME's authors behaves on one target. The grid's least weight, 0.1, raises the mean
       of the first four folds from 0.0075 to 0.0112 on ELECTRICAL and from 0.668 to 0.685 on WINE, and
