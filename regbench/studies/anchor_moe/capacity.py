@@ -124,6 +124,8 @@ def _table(dataset: str, rows: list[Measured], as_printed: bool) -> Table:
         "of other code on other hardware. The paper gives no test score.",
         "As in the paper, Anchor-MoE's counts leave its anchor out, and MC dropout's are of one "
         "pass. The times include the anchor and all ten passes.",
+        "Where the paper gives no setting, a trunk has the shape that gives the printed counts, so "
+        "their agreement is no independent check.",
         "NGBoost grows two trees a stage, where the paper counts one. Our MC dropout has one "
         "output, and our Gaussian process no parameter for the mean.",
     ]
