@@ -112,12 +112,21 @@ class FoldResult:
     """By the clock, search and refit included."""
     cpu_seconds: float = 0.0
     environment: Mapping[str, str] = field(default_factory=dict)
-    """Library versions, processor, device and data checksums."""
+    """Library versions, processor, device, GPU and data checksums."""
     trials: tuple[Trial, ...] = ()
     """Empty where there was nothing to choose among."""
     imports: Imports = field(default_factory=Imports)
     predictions: str | None = None
     """The name of its forecasts in the cell's file of predictions, if they were kept."""
+
+    @property
+    def on_gpu(self) -> bool:
+        return self.environment.get("device", "cpu") != "cpu"
+
+    @property
+    def machine(self) -> tuple[str | None, ...]:
+        """Two folds' times are comparable only if this is equal."""
+        return tuple(self.environment.get(fact) for fact in ("processor", "device", "gpu"))
 
 
 @dataclass(frozen=True)

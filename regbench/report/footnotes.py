@@ -117,9 +117,10 @@ def _on_data(sheet: Sheet) -> Iterator[str]:
 def _on_processors(sheet: Sheet) -> Iterator[str]:
     if sheet.measure.of_the_machine:
         folds = [fold for each in sheet.readings if each.has_figure for fold in each.done]
-        machines = {(x.environment.get("processor"), x.environment.get("device")) for x in folds}
-        if len(machines) > 1:
+        if len({fold.machine for fold in folds}) > 1:
             yield "These times come from different processors or devices, and are not comparable."
+        if any(fold.on_gpu for fold in folds):
+            yield "CPU seconds do not measure the cost of the folds that ran on a GPU."
 
 
 def _remedies(sheet: Sheet, commands: Commands) -> list[Remedy]:

@@ -22,6 +22,11 @@ def environment(
             facts[library] = metadata.version(library)
     facts |= {"system": f"{platform.system()} {platform.machine()}", "processor": _processor()}
     facts["device"] = device
+    if device != "cpu":
+        import torch
+
+        if torch.cuda.is_available():
+            facts["gpu"] = torch.cuda.get_device_name(device)
     if checksums:
         facts["data"] = " ".join(checksums)
     return facts

@@ -48,6 +48,7 @@ def store(results):
 
     def store(dataset, model, rmse, *, nll=1.0, unit=2.0, sd=0.02, folds=20, to=None, **cell):
         failed, stale = cell.pop("failed", ()), cell.pop("stale", False)
+        environment = {"processor": "Test CPU", **cell.pop("machine", {})}
         cell = Cell(dataset, model=model, **{"protocol": "nested-cv", "budget": "paper", **cell})
         source = find_source(dataset)
         shape = Shape(training_rows(cell.protocol, source.rows), source.columns)
@@ -62,7 +63,7 @@ def store(results):
             point = not recipe.spec.probabilistic
             scores = Scores(error, *nlls, error / 2, (0.5, 0.9, 0.95), (1, 2, 3), (5,) * 20, point)
             by_output = dict.fromkeys(recipe.spec.outputs, scores)
-            seconds, environment = 1 + next(_CLOCK) / 1e4, {"processor": "Test CPU"}
+            seconds = 1 + next(_CLOCK) / 1e4
             done[fold] = FoldResult(fold, by_output, None, {}, seconds, seconds, environment)
         done |= {fold: FoldResult(fold, error="MemoryError: too big") for fold in failed}
         fingerprint = recipe.fingerprint

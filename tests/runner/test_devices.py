@@ -19,6 +19,7 @@ from regbench.models.registry import registered
 from regbench.models.spec import TRAINER
 from regbench.runner import execute as execute_module
 from regbench.runner.devices import check_device
+from regbench.runner.environment import environment
 from regbench.runner.fold import run_fold
 from regbench.runner.tuning import tune
 from regbench.store import Store
@@ -225,6 +226,14 @@ def test_a_missing_gpu_is_refused_before_any_work(monkeypatch, tmp_path, gpus, d
     with pytest.raises(regbench.UsageError, match=f"needs a GPU.* finds {gpus}"):
         regbench.run("diabetes", "cgclr", device=device)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_result_names_its_gpu(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "get_device_name", {"cuda:1": "Second GPU"}.get)
+    facts = environment.__wrapped__  # Past the cache, which must not keep a made-up GPU.
+    assert facts("cuda:1", ())["gpu"] == "Second GPU"
+    assert "gpu" not in facts("cpu", ())
 
 
 def test_each_result_records_where_it_ran(stand_in, monkeypatch, tmp_path, capsys):

@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from regbench.core.errors import UsageError
-from regbench.core.results import FoldResult
 from regbench.judging.readings import Reading
 from regbench.report.figures.canvas import Canvas, Drawing, entry, for_print
 from regbench.report.figures.lineup import Lineup
@@ -56,19 +55,15 @@ def frontier(readings: Sequence[Reading]) -> list[Reading]:
 
 def seconds(reading: Reading) -> float:
     """CPU time does not depend on what else the machine was doing, but misses a GPU's work."""
-    times = (fold.cpu_seconds if _on_cpu(fold) else fold.fit_seconds for fold in reading.done)
+    times = (fold.fit_seconds if fold.on_gpu else fold.cpu_seconds for fold in reading.done)
     return max(fmean(times), _INSTANT)
-
-
-def _on_cpu(fold: FoldResult) -> bool:
-    return fold.environment.get("device", "cpu") == "cpu"
 
 
 def _on_machines(lineup: Lineup) -> list[str]:
     warnings, mixed = [], []
     for dataset in lineup.datasets:
         folds = [fold for _, reading in lineup.column(dataset) for fold in reading.done]
-        if len({(x.environment.get("processor"), x.environment.get("device")) for x in folds}) > 1:
+        if len({fold.machine for fold in folds}) > 1:
             mixed.append(lineup.titles[dataset])
     if mixed:
         where = "" if len(mixed) == len(lineup.datasets) else f" on {', '.join(mixed)}"
@@ -76,7 +71,7 @@ def _on_machines(lineup: Lineup) -> list[str]:
     on_gpu = [
         each.name
         for each in lineup.series
-        if not all(_on_cpu(fold) for reading in each.readings.values() for fold in reading.done)
+        if any(fold.on_gpu for reading in each.readings.values() for fold in reading.done)
     ]
     if on_gpu:
         warnings.append(f"On a GPU, and timed by the clock: {', '.join(on_gpu)}.")
