@@ -255,7 +255,8 @@ notes:
     datasets: [wine]
     evidence: >
       K = 24 is printed for both the tie and the win, with intervals that do not overlap. The win's
-      interval is also Table 2's, so the K behind the tie is unknown.
+      interval is also Table 2's, so the tie's K is the misprint. It is probably 2, at which the
+      least-k study gives the printed interval to the last digit.
   - kind: known gap
     rows: [node-ga2m]
     datasets: [bike]
