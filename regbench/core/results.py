@@ -1,6 +1,6 @@
 """Scores, fold by fold."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
@@ -112,7 +112,7 @@ class FoldResult:
     """By the clock, search and refit included."""
     cpu_seconds: float = 0.0
     environment: Mapping[str, str] = field(default_factory=dict)
-    """Library versions, processor, device, GPU and data checksums."""
+    """Library versions, processor and its generation, device, GPU and data checksums."""
     trials: tuple[Trial, ...] = ()
     """Empty where there was nothing to choose among."""
     imports: Imports = field(default_factory=Imports)
@@ -123,10 +123,13 @@ class FoldResult:
     def on_gpu(self) -> bool:
         return self.environment.get("device", "cpu") != "cpu"
 
-    @property
-    def machine(self) -> tuple[str | None, ...]:
-        """Two folds' times are comparable only if this is equal."""
-        return tuple(self.environment.get(fact) for fact in ("processor", "device", "gpu"))
+
+def on_unlike_machines(folds: Sequence[FoldResult]) -> bool:
+    """Whether their times cannot be compared. An unrecorded generation may be any."""
+    recorded = [fold.environment for fold in folds]
+    machines = {(each.get("processor"), each.get("device"), each.get("gpu")) for each in recorded}
+    generations = {each["generation"] for each in recorded if "generation" in each}
+    return len(machines) > 1 or len(generations) > 1
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
 from regbench.cells.likeness import reading_flags
+from regbench.core.results import on_unlike_machines
 from regbench.judging.readings import Reading
 from regbench.judging.sheet import Line, Sheet, column
 from regbench.papers.published import Published
@@ -117,7 +118,7 @@ def _on_data(sheet: Sheet) -> Iterator[str]:
 def _on_processors(sheet: Sheet) -> Iterator[str]:
     if sheet.measure.of_the_machine:
         folds = [fold for each in sheet.readings if each.has_figure for fold in each.done]
-        if len({fold.machine for fold in folds}) > 1:
+        if on_unlike_machines(folds):
             yield "These times come from different processors or devices, and are not comparable."
         if any(fold.on_gpu for fold in folds):
             yield "CPU seconds do not measure the cost of the folds that ran on a GPU."

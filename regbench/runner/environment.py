@@ -4,8 +4,10 @@ import platform
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
+from itertools import takewhile
 from pathlib import Path
 
+_CPUINFO = Path("/proc/cpuinfo")
 _LIBRARIES = (
     *("regbench", "numpy", "scipy", "scikit-learn", "numba", "torch"),
     *("xgboost", "catboost", "lightgbm", "ngboost"),
@@ -20,7 +22,8 @@ def environment(
     for library in (*_LIBRARIES, *extras):
         with suppress(metadata.PackageNotFoundError):
             facts[library] = metadata.version(library)
-    facts |= {"system": f"{platform.system()} {platform.machine()}", "processor": _processor()}
+    facts["system"] = f"{platform.system()} {platform.machine()}"
+    facts |= _processor()
     facts["device"] = device
     if device != "cpu":
         import torch
@@ -32,9 +35,14 @@ def environment(
     return facts
 
 
-def _processor() -> str:
-    with suppress(OSError), Path("/proc/cpuinfo").open() as lines:
-        for line in lines:
-            if line.startswith("model name"):
-                return line.partition(":")[2].strip()
-    return platform.processor()
+def _processor() -> dict[str, str]:
+    """A virtual machine may give several generations one name, such as "AMD EPYC"."""
+    told: dict[str, str] = {}
+    with suppress(OSError), _CPUINFO.open() as lines:
+        for line in takewhile(str.strip, lines):  # The first core's.
+            name, _, value = line.partition(":")
+            told[name.strip()] = value.strip()
+    facts = {"processor": told.get("model name") or platform.processor()}
+    if "cpu family" in told and "model" in told:
+        facts["generation"] = f"family {told['cpu family']}, model {told['model']}"
+    return facts

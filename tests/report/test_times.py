@@ -6,6 +6,7 @@ from matplotlib.text import Text
 import regbench
 
 FAST, SLOW = ({"device": "cuda", "gpu": name} for name in ("Fast GPU", "Slow GPU"))
+OLD, NEW = ({"generation": f"family {family}, model 1"} for family in (25, 26))
 MIXED = "from different processors or devices"
 
 
@@ -14,6 +15,8 @@ MIXED = "from different processors or devices"
     [
         ({}, {}, False, False),
         ({}, {"processor": "Other CPU"}, True, False),
+        (OLD, NEW, True, False),
+        ({}, NEW, False, False),
         ({}, FAST, True, True),
         (FAST, FAST, False, True),
         (FAST, SLOW, True, True),

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from regbench.core.errors import UsageError
+from regbench.core.results import on_unlike_machines
 from regbench.judging.readings import Reading
 from regbench.report.figures.canvas import Canvas, Drawing, entry, for_print
 from regbench.report.figures.lineup import Lineup
@@ -63,7 +64,7 @@ def _on_machines(lineup: Lineup) -> list[str]:
     warnings, mixed = [], []
     for dataset in lineup.datasets:
         folds = [fold for _, reading in lineup.column(dataset) for fold in reading.done]
-        if len({fold.machine for fold in folds}) > 1:
+        if on_unlike_machines(folds):
             mixed.append(lineup.titles[dataset])
     if mixed:
         where = "" if len(mixed) == len(lineup.datasets) else f" on {', '.join(mixed)}"
