@@ -28,10 +28,10 @@ class Commands:
     def to_fill(self, sheet: Sheet, line: Line, gaps: Sequence[Reading]) -> str:
         """Runs what one line of a table lacks. A paper's own rows all share one command."""
         first, in_paper = gaps[0], self.paper and sheet.paper and sheet.table
-        if in_paper and line.row:
-            return self._paper_command(sheet, first, ["--table", str(sheet.table)])
         if any(map(_stands_in, gaps)):
             return self._one_by_one(gaps)
+        if in_paper and line.row:
+            return self._paper_command(sheet, first, ["--table", str(sheet.table)])
         alike = all(_same_but_for_dataset(gap.cell, first.cell) for gap in gaps)
         if not alike or _in_memory(first) or (first.cell.grid and "model" in first.answer.origin):
             return self._one_by_one(gaps)

@@ -81,10 +81,11 @@ def test_the_gate_offers_the_race_that_failed_and_not_the_full_grid(store, store
         ({}, "--budget paper"),
     ],
 )
-def test_a_table_offers_to_finish_the_run_that_was_cut_short(store, stored, options):
+@pytest.mark.parametrize("rows", [{}, CELL | {"dataset": "plant"}], ids=["own", "paper"])
+def test_a_table_offers_to_finish_the_run_that_was_cut_short(store, rows, stored, options):
     store("plant", "xgboost", 3.0, folds=5, **stored)
     command = f"regbench run --dataset plant --model xgboost --protocol nested-cv {options}\n"
-    assert command in regbench.table(format="markdown")
+    assert command in regbench.table(format="markdown", **rows)
 
 
 @pytest.mark.parametrize(("validated", "ruling"), [(True, "Holds"), (False, "Not run in full")])
