@@ -87,7 +87,7 @@ def test_housekeeping_goes_to_standard_error_and_the_rest_stays(store, reference
     for housekeeping in ("to fill: regbench run", "°", "Added by regbench", r"<sup>\+"):
         assert housekeeping in audit.out
         assert housekeeping not in clean.out
-    assert "1 stale; to fill: regbench run --paper cgclr" in clean.err
+    assert "1 stale; to fill: regbench run --dataset concrete --model dnn" in clean.err
     assert not audit.err
     for kept in ("† Tuned on a reduced", "‡ A point model", "| stale |", "Stale: the result is"):
         assert kept in clean.out
