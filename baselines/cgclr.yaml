@@ -331,11 +331,10 @@ notes:
     rows: [dc]
     datasets: [electrical]
     evidence: >
-      Cause not found. We score better than printed, and so does every setting of the grid on the
-      validation rows (0.0098 to 0.0117). On a split made outside the runner, the setting that 19 folds
-      choose gives 0.0099, with dense duals as with sparse ones. The least λ set
-      against the mean squared error, at ρ = 0.01, gives 0.0106 there. The `lean` run, with 3,000 rows
-      and 600 iterations, comes near the printed figure (0.0116).
+      Cause not found. We score better than printed. Over the grid, the mean validation RMSE runs from
+      0.0098 to 0.0117. On a split made outside the runner, the setting that 19 folds choose gives 0.0099,
+      with dense duals as with sparse ones. The least λ set against the mean squared error, at ρ = 0.01,
+      gives 0.0106 there. The `lean` run, with 3,000 rows and 600 iterations, gives 0.0116 (printed 0.0119).
   - kind: known gap
     rows: [em-mlr]
     datasets: [conduct, housing, bike, electrical, plant, concrete]

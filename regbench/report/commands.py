@@ -26,7 +26,10 @@ class Commands:
     data_dir: str | None = None
 
     def to_fill(self, sheet: Sheet, line: Line, gaps: Sequence[Reading]) -> str:
-        """Runs what one line of a table lacks. A paper's own rows all share one command."""
+        """Runs what one line of a table lacks.
+
+        A paper's own rows share one command, unless a race or a fuller grid is to be finished.
+        """
         first, in_paper = gaps[0], self.paper and sheet.paper and sheet.table
         if any(map(_stands_in, gaps)):
             return self._one_by_one(gaps)
