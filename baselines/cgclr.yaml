@@ -336,6 +336,14 @@ notes:
       with dense duals as with sparse ones. The least λ set against the mean squared error, at ρ = 0.01,
       gives 0.0106 there. The `lean` run, with 3,000 rows and 600 iterations, gives 0.0116 (printed 0.0119).
   - kind: known gap
+    rows: [dc]
+    datasets: [plant]
+    evidence: >
+      Cause not found. We score better than printed. Every fold chooses λ = 1 and ρ = 0.001, and stops
+      after 4,170 iterations or more. On one split made outside the runner, that setting gives 3.41 after
+      8,000 iterations, and 3.60 after 1,000, with dense duals as with sparse ones. So a shorter run may
+      explain the printed figure. The least λ set against the mean squared error, at ρ = 0.01, gives 4.02 there.
+  - kind: known gap
     rows: [em-mlr]
     datasets: [conduct, housing, bike, electrical, plant, concrete]
     evidence: >
