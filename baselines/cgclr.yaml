@@ -320,6 +320,13 @@ notes:
       better than printed. Cut off at 100 epochs we still do: 11.80, 0.530, 42.55, 0.0072, 4.067 and
       0.682, in the table's order. A linear gate gives 0.695 on WINE, but 0.0064 on ELECTRICAL.
   - kind: known gap
+    rows: [dnn]
+    datasets: [electrical]
+    evidence: >
+      We score better than printed, and have a lead but no proof. Plain PyTorch on five splits made
+      outside the runner agrees with us: 0.0062, with 3 layers of 128 units and dropout 0.1. If those runs keep
+      their last weights, 1,000 epochs after the best, they give 0.0069 (printed 0.0070).
+  - kind: known gap
     rows: [dc]
     datasets: [concrete]
     evidence: >

@@ -26,10 +26,10 @@ def test_most_shipped_cells_took_within_a_factor_of_two_of_their_formula():
 
 
 def test_the_shipped_times_correct_the_formula_where_fits_stop_early():
-    # One fold of this grid takes 630 seconds, which makes 3.5 hours. The formula alone says 18.
+    # The shipped run of this grid took 2.5 hours. The formula alone says 18.
     asked = "run --dataset electrical --model dnn --budget paper --dry-run"
     plan = subprocess.check_output([sys.executable, "-m", "regbench", *asked.split()], text=True)
-    assert int(re.search(r"roughly (\d+) h", plan)[1]) <= 7
+    assert 2 <= int(re.search(r"roughly (\d+) h", plan)[1]) <= 4
     assert correction("my.csv:y", "dnn") == 1
 
 
