@@ -24,10 +24,10 @@ from torch import nn
 from torch.nn.functional import layer_norm, linear
 
 from regbench.core.mixture import GaussianMixture
-from regbench.data.folds import make_folds
 from regbench.data.sources import find_source
 from regbench.models.probabilistic.anchor_moe.estimators import AnchorMoE, CrossFitAnchorMoE
 from regbench.models.probabilistic.anchor_moe.network import MixtureNetwork
+from regbench.protocols import find_protocol
 
 
 class PlainNetwork(nn.Module):
@@ -156,7 +156,7 @@ def fast_recipe(model, X, y, X_test):
 
 def first_split(name):
     data = find_source(name).load()
-    fold = make_folds("holdout", len(data.y))[0]
+    fold = find_protocol("holdout").folds(data)[0]
     return data.X[fold.known], data.y[fold.known], data.X[fold.test], data.y[fold.test]
 
 

@@ -18,11 +18,11 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from regbench.data.folds import make_folds
 from regbench.data.sources import find_source
 from regbench.models.clusterwise.dc.admm import iterate
 from regbench.models.clusterwise.dc.sparse import iterate_sparse
 from regbench.models.scaling import Scaler
+from regbench.protocols import find_protocol
 
 FORMS = {"dense": partial(iterate, compiled=True), "sparse": iterate_sparse}
 TURN = 100
@@ -30,7 +30,7 @@ TURN = 100
 
 def first_fold(dataset, rows):
     data = find_source(dataset).load()
-    fold = make_folds("nested-cv", len(data.y))[0]
+    fold = find_protocol("nested-cv").folds(data)[0]
     train = np.random.default_rng(0).permutation(fold.train)[:rows]
     scaler = Scaler.of(data.X[train], data.y[train])
 

@@ -15,7 +15,7 @@ from sklearn.metrics import root_mean_squared_error
 from threadpoolctl import threadpool_limits
 
 import regbench
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 from regbench.runner.devices import check_device
 
 ROWS = 2000

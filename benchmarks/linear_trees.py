@@ -16,8 +16,8 @@ from sklearn.tree import DecisionTreeRegressor
 from threadpoolctl import threadpool_limits
 
 from regbench.data.sources import find_source
+from regbench.models import PILOT
 from regbench.models.clusterwise.ldt import LDT
-from regbench.models.clusterwise.pilot import PILOT
 
 MODELS = {
     "plain tree": DecisionTreeRegressor(max_depth=6, random_state=0),

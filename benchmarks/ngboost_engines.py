@@ -10,16 +10,16 @@ import time
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from regbench.data.folds import make_folds
 from regbench.data.sources import find_source
 from regbench.models.probabilistic.ngboost import NGBoost
+from regbench.protocols import find_protocol
 
 ROUNDS = 2
 
 
 def compare(name, stages):
     dataset = find_source(name).load()
-    fold = make_folds("holdout", len(dataset.y))[0]
+    fold = find_protocol("holdout").folds(dataset)[0]
     X, y = dataset.X[fold.known], dataset.y[fold.known]
     seconds, fitted = {"library": [], "compiled": []}, {}
     for engine in [*seconds] * ROUNDS:

@@ -26,7 +26,7 @@ from sklearn.model_selection import RepeatedKFold
 from sklearn.tree import DecisionTreeRegressor
 from threadpoolctl import threadpool_limits
 
-from regbench.data.folds import make_folds
+from regbench.core.dataset import Dataset, Fold
 from regbench.protocols import Protocol, find_protocol
 
 ROWS = 300
@@ -200,13 +200,18 @@ def nested_cv() -> Design:
         "components, +1/4": partial(on_components, overlap=1 / 4),
         "single rows": on_rows,
     }
-    splits = [(fold.train, fold.test) for fold in make_folds("nested-cv", ROWS)]
+    splits = [(fold.train, fold.test) for fold in folds_of("nested-cv")]
     return Design(splits, tests, repetitions=4000)
+
+
+def folds_of(protocol: str) -> list[Fold]:
+    blank = Dataset("simulated", np.empty((ROWS, 0)), np.zeros(ROWS), (), "")
+    return find_protocol(protocol).folds(blank)
 
 
 def holdout() -> Design:
     tests: dict[str, Test] = {"plain": on_folds, "+1/9": partial(on_folds, overlap=1 / 9)}
-    return Design([(fold.known, fold.test) for fold in make_folds("holdout", ROWS)], tests)
+    return Design([(fold.known, fold.test) for fold in folds_of("holdout")], tests)
 
 
 def k_fold(parts: int, repeats: int = 1) -> Design:

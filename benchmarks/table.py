@@ -17,9 +17,9 @@ import numpy as np
 from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
 from regbench.core.results import Experiment, FoldResult, Scores
-from regbench.data.folds import training_rows
 from regbench.data.sources import find_source
 from regbench.papers import load_paper, paper_names
+from regbench.protocols import find_protocol
 from regbench.runner.environment import environment
 from regbench.store import Store
 from regbench.store.format import dumps
@@ -44,7 +44,7 @@ def cells() -> Iterator[Cell]:
 
 def made_up(cell: Cell, rng: np.random.Generator) -> Experiment:
     source = find_source(cell.dataset)
-    shape = Shape(training_rows(cell.protocol, source.rows), source.columns)
+    shape = Shape(find_protocol(cell.protocol).training_rows(source), source.columns)
     recipe = resolve(cell, source.identity, shape)
 
     def scores() -> Scores:

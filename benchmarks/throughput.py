@@ -21,13 +21,13 @@ from regbench.store import Store
 BARE = """
 import sys
 from regbench.core.digests import fold_seed
-from regbench.data.folds import make_folds
+from regbench.protocols import find_protocol
 from regbench.data.sources import find_source
 from regbench.models import CGCLR
 
 epochs, *folds = map(int, sys.argv[1:])
 data = find_source("diabetes").load()
-for fold in (make_folds("nested-cv", len(data.y))[number] for number in folds):
+for fold in (find_protocol("nested-cv").folds(data)[number] for number in folds):
     seed = fold_seed(0, "diabetes", fold.number)
     model = CGCLR(epochs=epochs, patience=epochs, random_state=seed)
     rows = (fold.train, fold.validation)

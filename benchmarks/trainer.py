@@ -16,14 +16,14 @@ import torch
 from scipy.linalg.blas import sgemm
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from regbench.data.folds import make_folds
 from regbench.data.sources import find_source
 from regbench.models.clusterwise.cgclr import CGCLR
+from regbench.protocols import find_protocol
 
 
 def first_fold(name):
     data = find_source(name).load()
-    fold = make_folds("nested-cv", len(data.y))[0]
+    fold = find_protocol("nested-cv").folds(data)[0]
     return data.X[fold.train], data.y[fold.train], data.X[fold.validation], data.y[fold.validation]
 
 

@@ -9,9 +9,9 @@ from regbench.api.options.commands import ReportOptions
 from regbench.api.table import score_tables
 from regbench.judging.rulings import OUTCOMES
 from regbench.papers import load_paper
+from regbench.report.chapter import Chapter
 from regbench.report.footnotes import marks_for_readers
 from regbench.report.names import proper_name
-from regbench.report.page import Chapter
 from regbench.report.standings import Standings, best_first
 from regbench.report.wording import VERDICT_TONES, decimals_for
 

@@ -28,9 +28,10 @@ def isolated(monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def task_of():
     """A fold of a dataset of so many rows, on which a model tries just this grid."""
+    from blank_folds import make_folds
+
     from regbench.cells.resolve import resolve
     from regbench.core.cell import Cell, Shape
-    from regbench.data.folds import make_folds
     from regbench.protocols import find_protocol
     from regbench.runner.task import FoldTask
 

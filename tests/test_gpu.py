@@ -11,8 +11,8 @@ import torch
 from sklearn.datasets import make_friedman1
 
 import regbench
-from regbench.models.registry import registered
 from regbench.models.spec import TRAINER
+from regbench.models.specs import registered
 
 DEVICE = os.environ.get("GPU_CHECK_DEVICE", "cuda")
 """`cpu` rehearses the tests where there is no GPU."""

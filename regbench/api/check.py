@@ -6,7 +6,8 @@ from pathlib import Path
 
 from regbench.api.options.commands import CheckOptions
 from regbench.api.view import View
-from regbench.cells.lookup import Answer, Results, reference_directory
+from regbench.cells.lookup import Answer, Results
+from regbench.cells.shelf import reference_directory
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.judging.baseline import Baseline

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Grid, Shape
-from regbench.data.sources import DataOptions, Source, catalogue_entries
-from regbench.models.registry import registered
+from regbench.data.options import DataOptions
+from regbench.data.sources import Source, catalogue_entries
 from regbench.models.spec import ModelSpec
+from regbench.models.specs import registered
 from regbench.papers import load_paper, paper_names
 from regbench.protocols import find_protocol
 from regbench.report.table import Table

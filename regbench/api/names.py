@@ -11,7 +11,7 @@ from regbench.core.errors import UsageError, unknown
 from regbench.core.typed import parse_variant
 from regbench.data.sources import with_suites_expanded
 from regbench.models.external import is_external
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 from regbench.papers.loading import paper_of_row, row_cell
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from regbench.api.names import NamedModel
 from regbench.api.selection import Selection
-from regbench.cells.lookup import Results, reference_directory
+from regbench.cells.lookup import Results
+from regbench.cells.shelf import reference_directory
 from regbench.core.cell import RACE, Cell
 from regbench.core.errors import UsageError
 from regbench.core.notes import note

@@ -12,7 +12,7 @@ from regbench.cells.lookup import Results
 from regbench.core.errors import UsageError
 from regbench.data.sources import refuse_unused_reading
 from regbench.judging.sheet import Entrant, Sheet, plain_sheet
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 from regbench.report.commands import Commands
 from regbench.scoring.metrics import find_metric
 

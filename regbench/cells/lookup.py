@@ -20,8 +20,6 @@ from regbench.data.tables.revision import FIRST
 from regbench.protocols.base import SPLITS
 from regbench.store import DamagedFile
 
-__all__ = ["Answer", "Results", "reference_directory", "results_directory"]
-
 State = Literal[
     "complete", "partial", "failed", "stale", "damaged", "other data", "smoke", "missing"
 ]

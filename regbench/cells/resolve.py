@@ -9,8 +9,9 @@ from regbench.core.cell import Cell, Fingerprint, Grid, Settings, Shape
 from regbench.core.choices import Budget
 from regbench.core.errors import UsageError
 from regbench.core.results import Experiment
-from regbench.models.registry import find_spec, registered
+from regbench.models.registry import find_spec
 from regbench.models.spec import ModelSpec
+from regbench.models.specs import registered
 from regbench.searches import Search, Space, find_search
 from regbench.searches.base import is_distribution
 

@@ -17,8 +17,9 @@ from regbench.data.openml.names import task_number
 from regbench.data.options import DataOptions
 from regbench.data.sources import Source, file_and_target, find_source, table_source
 from regbench.models.external import ExternalSpec, absent_spec, external_spec, is_external
-from regbench.models.registry import find_spec, registered
+from regbench.models.registry import find_spec
 from regbench.models.spec import ModelSpec
+from regbench.models.specs import registered
 from regbench.protocols import Protocol, find_protocol
 from regbench.searches import find_search
 

@@ -21,16 +21,6 @@ from regbench.data.openml.names import SUITES, task_number
 from regbench.data.options import DataOptions
 from regbench.data.tables import revision
 
-__all__ = [
-    "DataOptions",
-    "Listing",
-    "Source",
-    "catalogue_entries",
-    "fetch",
-    "find_source",
-    "find_sources",
-]
-
 _DEFAULTS = DataOptions()
 
 
@@ -176,13 +166,6 @@ def with_suites_expanded(names: Iterable[str], options: DataOptions) -> list[str
         own = name not in SUITES or Path(name).is_file() or name in own_catalogue(options.catalogue)
         expanded += [name] if own else SUITES[name]
     return expanded
-
-
-def find_sources(names: Iterable[str], options: DataOptions = _DEFAULTS) -> list[Source]:
-    """Like `find_source`, but refuses `--target` and its kin if they would apply to nothing."""
-    sources = [find_source(name, options) for name in names]
-    refuse_unused_reading(options, sources)
-    return sources
 
 
 def refuse_unused_reading(options: DataOptions, sources: Iterable[Source]) -> None:

@@ -9,7 +9,7 @@ from typing import Literal, cast
 from regbench.cells.lookup import UNUSABLE, Answer, Results
 from regbench.core.cell import RACE, Cell
 from regbench.core.results import Experiment, FoldResult, Scores
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 from regbench.papers.published import Published
 from regbench.protocols import Protocol, find_protocol
 from regbench.scoring.margins import Margin

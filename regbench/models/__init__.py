@@ -61,6 +61,6 @@ def __dir__() -> list[str]:
 
 
 def _specs_by_class() -> dict[str, Any]:
-    from regbench.models.registry import registered
+    from regbench.models.specs import registered
 
     return {spec.path.partition(":")[2]: spec for spec in registered().values()}

@@ -13,17 +13,13 @@ from regbench.core.prediction import Prediction
 from regbench.distributions import as_distribution
 from regbench.distributions.rows import per_row
 from regbench.models.inspection import (
-    declared_grid,
     distribution_method,
     gives_spread,
     is_probabilistic,
-    setting_names,
     unwrapped,
     validation_parameter,
     validation_target,
 )
-
-__all__ = ["Adapter", "declared_grid", "is_probabilistic", "setting_names"]
 
 
 class Adapter:

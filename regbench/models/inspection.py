@@ -1,14 +1,10 @@
 """What a model's class or instance says of itself, before it is fitted."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from inspect import Parameter, signature
 from typing import Any
 
-import numpy as np
-
-from regbench.core.cell import Grid
-from regbench.core.errors import ModelError, UsageError
+from regbench.core.errors import ModelError
 
 # These are known by where their `predict` is defined. That needs no import, and leaves out a
 # subclass with a `predict` of its own, whose forecast may be in other units than its spread.
@@ -85,17 +81,6 @@ def setting_names(model_class: Any) -> list[str]:
             if hasattr(model, "get_params"):
                 names += model.get_params(deep=False)
     return names
-
-
-def declared_grid(model_class: Any) -> Grid:
-    """The class attribute `tuning_grid`."""
-    grid = getattr(model_class, "tuning_grid", {})
-    if isinstance(grid, Mapping) and all(
-        np.iterable(v) and not isinstance(v, str) for v in grid.values()
-    ):
-        return {name: list(values) for name, values in grid.items()}
-    name = getattr(model_class, "__name__", type(model_class).__name__)
-    raise UsageError(f"{name}.tuning_grid must map each setting to a list of values.")
 
 
 def _home(model: Any) -> str | None:

@@ -10,8 +10,6 @@ from regbench.models.specs import registered
 if TYPE_CHECKING:
     from regbench.models.base import Regressor
 
-__all__ = ["find_spec", "point_models", "registered", "with_defaults"]
-
 
 def find_spec(name: str) -> ModelSpec:
     """A built-in model by name, or a user's by `file.py:Class` or `package.module:Class`."""

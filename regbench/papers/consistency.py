@@ -7,7 +7,7 @@ from pydantic_core import InitErrorDetails
 
 from regbench.core.errors import unknown
 from regbench.models.external import is_external
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 from regbench.papers.paper import Paper
 from regbench.papers.published import quantity
 

@@ -5,7 +5,7 @@ from math import prod
 
 from regbench.judging.readings import Reading
 from regbench.judging.sheet import Sheet
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 from regbench.protocols import find_protocol
 from regbench.searches import find_search
 

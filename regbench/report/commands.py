@@ -11,7 +11,7 @@ from regbench.core.typed import quoted, spelled
 from regbench.judging.readings import Reading
 from regbench.judging.sheet import Line, Sheet
 from regbench.models.external import is_object
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 
 _FROM_PYTHON = "regbench.run(...) in Python, with the objects that it was run with"
 

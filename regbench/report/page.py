@@ -11,8 +11,6 @@ from regbench.report.style import to_svg
 from regbench.report.table import Table, printable
 from regbench.report.wording import VERDICT_TONES
 
-__all__ = ["Chapter", "to_html"]
-
 
 def to_html(chapters: Sequence[Chapter]) -> str:
     templates = Environment(

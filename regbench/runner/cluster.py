@@ -20,7 +20,7 @@ from regbench.core.errors import UsageError
 from regbench.core.notes import note
 from regbench.core.results import FoldResult
 from regbench.models.external.imports import package_changes
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 from regbench.runner.devices import check_device
 from regbench.runner.local import Datasets, Finished
 from regbench.runner.task import FoldTask

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from queue import SimpleQueue
 from threading import Thread
 
-from loky import cpu_count
+from joblib import cpu_count
 
 from regbench.core.dataset import Dataset
 from regbench.core.results import FoldResult

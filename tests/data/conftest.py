@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 import yaml
 
-from regbench.data.sources import DataOptions, find_source
+from regbench.data.options import DataOptions
+from regbench.data.sources import find_source
 
 
 @pytest.fixture

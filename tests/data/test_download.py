@@ -17,7 +17,8 @@ from regbench.core.errors import UsageError
 from regbench.data.archives import open_unpacked
 from regbench.data.catalogue import shipped_catalogue
 from regbench.data.files import obtain
-from regbench.data.sources import DataOptions, fetch, find_source
+from regbench.data.options import DataOptions
+from regbench.data.sources import fetch, find_source
 
 DATA = b"x,y\n" + b"".join(b"%d,%d\n" % (i * 7 % 11, i * i) for i in range(30))
 
@@ -284,7 +285,8 @@ def fetching(options, before="pass"):
     code = f"""if True:
         from pathlib import Path
         from regbench.data import download
-        from regbench.data.sources import DataOptions, fetch
+        from regbench.data.sources import fetch
+        from regbench.data.options import DataOptions
         {before}
         print("ready", flush=True)
         fetch("squares", DataOptions(catalogue=Path({str(options.catalogue)!r})))

@@ -2,10 +2,10 @@ import hashlib
 
 import numpy as np
 import pytest
+from blank_folds import make_folds, training_rows
 from numpy.testing import assert_array_equal
 from sklearn.model_selection import KFold
 
-from regbench.data.folds import make_folds, training_rows
 from regbench.data.imputation import impute
 from regbench.data.limits import MIN_ROWS
 

@@ -26,7 +26,8 @@ import pandas, psutil
 import regbench.data.tables.dataset
 from regbench.core.errors import UsageError
 from regbench.data.archives import member_blocks
-from regbench.data.sources import DataOptions, find_source
+from regbench.data.sources import find_source
+from regbench.data.options import DataOptions
 
 memory = psutil.Process().memory_info().vms + 500 * 2**20
 resource.setrlimit(resource.RLIMIT_AS, (memory, memory))

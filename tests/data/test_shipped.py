@@ -11,7 +11,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from regbench.data import synthetic
 from regbench.data.catalogue import shipped_catalogue
 from regbench.data.files import obtain
-from regbench.data.sources import DataOptions, catalogue_entries, find_source
+from regbench.data.options import DataOptions
+from regbench.data.sources import catalogue_entries, find_source
 
 # Shape, target mean, and the identity that every stored result carries.
 FACTS = {

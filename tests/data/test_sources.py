@@ -4,14 +4,11 @@ from pathlib import Path
 import pytest
 from numpy.testing import assert_array_equal
 
+import regbench
 from regbench.core.errors import UsageError
+from regbench.data.options import DataOptions
 from regbench.data.origins import source_today
-from regbench.data.sources import (
-    DataOptions,
-    catalogue_entries,
-    find_source,
-    find_sources,
-)
+from regbench.data.sources import catalogue_entries, find_source
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -113,7 +110,6 @@ def test_names_that_are_no_dataset(name, message):
 
 def test_a_target_is_never_silently_ignored(saved, houses):
     path = saved(houses).origin["dataset"]
-    options = DataOptions(target="price")
-    assert [source.rows for source in find_sources(["energy", path], options)] == [768, 30]
+    assert len(regbench.load(path, target="price").y) == 30
     with pytest.raises(UsageError, match="--target is for a file of your own"):
-        find_sources(["energy"], options)
+        regbench.load("energy", target="price")

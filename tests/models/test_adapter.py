@@ -17,9 +17,10 @@ from sklearn.model_selection import GridSearchCV, ParameterSampler
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from regbench.core.errors import ModelError, UsageError
+from regbench.core.errors import ModelError
 from regbench.distributions import as_distribution
-from regbench.models.adapter import Adapter, declared_grid, is_probabilistic, setting_names
+from regbench.models.adapter import Adapter
+from regbench.models.inspection import is_probabilistic, setting_names
 
 rng = np.random.default_rng(0)
 X = rng.normal(5, 3, (120, 2))
@@ -167,10 +168,6 @@ def test_any_callable_may_make_the_model():
 
     assert predicted(factory, tol=0.5)[1].get_params() == Ridge(alpha=7, tol=0.5).get_params()
     assert "alpha" in setting_names(factory)
-    nameless = partial(factory)
-    nameless.tuning_grid = {"alpha": 3}
-    with pytest.raises(UsageError, match="tuning_grid"):
-        declared_grid(nameless)
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 
 FIT = """
 import hashlib, sys

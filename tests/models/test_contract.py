@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 import numpy as np
 import pandas as pd
 import pytest
+from blank_folds import make_folds
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -18,10 +19,9 @@ from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
 from regbench.core.dataset import Dataset
 from regbench.core.errors import UsageError
-from regbench.data.folds import make_folds
 from regbench.data.sources import catalogue_entries
-from regbench.models.registry import registered
 from regbench.models.spec import RUNTIME_SETTINGS
+from regbench.models.specs import registered
 from regbench.runner import fold as fold_module
 from regbench.searches.base import combinations
 

@@ -9,7 +9,8 @@ from scipy.optimize import LinearConstraint, minimize
 from sklearn.base import clone
 
 from regbench.core.errors import ModelError
-from regbench.models.clusterwise.dc import DCRegressor, constraints
+from regbench.models import DCRegressor
+from regbench.models.clusterwise.dc import constraints
 from regbench.models.clusterwise.dc.admm import Planes, iterate
 
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 import torch
 
-from regbench.models.clusterwise.dc import DCRegressor, duals, pairs, steps
+from regbench.models import DCRegressor
+from regbench.models.clusterwise.dc import duals, pairs, steps
 from regbench.models.clusterwise.dc.admm import Planes, iterate
 from regbench.models.clusterwise.dc.constraints import SlopeBounds
 from regbench.models.clusterwise.dc.sparse import iterate_sparse, quick_difference

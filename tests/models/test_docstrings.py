@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 
 
 @pytest.fixture(params=sorted(registered()))

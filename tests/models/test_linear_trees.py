@@ -5,8 +5,9 @@ import pytest
 from sklearn.metrics import root_mean_squared_error
 
 from regbench.data.sources import find_source
+from regbench.models import PILOT
 from regbench.models.clusterwise.ldt import LDT, best_split
-from regbench.models.clusterwise.pilot import PILOT, search
+from regbench.models.clusterwise.pilot import search
 
 
 @pytest.mark.parametrize(

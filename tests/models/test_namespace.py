@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from regbench import models
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 
 PATHS = sorted(spec.path for spec in registered().values())
 

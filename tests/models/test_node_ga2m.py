@@ -6,7 +6,7 @@ import torch
 from scipy.optimize import brentq
 from sklearn.base import clone
 
-from regbench.models.neural.node_ga2m import NodeGA2M
+from regbench.models import NodeGA2M
 from regbench.models.neural.node_ga2m.forest import plant
 from regbench.models.neural.node_ga2m.layer import (
     LOG_SCALES,

@@ -3,7 +3,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from regbench.models import spec
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 
 
 def test_defaults_can_be_read_from_many_threads_as_on_a_cluster():

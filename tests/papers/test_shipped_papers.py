@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from blank_folds import make_folds
 
 from regbench.core.errors import UsageError
-from regbench.data.folds import make_folds
 from regbench.data.sources import find_source
 from regbench.models.registry import find_spec
 from regbench.papers import load_paper, paper_names, row_cell

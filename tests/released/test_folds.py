@@ -4,8 +4,7 @@ import hashlib
 import json
 
 import pytest
-
-from regbench.data.folds import make_folds
+from blank_folds import make_folds
 
 DIGESTS = {
     ("nested-cv", 20): "e55a91be76d80853",

@@ -6,7 +6,6 @@ import pytest
 
 import regbench
 import regbench.models
-from regbench.api.report import report
 
 MODELS = ["shrunk.py:Shrunk", "linear"]
 
@@ -77,7 +76,7 @@ def both_ways(function, defaults, **given):
         (regbench.export, ["dataset", "model"]),
         (regbench.study, ["name", "dataset", "model"]),
         (regbench.explain, ["dataset", "model"]),
-        (report, ["dataset", "model"]),
+        (regbench.html_report, ["dataset", "model"]),
         (regbench.GaussianMixture, ["weights", "means", "stds"]),
         (regbench.Samples, ["draws"]),
         (regbench.Quantiles, ["levels", "values"]),
@@ -139,7 +138,9 @@ def test_compare(project):
 
 
 def test_report(project):
-    for page in both_ways(report, {**STORED, **ROWS, "interval": "paper"}, paper="paper.yaml"):
+    for page in both_ways(
+        regbench.html_report, {**STORED, **ROWS, "interval": "paper"}, paper="paper.yaml"
+    ):
         assert "A made-up paper on shrinkage" in page
 
 

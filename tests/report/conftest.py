@@ -7,12 +7,12 @@ from itertools import count
 
 import numpy as np
 import pytest
+from blank_folds import training_rows
 
 from regbench.cells import shelf
 from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
 from regbench.core.results import Experiment, FoldResult, Scores
-from regbench.data.folds import training_rows
 from regbench.data.sources import find_source
 from regbench.papers import load_paper
 from regbench.papers.published import published

@@ -4,7 +4,7 @@ import pytest
 
 from regbench.core.cell import Cell
 from regbench.judging.sheet import Entrant
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 from regbench.report.names import PROPER_NAMES, proper_name
 
 

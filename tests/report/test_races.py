@@ -9,7 +9,7 @@ import pytest
 
 import regbench
 from regbench.judging import readings
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 
 CELL = {"paper": "cgclr", "dataset": "bike", "model": "xgboost"}
 

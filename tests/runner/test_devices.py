@@ -15,8 +15,8 @@ import regbench
 from regbench.api.options.commands import RunOptions
 from regbench.api.run import plan
 from regbench.core.cell import Shape
-from regbench.models.registry import registered
 from regbench.models.spec import TRAINER
+from regbench.models.specs import registered
 from regbench.runner import execute as execute_module
 from regbench.runner.devices import check_device
 from regbench.runner.environment import environment

@@ -5,8 +5,9 @@ from statistics import fmean
 
 import pytest
 
-from regbench.cells.lookup import Results, reference_directory
+from regbench.cells.lookup import Results
 from regbench.cells.resolve import resolve
+from regbench.cells.shelf import reference_directory
 from regbench.protocols import find_protocol
 from regbench.runner.estimates import TimeLeft, by_formula, correction
 

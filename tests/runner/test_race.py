@@ -13,8 +13,8 @@ from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
 from regbench.core.dataset import Dataset
 from regbench.models import pace
-from regbench.models.registry import registered
 from regbench.models.spec import Rungs
+from regbench.models.specs import registered
 from regbench.runner.fold import run_fold
 from regbench.searches import find_search
 

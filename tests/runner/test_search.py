@@ -6,7 +6,8 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
 from regbench.core.cell import Shape
-from regbench.models.registry import find_spec, registered
+from regbench.models.registry import find_spec
+from regbench.models.specs import registered
 from regbench.runner.tuning import tune
 
 ALPHAS = [0.01, 10.0, 30.0, 1e4]

@@ -2,12 +2,12 @@ import json
 
 import numpy as np
 import pytest
+from blank_folds import make_folds
 
 from regbench.api.explain import RULE_MODELS, explain
-from regbench.data.folds import make_folds
 from regbench.data.sources import find_source
 from regbench.models.base import RuleRegressor
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 from regbench.studies.rule_views import rule_tables
 
 QUICK = ("--param", "epochs=200", "--param", "learning_rate=0.01")

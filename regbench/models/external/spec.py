@@ -12,7 +12,7 @@ from typing import Any
 from regbench.core.cell import Settings
 from regbench.core.errors import UsageError, unknown
 from regbench.core.results import Imports
-from regbench.models import adapter
+from regbench.models import inspection
 from regbench.models.external import imports
 from regbench.models.external.importer import Importer, LocalFile
 from regbench.models.external.source import byte_hash
@@ -48,7 +48,7 @@ class ExternalSpec(ModelSpec):
         with self.opened() as model:
             if isinstance(model, Cloner):
                 return model.setting_names
-            return adapter.setting_names(model)
+            return inspection.setting_names(model)
 
     def load(self) -> Any:
         with self.opened() as model:
@@ -86,7 +86,9 @@ class ExternalSpec(ModelSpec):
 
     def predicts_distribution(self) -> bool:
         with self.opened() as model:
-            return adapter.is_probabilistic(model.instance if isinstance(model, Cloner) else model)
+            return inspection.is_probabilistic(
+                model.instance if isinstance(model, Cloner) else model
+            )
 
     @property
     def origin(self) -> Mapping[str, str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from regbench.core.errors import UsageError
 from regbench.judging.readings import Reading
 from regbench.judging.sheet import Line, Sheet
-from regbench.models.registry import registered
+from regbench.models.specs import registered
 from regbench.report.figures.looks import Look, looks
 from regbench.report.footnotes import ADDED, RACED, REDUCED, RESIDUALS, caveats
 from regbench.report.names import proper_name

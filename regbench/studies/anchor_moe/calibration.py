@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from regbench.cells.lookup import Results, reference_directory
+from regbench.cells.lookup import Results
+from regbench.cells.shelf import reference_directory
 from regbench.core.errors import UsageError
 from regbench.core.results import LEVELS
 from regbench.judging.alignment import aligned

@@ -1,5 +1,1 @@
 """Regression by a difference of two convex, piecewise linear functions."""
-
-from regbench.models.clusterwise.dc.regressor import DCRegressor
-
-__all__ = ["DCRegressor"]

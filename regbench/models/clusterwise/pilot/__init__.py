@@ -1,5 +1,1 @@
 """PILOT: a tree whose nodes each fit a piecewise linear model in one feature."""
-
-from regbench.models.clusterwise.pilot.regressor import PILOT
-
-__all__ = ["PILOT"]

@@ -9,8 +9,9 @@ from sklearn.model_selection import KFold
 from regbench.core.arrays import Floats
 from regbench.core.errors import UsageError, unknown
 from regbench.models.base import Regressor, Rows
-from regbench.models.registry import point_models, registered, with_defaults
+from regbench.models.registry import point_models, with_defaults
 from regbench.models.scaling import Scaler
+from regbench.models.specs import registered
 
 Anchor = Sequence[Regressor]
 """Fitted point models whose forecasts are averaged. Empty where the anchor is ablated."""
