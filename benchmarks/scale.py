@@ -23,8 +23,8 @@ from table import made_up
 
 from regbench.data.sources import find_source
 from regbench.papers import load_paper, paper_names
-from regbench.store import Store
-from regbench.store.format import dumps
+from regbench.results.format import dumps
+from regbench.results.store import Store
 
 ONE_FOLD = "--model cgclr --param epochs=3 --folds 1"
 READERS = ("status", "export", "table --paper cgclr", "run --paper cgclr --dry-run")

@@ -14,15 +14,15 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
-from regbench.core.results import Experiment, FoldResult, Scores
+from regbench.core.records import Experiment, FoldResult, Scores
 from regbench.data.sources import find_source
 from regbench.papers import load_paper, paper_names
 from regbench.protocols import find_protocol
+from regbench.results.format import dumps
+from regbench.results.resolve import resolve
+from regbench.results.store import Store
 from regbench.runner.environment import environment
-from regbench.store import Store
-from regbench.store.format import dumps
 
 CELLS = 350
 FOLDS = 20

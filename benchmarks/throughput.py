@@ -12,11 +12,11 @@ from collections.abc import Callable
 from functools import partial
 from tempfile import TemporaryDirectory
 
-from regbench.api.options.commands import RunOptions
 from regbench.api.run import plan
 from regbench.protocols.nested_cv import NestedCV
+from regbench.request.options.commands import RunOptions
+from regbench.results.store import Store
 from regbench.runner.execute import Execution, execute
-from regbench.store import Store
 
 BARE = """
 import sys

@@ -5,15 +5,15 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from regbench.api.options.commands import ReportOptions
+from regbench.analysis.rulings import OUTCOMES
 from regbench.api.table import score_tables
-from regbench.judging.rulings import OUTCOMES
 from regbench.papers import load_paper
-from regbench.report.chapter import Chapter
-from regbench.report.footnotes import marks_for_readers
 from regbench.report.names import proper_name
-from regbench.report.standings import Standings, best_first
+from regbench.report.section import Chapter
+from regbench.report.tables.footnotes import marks_for_readers
+from regbench.report.tables.standings import Standings, best_first
 from regbench.report.wording import VERDICT_TONES, decimals_for
+from regbench.request.options.commands import ReportOptions
 
 README = Path(__file__).parent.parent / "README.md"
 PAPERS = ("cgclr", "anchor-moe")

@@ -30,9 +30,9 @@ def task_of():
     """A fold of a dataset of so many rows, on which a model tries just this grid."""
     from blank_folds import make_folds
 
-    from regbench.cells.resolve import resolve
     from regbench.core.cell import Cell, Shape
     from regbench.protocols import find_protocol
+    from regbench.results.resolve import resolve
     from regbench.runner.task import FoldTask
 
     def task_of(spec, protocol, rows, grid=(), runtime=(), fold=0):

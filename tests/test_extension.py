@@ -55,7 +55,7 @@ def extended(tmp_path):
     (package / "searches" / "first.py").write_text(SEARCH)
     for file, place, addition in (
         ("scoring/metrics.py", "_ENTRIES = (", METRIC),
-        ("api/options/selection.py", "    subject = Selecting.subject\n", OPTION),
+        ("request/options/cells.py", "    subject = Selecting.subject\n", OPTION),
     ):
         source = (package / file).read_text(encoding="utf-8")
         (package / file).write_text(source.replace(place, place + addition), encoding="utf-8")

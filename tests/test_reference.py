@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import regbench
-from regbench.cells.lookup import Results
 from regbench.papers import paper_names
+from regbench.results.lookup import Results
 
 RESULTS = Path(__file__).parent.parent / "results"
 

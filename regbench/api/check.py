@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from regbench.api.options.commands import CheckOptions
-from regbench.api.view import View
-from regbench.cells.lookup import Answer, Results
-from regbench.cells.shelf import reference_directory
+from regbench.analysis.baseline import Baseline
+from regbench.analysis.cell_score import under_seeds
+from regbench.analysis.gate import Gatekeeper
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
-from regbench.judging.baseline import Baseline
-from regbench.judging.gate import Gatekeeper
-from regbench.judging.readings import under_seeds
-from regbench.report.gate import GateReport
+from regbench.report.tables.gate import GateReport
+from regbench.request.options.commands import CheckOptions
+from regbench.request.stored_request import View
+from regbench.results.lookup import Answer, Results
+from regbench.results.shelf import reference_directory
 from regbench.scoring.metrics import HEADLINE
 
 

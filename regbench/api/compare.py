@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from regbench.api.options.commands import CompareOptions
-from regbench.api.stored import datasets_tried
-from regbench.api.text import in_format
-from regbench.api.view import View
+from regbench.analysis.matrix import Entrant, plain_sheet
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
-from regbench.judging.sheet import Entrant, plain_sheet
-from regbench.report.comparison import Comparison
+from regbench.report.render.in_format import in_format
+from regbench.report.tables.comparison import Comparison
+from regbench.request.options.commands import CompareOptions
+from regbench.request.stored_defaults import datasets_tried
+from regbench.request.stored_request import View
 
 
 @takes(CompareOptions)
@@ -59,9 +59,9 @@ def _in_paper(view: View) -> tuple[list[Entrant], str]:
 
 
 def _draw(comparison: Comparison, path: Path, labels: list[str]) -> None:
-    from regbench.report.figures.lineup import Lineup
+    from regbench.report.figures.plot_data import Lineup
     from regbench.report.figures.ranks import ranks
-    from regbench.report.style import save
+    from regbench.report.figures.style import save
 
     if comparison.ranking is None:
         raise UsageError("A diagram needs full results of every model on two datasets or more.")

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from regbench.api.names import named_models
-from regbench.api.options.commands import ExplainOptions, RunOptions
 from regbench.api.run import plan
-from regbench.cells.lookup import Results
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
 from regbench.models.base import Rows
 from regbench.models.specs.cgclr import REFINED
+from regbench.request.names import named_models
+from regbench.request.options.commands import ExplainOptions, RunOptions
+from regbench.results.lookup import Results
 from regbench.runner.fold import fit_fold
 from regbench.runner.progress import duration
 from regbench.studies.rules import Explanation

@@ -5,16 +5,16 @@ from dataclasses import replace
 from math import inf
 from typing import TYPE_CHECKING
 
-from regbench.api.names import NamedModel, named_datasets, named_models, with_params
-from regbench.api.options.commands import ExportOptions
-from regbench.api.options.selection import Filters
-from regbench.api.selection import seeds_of
-from regbench.cells.lookup import UNUSABLE, Answer, Results
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
-from regbench.core.results import LEVELS, Experiment, FoldResult
-from regbench.report.records import Record
+from regbench.core.records import LEVELS, Experiment, FoldResult
+from regbench.report.render.records import Record
+from regbench.request.names import NamedModel, named_datasets, named_models, with_params
+from regbench.request.options.cells import Filters
+from regbench.request.options.commands import ExportOptions
+from regbench.request.request import seeds_of
+from regbench.results.lookup import UNUSABLE, Answer, Results
 from regbench.scoring.metrics import METRICS
 from regbench.searches import find_search
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Grid, Shape
 from regbench.data.options import DataOptions
 from regbench.data.sources import Source, catalogue_entries
@@ -11,6 +10,7 @@ from regbench.models.specs import registered
 from regbench.papers import load_paper, paper_names
 from regbench.protocols import find_protocol
 from regbench.report.table import Table
+from regbench.results.resolve import resolve
 from regbench.studies.registry import STUDIES
 
 

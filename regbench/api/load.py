@@ -2,9 +2,6 @@
 
 from dataclasses import dataclass
 
-from regbench.api.names import named_datasets
-from regbench.api.options.commands import LoadOptions
-from regbench.cells.lookup import Results
 from regbench.core.arrays import Floats
 from regbench.core.dataset import Fold
 from regbench.core.errors import UsageError
@@ -13,6 +10,9 @@ from regbench.core.notes import note
 from regbench.data.imputation import impute
 from regbench.data.openml.names import task_number
 from regbench.data.sources import refuse_unused_reading
+from regbench.request.names import named_datasets
+from regbench.request.options.commands import LoadOptions
+from regbench.results.lookup import Results
 from regbench.runner.splitting import SplitData
 
 

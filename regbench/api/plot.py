@@ -6,20 +6,20 @@ from typing import get_args
 
 from matplotlib.figure import Figure
 
-from regbench.api.options.plot import Kind, PlotOptions
-from regbench.api.view import View
+from regbench.analysis.matrix import Line, Sheet, on_like_data
 from regbench.core.errors import UsageError, unknown
 from regbench.core.flags import takes
 from regbench.core.notes import note
-from regbench.judging.sheet import Line, Sheet, on_like_data
 from regbench.report.figures.agreement import agreement
 from regbench.report.figures.calibration import METRIC, calibration
 from regbench.report.figures.canvas import COLUMN, PAGE, Drawing
 from regbench.report.figures.cost import cost
-from regbench.report.figures.lineup import Lineup
+from regbench.report.figures.plot_data import Lineup
 from regbench.report.figures.ranks import ranks
 from regbench.report.figures.residuals import residuals
-from regbench.report.style import format_of, save
+from regbench.report.figures.style import format_of, save
+from regbench.request.options.plot import Kind, PlotOptions
+from regbench.request.stored_request import View
 
 _OWN_METRICS = {"calibration": METRIC, "residuals": "rmse"}
 """The kinds that draw no score, and what their results are read by."""

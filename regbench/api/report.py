@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from regbench.api.names import listed, texts
-from regbench.api.options.commands import ReportOptions
 from regbench.api.table import score_tables
 from regbench.core.flags import takes
 from regbench.papers import load_paper, paper_names
-from regbench.report.chapter import Chapter
-from regbench.report.page import to_html
+from regbench.report.render.page import to_html
+from regbench.report.section import Chapter
+from regbench.request.names import listed, texts
+from regbench.request.options.commands import ReportOptions
 from regbench.scoring.metrics import HEADLINE
 
 

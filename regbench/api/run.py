@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from regbench.api.export import columns, fold_records
-from regbench.api.options.commands import RunOptions
-from regbench.api.selection import Selection
-from regbench.cells.lookup import Answer, Results
 from regbench.core.cell import Cell
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
-from regbench.core.results import Experiment, FoldResult
+from regbench.core.records import Experiment, FoldResult
 from regbench.data.sources import refuse_unused_reading
+from regbench.request.options.commands import RunOptions
+from regbench.request.request import Selection
+from regbench.results.lookup import Answer, Results
+from regbench.results.store import Store
 from regbench.runner.devices import check_device
 from regbench.runner.execute import Execution, execute
 from regbench.runner.plan import Demand, Job, make_plan
-from regbench.store import Store
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-from regbench.api.names import listed, named_datasets, named_models
-from regbench.api.options.commands import StudyOptions
-from regbench.cells.lookup import Results
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
 from regbench.data.sources import refuse_unused_reading
+from regbench.request.names import listed, named_datasets, named_models
+from regbench.request.options.commands import StudyOptions
+from regbench.results.lookup import Results
 from regbench.runner.execute import Execution
 from regbench.studies.findings import Findings
 from regbench.studies.registry import Study, find_study

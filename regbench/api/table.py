@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from regbench.api.baseline_row import baseline_rows
-from regbench.api.options.commands import ReportOptions, TableOptions
-from regbench.api.text import in_format
-from regbench.api.view import View
+from regbench.analysis.matrix import Sheet
+from regbench.analysis.named_row import baseline_rows
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
-from regbench.judging.sheet import Sheet
-from regbench.report.combined import combinable, combined
-from regbench.report.scores import ScoreTable
-from regbench.report.standings import best_first
+from regbench.report.render.in_format import in_format
 from regbench.report.table import Table, printable
+from regbench.report.tables.combined import combinable, combined
+from regbench.report.tables.scores import ScoreTable
+from regbench.report.tables.standings import best_first
+from regbench.request.options.commands import ReportOptions, TableOptions
+from regbench.request.stored_request import View
 
 
 @takes(TableOptions)

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, get_args
 
 from typer import Exit
 
-from regbench.api.options.commands import CheckOptions
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import Out, chosen_format, emit, output_option
+from regbench.request.options.commands import CheckOptions
 
 EXAMPLE = "--against baseline --junit gate.xml"
 

@@ -1,8 +1,8 @@
 """`regbench compare`."""
 
-from regbench.api.options.commands import CompareOptions
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import FormatName, Out, emit, text_options
+from regbench.request.options.commands import CompareOptions
 
 EXAMPLE = "--model anchor-moe,ngboost --metric nll"
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Annotated
 
-from regbench.api.options.commands import ExplainOptions
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import FormatName, Out, emit, output_option, text_options
 from regbench.core.errors import UsageError
 from regbench.core.notes import note
+from regbench.request.options.commands import ExplainOptions
 
 EXAMPLE = "--dataset diabetes --param k=3 --heatmap rules.png"
 
@@ -22,8 +22,8 @@ def explain(
         raise UsageError(f"Cannot draw {heatmap}: end its name in .png, .pdf or .svg.")
 
     from regbench.api import explain as api
-    from regbench.report.formats import render
-    from regbench.report.style import save
+    from regbench.report.figures.style import save
+    from regbench.report.render.formats import render
     from regbench.studies.rule_views import heat_map, rule_tables
 
     found, text = api.explain(**given), text_options({}, format, out)

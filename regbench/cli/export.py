@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal, get_args
 
-from regbench.api.options.commands import ExportOptions
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import Out, chosen_format, emit, output_option
 from regbench.core.errors import UsageError
 from regbench.core.files import write_file
+from regbench.request.options.commands import ExportOptions
 
 EXAMPLE = "--dataset diabetes --predictions --out rows.parquet"
 
@@ -22,7 +22,7 @@ def export(
     out: Out = None,
 ) -> None:
     from regbench.api import export as api
-    from regbench.report import records
+    from regbench.report.render import records
 
     options, format = ExportOptions(**given), chosen_format(format, out, get_args(_Format))
     if format == "parquet":

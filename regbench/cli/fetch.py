@@ -1,9 +1,9 @@
 """`regbench fetch`."""
 
-from regbench.api.options.commands import FetchOptions
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import emit
 from regbench.data.options import DataOptions
+from regbench.request.options.commands import FetchOptions
 
 EXAMPLE = "--paper cgclr --to mirror"
 

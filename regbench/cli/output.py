@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from regbench.api.options.commands import OUTPUT
 from regbench.core.choices import Format
 from regbench.core.errors import UsageError
 from regbench.core.files import write_file
+from regbench.request.options.commands import OUTPUT
 
 if TYPE_CHECKING:
     from regbench.report.table import Table
@@ -70,6 +70,6 @@ def emit(text: str, out: Path | None = None) -> None:
 
 
 def show(table: "Table") -> None:
-    from regbench.report.terminal import to_terminal
+    from regbench.report.render.terminal import to_terminal
 
     emit(to_terminal(table, in_colour()))

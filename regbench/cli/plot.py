@@ -5,10 +5,10 @@ from typing import Annotated, cast
 
 from typer import Argument
 
-from regbench.api.options.plot import Kind, PlotOptions
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import output_option
 from regbench.core.notes import note
+from regbench.request.options.plot import Kind, PlotOptions
 
 EXAMPLE = "cost --dataset bike,concrete --model cgclr,rf,cart --out cost.pdf"
 

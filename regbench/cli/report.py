@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from regbench.api.options.commands import ReportOptions
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import emit, output_option
 from regbench.core.notes import note
+from regbench.request.options.commands import ReportOptions
 
 EXAMPLE = "--paper anchor-moe --out anchor-moe.html"
 

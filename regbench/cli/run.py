@@ -4,10 +4,10 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from regbench.api.options.commands import RunOptions
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import show
 from regbench.core.notes import note
+from regbench.request.options.commands import RunOptions
 
 EXAMPLE = "--dataset diabetes --model my_model.py:Neighbours,linear"
 
@@ -23,8 +23,8 @@ DryRun = Annotated[
 
 @offers(RunOptions)
 def run(given: Given, dry_run: DryRun = False) -> None:
-    from regbench.api.overview import outcome_table, plan_table
     from regbench.api.run import carry_out, plan
+    from regbench.report.tables.overview import outcome_table, plan_table
 
     options = RunOptions(**given)
     if dry_run:

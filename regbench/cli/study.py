@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument
 
-from regbench.api.options.commands import StudyOptions
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import emit, in_colour, output_option
+from regbench.request.options.commands import StudyOptions
 
 EXAMPLE = "toy --budget smoke"
 
@@ -21,6 +21,6 @@ def study(
     out: Folder = Path("figures"),
 ) -> None:
     from regbench.api import study as api
-    from regbench.report.formats import render
+    from regbench.report.render.formats import render
 
     emit(render(api.study(name, out=out, **given).all_tables, colour=in_colour()))

@@ -1,8 +1,8 @@
 """`regbench table`."""
 
-from regbench.api.options.commands import TableOptions
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import FormatName, Out, emit, text_options
+from regbench.request.options.commands import TableOptions
 
 EXAMPLE = "--paper cgclr --with my_model.py:Neighbours --rank --no-published --out table.tex"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from regbench.core.choices import Budget
-from regbench.core.typed import in_variant
+from regbench.core.syntax import in_variant
 
 Settings = Mapping[str, Any]
 """A model's settings by name. Values are what JSON can hold."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from regbench.core.flags import Options, option
-from regbench.core.typed import distinct
+from regbench.core.syntax import distinct
 
 Texts = str | Iterable[str]
 """One text or several."""

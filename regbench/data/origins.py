@@ -11,8 +11,8 @@ from regbench.data.checksums import version
 from regbench.data.files import obtain
 from regbench.data.openml.names import task_number
 from regbench.data.options import DataOptions
+from regbench.data.readers import revision
 from regbench.data.sources import Source, find_source, table_source
-from regbench.data.tables import revision
 
 _OFFLINE = DataOptions(offline=True)
 

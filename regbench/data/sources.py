@@ -19,7 +19,7 @@ from regbench.data.checksums import checksum
 from regbench.data.files import add_to_mirror, obtain
 from regbench.data.openml.names import SUITES, task_number
 from regbench.data.options import DataOptions
-from regbench.data.tables import revision
+from regbench.data.readers import revision
 
 _DEFAULTS = DataOptions()
 
@@ -118,7 +118,7 @@ class Source:
         return file.sha256[0] if file.sha256 else checksum(Path(self.folder or "", file.path))
 
     def _read(self, paths: Sequence[Path]) -> Contents:
-        from regbench.data.tables.dataset import read_dataset
+        from regbench.data.readers.dataset import read_dataset
 
         entry, read = self.entry, read_dataset(self.name, paths, self.entry, self.key)
         rows, columns = read.dataset.X.shape

@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 from regbench.core.cell import Grid, Settings, Shape
 from regbench.core.choices import Budget
-from regbench.core.results import Imports
+from regbench.core.records import Imports
 from regbench.models.checkpoints import Checkpoint
 from regbench.models.extras import Extra
 
@@ -30,7 +30,7 @@ GridRule = Grid | Callable[[Shape], Grid]
 
 @dataclass(frozen=True)
 class Rungs:
-    """Where a race compares a model's settings. Its training loop must call `pace.go_on`."""
+    """Where a race compares a model's settings. Its training loop must call `pruning.report`."""
 
     steps: tuple[int, ...]
     """Epochs, trees or iterations, of a setting whose `work` is 1."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from regbench.core.errors import unknown
-from regbench.core.typed import parse_variant
+from regbench.core.syntax import parse_variant
 from regbench.papers.consistency import Mistakes, raise_first
 from regbench.papers.paper import Paper
 from regbench.papers.schema import Row, Tuning

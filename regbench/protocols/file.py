@@ -10,7 +10,7 @@ from regbench.core.errors import UsageError
 from regbench.protocols.base import Protocol, Split
 
 if TYPE_CHECKING:
-    from regbench.data.tables.splits import SplitsFile
+    from regbench.data.readers.splits import SplitsFile
 
 
 class FromFile(Protocol):
@@ -43,7 +43,7 @@ class FromFile(Protocol):
 
     @cached_property
     def _listed(self) -> "SplitsFile":
-        from regbench.data.tables.splits import SplitsFile
+        from regbench.data.readers.splits import SplitsFile
 
         return SplitsFile.read(self.file)
 

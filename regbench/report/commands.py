@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from regbench.cells.likeness import reading_flags
+from regbench.analysis.cell_score import Reading
+from regbench.analysis.matrix import Line, Sheet
 from regbench.core.cell import Cell
-from regbench.core.typed import quoted, spelled
-from regbench.judging.readings import Reading
-from regbench.judging.sheet import Line, Sheet
+from regbench.core.syntax import quoted, spelled
 from regbench.models.external import is_object
 from regbench.models.specs import registered
+from regbench.results.likeness import reading_flags
 
 _FROM_PYTHON = "regbench.run(...) in Python, with the objects that it was run with"
 

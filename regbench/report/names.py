@@ -2,7 +2,7 @@
 
 import re
 
-from regbench.judging.sheet import Entrant, Line
+from regbench.analysis.matrix import Entrant, Line
 
 PROPER_NAMES = {
     "anchor-moe": "Anchor-MoE",

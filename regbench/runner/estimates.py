@@ -5,10 +5,10 @@ from collections.abc import Hashable, Sequence
 from functools import cache
 from statistics import fmean
 
-from regbench.cells.resolve import Resolved, resolve
-from regbench.cells.shelf import Shelf, reference_directory
 from regbench.core.cell import Cell, Settings
 from regbench.protocols import find_protocol
+from regbench.results.resolve import Resolved, resolve
+from regbench.results.shelf import Shelf, reference_directory
 
 _OVERHEAD = 0.02
 """The seconds that a fold takes beyond its fit."""

@@ -8,12 +8,12 @@ from importlib.util import find_spec
 from regbench.core.cell import Cell
 from regbench.core.errors import UsageError
 from regbench.core.notes import note
-from regbench.core.results import FoldResult
-from regbench.runner.local import Finished, available_cores, run_locally
+from regbench.core.records import FoldResult
+from regbench.results.store import Store
+from regbench.runner.backends.local import Finished, available_cores, run_locally
 from regbench.runner.plan import Job
 from regbench.runner.progress import show_progress
 from regbench.runner.task import FoldTask
-from regbench.store import Store
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def execute(plan: Sequence[Job], store: Store, how: Execution) -> list[tuple[Cel
 def _start(tasks: Sequence[FoldTask], jobs: Sequence[Job], how: Execution) -> Finished:
     datasets = {(job.cell.dataset, job.cell.protocol): job.data.source.load() for job in jobs}
     if how.scheduler:
-        from regbench.runner.cluster import run_on_cluster
+        from regbench.runner.backends.cluster import run_on_cluster
 
         return run_on_cluster(tasks, datasets, how.scheduler, how.timeout)
     return run_locally(tasks, datasets, _workers(how), how.timeout)

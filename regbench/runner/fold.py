@@ -16,7 +16,7 @@ import numpy as np
 from regbench.core.arrays import Floats
 from regbench.core.dataset import Dataset
 from regbench.core.errors import ModelError, UsageError
-from regbench.core.results import FoldResult, FoldWithRows
+from regbench.core.records import FoldResult, FoldWithRows
 from regbench.data.imputation import impute
 from regbench.models.adapter import Adapter
 from regbench.runner.environment import environment

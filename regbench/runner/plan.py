@@ -5,20 +5,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from regbench.cells.lookup import Results
-from regbench.cells.places import here
-from regbench.cells.resolve import Resolved, resolve
 from regbench.core.cell import Cell, Fingerprint, Settings
 from regbench.core.digests import fold_seed
 from regbench.core.errors import UsageError, unknown
-from regbench.core.results import Experiment
+from regbench.core.records import Experiment
 from regbench.models.adapter import Adapter
 from regbench.models.spec import RUNTIME_SETTINGS, ModelSpec
+from regbench.results.format import DamagedFile
+from regbench.results.lookup import Results
+from regbench.results.relocation import here
+from regbench.results.resolve import Resolved, resolve
+from regbench.results.store import Store
 from regbench.runner.estimates import by_formula, correction
 from regbench.runner.splitting import SplitData
 from regbench.runner.task import FoldTask
 from regbench.searches.base import combinations
-from regbench.store import DamagedFile, Store
 
 
 @dataclass(frozen=True)

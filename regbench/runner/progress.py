@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from regbench.core.cell import Cell
-from regbench.core.results import FoldResult
+from regbench.core.records import FoldResult
 from regbench.runner.estimates import TimeLeft
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from regbench.cells.resolve import Resolved
 from regbench.core.cell import Settings
 from regbench.core.dataset import Fold
 from regbench.models.spec import ModelSpec
+from regbench.results.resolve import Resolved
 
 
 @dataclass(frozen=True)

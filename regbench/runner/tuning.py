@@ -10,8 +10,8 @@ import numpy as np
 from regbench.core.arrays import Floats
 from regbench.core.cell import Settings
 from regbench.core.prediction import Prediction
-from regbench.core.results import Trial
-from regbench.models import pace
+from regbench.core.records import Trial
+from regbench.models import pruning
 from regbench.models.adapter import Adapter
 from regbench.runner.task import FoldTask
 from regbench.scoring.scores import rmse, validation_loss, with_spread
@@ -103,7 +103,7 @@ def _search(
 
 def _trial(settings: Settings, loss: float, seconds: float) -> Trial:
     dropped_after = None
-    if fit := pace.current():
+    if fit := pruning.current():
         seconds -= fit.paused_seconds
         dropped_after = fit.steps if fit.dropped else None
     short_loss = float(f"{loss:.6g}") if isfinite(loss) else None

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from regbench.core.arrays import Floats, Indices
 from regbench.core.prediction import Distribution
-from regbench.core.results import LEVELS
+from regbench.core.records import LEVELS
 
 ROW_COLUMNS = (
     *("row", "target", "prediction", "nll", "crps", "pit"),

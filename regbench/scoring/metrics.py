@@ -10,7 +10,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from regbench.core.errors import unknown
-from regbench.core.results import LEVELS, FoldResult, Scores
+from regbench.core.records import LEVELS, FoldResult, Scores
 from regbench.scoring.forecast import Forecast
 
 Absence = Literal["no density", "not reached", "undefined", "infinite", "not stored"]

@@ -8,7 +8,7 @@ from regbench.core.arrays import Floats
 from regbench.core.errors import ModelError
 from regbench.core.mixture import GaussianMixture
 from regbench.core.prediction import Prediction
-from regbench.core.results import PIT_BINS, Scores
+from regbench.core.records import PIT_BINS, Scores
 from regbench.distributions import infinite_crps_reason
 from regbench.scoring.forecast import Forecast
 from regbench.scoring.metrics import METRICS

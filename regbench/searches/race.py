@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from regbench.core.cell import Settings, Shape
 from regbench.core.digests import digest
-from regbench.models.pace import PacedFit
+from regbench.models.pruning import PausableFit
 from regbench.models.spec import ModelSpec
 from regbench.searches.base import Attempt, Search
 from regbench.searches.grid import GridSearch
@@ -84,7 +84,7 @@ class _Field(Generic[_Attempt]):
 
     def __init__(self, fits: Sequence[Callable[[], _Attempt]]) -> None:
         self._fits, self._errors = fits, dict[int, float]()
-        self._under_way: dict[int, PacedFit[_Attempt]] = {}
+        self._under_way: dict[int, PausableFit[_Attempt]] = {}
         self._ended: list[tuple[float, int, _Attempt]] = []
 
     @property
@@ -97,7 +97,7 @@ class _Field(Generic[_Attempt]):
 
     def run(self, runner: int, steps: float) -> None:
         if runner not in self._errors:
-            self._under_way[runner] = PacedFit(self._fits[runner])
+            self._under_way[runner] = PausableFit(self._fits[runner])
         if fit := self._under_way.get(runner):
             fit.run_to(steps)
             self._errors[runner] = fit.least_error

@@ -7,8 +7,8 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from regbench.core.files import write_file
-from regbench.report.formats import render
-from regbench.report.style import save
+from regbench.report.figures.style import save
+from regbench.report.render.formats import render
 from regbench.report.table import Entry, Table
 
 

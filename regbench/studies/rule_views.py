@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from regbench.core.errors import UsageError
 from regbench.models.scaling import Scaler
-from regbench.report.style import styled
+from regbench.report.figures.style import styled
 from regbench.report.table import Entry, Table, printable
 from regbench.studies.rules import Explanation, Rule
 

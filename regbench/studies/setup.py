@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from regbench.cells.lookup import Results
 from regbench.core.cell import Shape
 from regbench.core.choices import Budget
 from regbench.core.notes import note
@@ -13,6 +12,7 @@ from regbench.data.imputation import impute
 from regbench.data.sources import Source
 from regbench.models.registry import find_spec
 from regbench.protocols import find_protocol
+from regbench.results.lookup import Results
 from regbench.runner.execute import Execution
 from regbench.runner.progress import duration
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from regbench.core.cell import Cell
 from regbench.core.dataset import Fold
 from regbench.core.errors import ModelError
-from regbench.core.results import Experiment
+from regbench.core.records import Experiment
 from regbench.runner.execute import execute
 from regbench.runner.fold import Fitted, fit_fold
 from regbench.runner.plan import Demand, make_plan

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from regbench.core.errors import UsageError
-from regbench.data.tables import numbers
-from regbench.data.tables.lines import open_lines
+from regbench.data.readers import numbers
+from regbench.data.readers.lines import open_lines
 
 from .saving import assert_reads_as, quick, rows_of, workbook
 

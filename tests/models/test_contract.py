@@ -15,13 +15,13 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import regbench
 from regbench import models
-from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
 from regbench.core.dataset import Dataset
 from regbench.core.errors import UsageError
 from regbench.data.sources import catalogue_entries
 from regbench.models.spec import RUNTIME_SETTINGS
 from regbench.models.specs import registered
+from regbench.results.resolve import resolve
 from regbench.runner import fold as fold_module
 from regbench.searches.base import combinations
 

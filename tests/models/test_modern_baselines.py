@@ -8,7 +8,6 @@ from scipy import integrate, stats
 
 import regbench
 from regbench import UsageError
-from regbench.cells.lookup import Results
 from regbench.distributions.tailed_histogram import TailedHistogram
 from regbench.models import (
     CatBoostUncertainty,
@@ -23,6 +22,7 @@ from regbench.models import (
 )
 from regbench.models.checkpoints import Checkpoint
 from regbench.models.probabilistic.anchor_moe.blend import Blend, ExtraTrees
+from regbench.results.lookup import Results
 
 
 def rows(count, seed=0):

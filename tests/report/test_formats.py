@@ -7,10 +7,10 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from regbench.report.formats import render
-from regbench.report.records import to_csv, to_json
+from regbench.report.render.formats import render
+from regbench.report.render.records import to_csv, to_json
+from regbench.report.render.terminal import to_terminal
 from regbench.report.table import Entry, Section, Table
-from regbench.report.terminal import to_terminal
 
 NAMES = [
     "a_b & 50% {x}|<b>",

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import regbench
-from regbench.report.formats import render
+from regbench.report.render.formats import render
 from regbench.report.table import Entry, Table
 
 RIDGE = "sklearn.linear_model:Ridge"

@@ -2,8 +2,8 @@
 
 import pytest
 
+from regbench.analysis.matrix import Entrant
 from regbench.core.cell import Cell
-from regbench.judging.sheet import Entrant
 from regbench.models.specs import registered
 from regbench.report.names import PROPER_NAMES, proper_name
 

@@ -6,8 +6,8 @@ import pytest
 
 import regbench
 from regbench.papers import load_paper
+from regbench.report.render.terminal import to_terminal
 from regbench.report.table import Table
-from regbench.report.terminal import to_terminal
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from regbench.store import Store
+from regbench.results.store import Store
 
 PATIENCE = 180
 """Seconds before a test gives up waiting. Only a broken run comes near it."""

@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 import regbench
-from regbench.api.options.commands import RunOptions
 from regbench.api.run import plan
+from regbench.request.options.commands import RunOptions
 
 distributed = pytest.importorskip("distributed", reason="needs the `cluster` extra")
 
@@ -164,7 +164,7 @@ def test_a_batch_job_comes_late_and_ends_early_and_then_the_scheduler_dies(lab, 
     lab.cue("wait", 0)
     run = lab.spawn(
         "-c",
-        "import regbench.cli, regbench.runner.cluster as cluster\n"
+        "import regbench.cli, regbench.runner.backends.cluster as cluster\n"
         "cluster.SECONDS_TO_CONNECT = 3; regbench.cli.main()",
         *("run", "--dataset", "synthetic", "--model", "cued.py:Cued", "--results", "results"),
         *("--scheduler", address),

@@ -12,17 +12,17 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
 
 import regbench
-from regbench.api.options.commands import RunOptions
 from regbench.api.run import plan
 from regbench.core.cell import Shape
 from regbench.models.spec import TRAINER
 from regbench.models.specs import registered
+from regbench.request.options.commands import RunOptions
+from regbench.results.store import Store
 from regbench.runner import execute as execute_module
 from regbench.runner.devices import check_device
 from regbench.runner.environment import environment
 from regbench.runner.fold import run_fold
 from regbench.runner.tuning import tune
-from regbench.store import Store
 
 GPU_MODELS = sorted(name for name, spec in registered().items() if spec.gpu and not spec.extra)
 TORCH_MODELS = [name for name in GPU_MODELS if name not in ("catboost", "xgboost")]

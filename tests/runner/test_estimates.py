@@ -5,10 +5,10 @@ from statistics import fmean
 
 import pytest
 
-from regbench.cells.lookup import Results
-from regbench.cells.resolve import resolve
-from regbench.cells.shelf import reference_directory
 from regbench.protocols import find_protocol
+from regbench.results.lookup import Results
+from regbench.results.resolve import resolve
+from regbench.results.shelf import reference_directory
 from regbench.runner.estimates import TimeLeft, by_formula, correction
 
 

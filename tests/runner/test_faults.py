@@ -13,11 +13,11 @@ import psutil
 import pytest
 
 import regbench
-from regbench.api.options.commands import RunOptions
 from regbench.api.run import plan
 from regbench.models.registry import find_spec
-from regbench.runner.isolation import Nursery
-from regbench.runner.worker import Worker
+from regbench.request.options.commands import RunOptions
+from regbench.runner.backends.isolation import Nursery
+from regbench.runner.backends.worker import Worker
 
 PROGRESS = re.compile(r"Protocol .* to run\.|\d+/\d+ folds, about .* s")
 INTERRUPTED = "Interrupted. Finished folds are stored, and the same command resumes."

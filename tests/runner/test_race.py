@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 import regbench
-from regbench.cells.lookup import Results
-from regbench.cells.resolve import resolve
 from regbench.core.cell import Cell, Shape
 from regbench.core.dataset import Dataset
-from regbench.models import pace
+from regbench.models import pruning
 from regbench.models.spec import Rungs
 from regbench.models.specs import registered
+from regbench.results.lookup import Results
+from regbench.results.resolve import resolve
 from regbench.runner.fold import run_fold
 from regbench.searches import find_search
 
@@ -74,7 +74,7 @@ class Curves:
             for step in range(1, self.length + 1):
                 self.steps[name] += 1
                 least = min(least, error := self.errors[name](step))
-                if not pace.go_on(error):
+                if not pruning.report(error):
                     break
         finally:
             self.alive -= 1

@@ -5,13 +5,13 @@ import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
+from regbench.analysis.ranking import Ranking
 from regbench.protocols import find_protocol
 from regbench.scoring.intervals import Estimate
 from regbench.scoring.margins import Margin, published_tolerance
 from regbench.scoring.margins import regression as margin_of
 from regbench.scoring.metrics import METRICS
 from regbench.scoring.paired import gaps, holm, p_value
-from regbench.scoring.ranks import Ranking
 
 A, B = np.random.default_rng(0).normal([[5.0], [5.2]], 0.4, size=(2, 20))
 

@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController
 
 from regbench.core.arrays import Floats, Indices
 from regbench.core.errors import ModelError
-from regbench.models import pace
+from regbench.models import pruning
 from regbench.models.base import Rows
 from regbench.models.engine.compiled import CompiledEngine
 from regbench.models.engine.network import Head, Network, Schedule
@@ -97,7 +97,7 @@ def run_epochs(
                 errors.append(engine.validation_error() / validation_rows)
                 if errors[-1] < least:
                     best, best_epoch, least = engine.network(), epoch, errors[-1]
-                if epoch - best_epoch > schedule.patience or not pace.go_on(errors[-1]):
+                if epoch - best_epoch > schedule.patience or not pruning.report(errors[-1]):
                     break
     if not validation_rows:
         best, best_epoch = engine.network(), schedule.epochs

@@ -8,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 
 from regbench.core.digests import digest
-from regbench.core.results import Imports
+from regbench.core.records import Imports
 from regbench.models.external.importer import Importer, is_local
 from regbench.models.external.source import code_hash
 from regbench.models.specs import registered

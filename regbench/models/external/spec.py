@@ -11,7 +11,7 @@ from typing import Any
 
 from regbench.core.cell import Settings
 from regbench.core.errors import UsageError, unknown
-from regbench.core.results import Imports
+from regbench.core.records import Imports
 from regbench.models import inspection
 from regbench.models.external import imports
 from regbench.models.external.importer import Importer, LocalFile

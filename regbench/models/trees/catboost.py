@@ -7,7 +7,7 @@ import catboost
 from pydantic import Field
 
 from regbench.core.arrays import Floats
-from regbench.models import pace
+from regbench.models import pruning
 from regbench.models.base import Rows, estimator
 from regbench.models.settings import Count, Fraction, Positive, Seed, Share
 from regbench.models.trees.boosting import BoostedTrees
@@ -82,7 +82,7 @@ class CatBoost(BoostedTrees):
         else:
             watched = catboost.Pool(*validation, thread_count=self.n_jobs)
             # A callback slows every tree, and the library takes none on a GPU.
-            callbacks = [_Paced()] if pace.current() and self.device == "cpu" else None
+            callbacks = [_Paced()] if pruning.current() and self.device == "cpu" else None
             booster.fit(rows, eval_set=watched, use_best_model=True, callbacks=callbacks)
         self.device_ = self.device
         return booster, int(booster.tree_count_)
@@ -93,7 +93,7 @@ class CatBoost(BoostedTrees):
 
 class _Paced:
     def after_iteration(self, info: Any) -> bool:
-        return pace.go_on(info.metrics["validation"]["RMSE"][-1])
+        return pruning.report(info.metrics["validation"]["RMSE"][-1])
 
 
 def _placement(device: str) -> dict[str, str | float]:

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from regbench.core.arrays import Floats
-from regbench.models import pace
+from regbench.models import pruning
 from regbench.models.base import Rows, estimator
 from regbench.models.settings import Count, Fraction, NonNegative, Positive, Seed, Share
 from regbench.models.trees.boosting import BoostedTrees
@@ -103,5 +103,5 @@ class LightGBM(BoostedTrees):
 
 
 def _paced(state: Any) -> None:
-    if not pace.go_on(state.evaluation_result_list[0][2]):
+    if not pruning.report(state.evaluation_result_list[0][2]):
         raise lightgbm.EarlyStopException(state.iteration, state.evaluation_result_list)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from regbench.core.arrays import Floats
-from regbench.models import pace
+from regbench.models import pruning
 from regbench.models.base import Rows, estimator
 from regbench.models.settings import Count, Fraction, NonNegative, Positive, Seed, Share
 from regbench.models.trees.boosting import BoostedTrees
@@ -18,7 +18,7 @@ with needing_openmp("XGBoost"):
 
 class _Paced(xgboost.callback.TrainingCallback):  # type: ignore[misc]
     def after_iteration(self, model: Any, epoch: int, evals_log: Any) -> bool:
-        return not pace.go_on(evals_log["validation"]["rmse"][-1])
+        return not pruning.report(evals_log["validation"]["rmse"][-1])
 
 
 @estimator

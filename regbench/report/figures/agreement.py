@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from regbench.judging.readings import Reading
+from regbench.analysis.cell_score import Reading
 from regbench.report.figures.canvas import SMALL, Canvas, Drawing, entry, for_print
-from regbench.report.figures.lineup import Lineup
 from regbench.report.figures.looks import Look
+from regbench.report.figures.plot_data import Lineup
 from regbench.report.wording import tally
 
 _LOOKS = {

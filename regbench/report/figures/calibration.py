@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from regbench.report.figures.canvas import Canvas, Drawing, entry, for_print
-from regbench.report.figures.lineup import Lineup
+from regbench.report.figures.plot_data import Lineup
 
 METRIC = "calibration_error"
 """What the lineup is read by, so that a point model is marked and no density is needed."""

@@ -14,8 +14,8 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
 from regbench.core.errors import UsageError
-from regbench.report.figures.lineup import Lineup
-from regbench.report.style import styled
+from regbench.report.figures.plot_data import Lineup
+from regbench.report.figures.style import styled
 
 COLUMN, PAGE = 3.25, 6.75
 """In inches: one column of a two-column paper, and both."""

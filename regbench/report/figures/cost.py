@@ -7,11 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
+from regbench.analysis.cell_score import Reading
 from regbench.core.errors import UsageError
-from regbench.core.results import on_unlike_machines
-from regbench.judging.readings import Reading
+from regbench.core.records import on_unlike_machines
 from regbench.report.figures.canvas import Canvas, Drawing, entry, for_print
-from regbench.report.figures.lineup import Lineup
+from regbench.report.figures.plot_data import Lineup
 
 _INSTANT = 1e-3
 """In seconds. A logarithmic axis has no place for zero."""

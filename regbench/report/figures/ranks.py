@@ -2,9 +2,9 @@
 
 from math import ceil
 
+from regbench.analysis.ranking import Ranking
 from regbench.report.figures.canvas import SMALL, Canvas, Drawing, for_print
-from regbench.report.figures.lineup import Lineup, Series
-from regbench.scoring.ranks import Ranking
+from regbench.report.figures.plot_data import Lineup, Series
 
 _LINE, _BAR = 0.135, 0.06
 """In inches: the height of a line of text, and of a bar with its gap."""

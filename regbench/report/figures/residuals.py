@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from regbench.core.results import Experiment
-from regbench.judging.readings import Reading
+from regbench.analysis.cell_score import Reading
+from regbench.core.records import Experiment
 from regbench.report.figures.canvas import Canvas, Drawing, for_print
-from regbench.report.figures.lineup import Lineup, Series
+from regbench.report.figures.plot_data import Lineup, Series
 
 Kept = Callable[[Experiment], Mapping[int, NDArray[Any]]]
 """By fold, records of the shape (outputs, test rows)."""

@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
-from regbench.cells.lookup import Results
-from regbench.cells.shelf import reference_directory
+from regbench.analysis.alignment import aligned
+from regbench.analysis.cell_score import Reading
+from regbench.analysis.matrix import Line
 from regbench.core.errors import UsageError
-from regbench.core.results import LEVELS
-from regbench.judging.alignment import aligned
-from regbench.judging.readings import Reading
-from regbench.judging.sheet import Line
+from regbench.core.records import LEVELS
 from regbench.papers import load_paper, paper_names
 from regbench.report.figures.calibration import METRIC, calibration
-from regbench.report.figures.lineup import Lineup, Series, looks_of
-from regbench.report.footnotes import caveats
+from regbench.report.figures.plot_data import Lineup, Series, looks_of
 from regbench.report.names import proper_name
 from regbench.report.table import Entry, Section, Table, printable
+from regbench.report.tables.footnotes import caveats
+from regbench.results.lookup import Results
+from regbench.results.shelf import reference_directory
 from regbench.scoring.metrics import METRICS
 from regbench.studies.findings import Findings
 from regbench.studies.setup import Setup

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from regbench.models.base import Rows
-from regbench.report.style import PALETTE, panels, styled
+from regbench.report.figures.style import PALETTE, panels, styled
 from regbench.report.table import Entry, Table
 from regbench.studies.anchor_moe.counts import operations_and_parameters
 from regbench.studies.axes import plain_log_ticks

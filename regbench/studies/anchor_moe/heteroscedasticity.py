@@ -15,7 +15,7 @@ from regbench.core.dataset import Dataset
 from regbench.core.errors import UsageError
 from regbench.data.imputation import impute
 from regbench.models.scaling import Scaler, is_constant, with_bias
-from regbench.report.style import PALETTE, panels, styled
+from regbench.report.figures.style import PALETTE, panels, styled
 from regbench.report.table import Entry, Table, printable
 from regbench.studies.findings import Findings, TriedClaim, beside, layered
 from regbench.studies.published import published

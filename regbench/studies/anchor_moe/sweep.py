@@ -10,7 +10,7 @@ from scipy.stats import spearmanr
 
 from regbench.core.prediction import Prediction
 from regbench.data.sources import Source
-from regbench.report.style import panels, series, shared_legend, styled
+from regbench.report.figures.style import panels, series, shared_legend, styled
 from regbench.report.table import Entry, Table, printable
 from regbench.scoring.scores import rmse
 from regbench.studies.findings import Findings, TriedClaim, beside, layered

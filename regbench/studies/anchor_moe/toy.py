@@ -14,9 +14,9 @@ from matplotlib.figure import Figure
 from regbench.core.arrays import Floats
 from regbench.core.mixture import GaussianMixture
 from regbench.core.prediction import Prediction
-from regbench.core.results import LEVELS
+from regbench.core.records import LEVELS
 from regbench.models.base import Rows
-from regbench.report.style import PALETTE, panels, shared_legend, styled
+from regbench.report.figures.style import PALETTE, panels, shared_legend, styled
 from regbench.report.table import Table
 from regbench.scoring.intervals import Estimate
 from regbench.scoring.scores import score

@@ -11,7 +11,7 @@ from regbench.data.sources import Source
 from regbench.models.clusterwise.coverage import rule_count
 from regbench.models.engine.network import Network
 from regbench.models.scaling import Scaler
-from regbench.report.style import PALETTE, panels, shared_legend, styled
+from regbench.report.figures.style import PALETTE, panels, shared_legend, styled
 from regbench.report.table import Entry, Section, Table, printable
 from regbench.studies.axes import plain_log_ticks
 from regbench.studies.cgclr.diagnostics import curvatures, objective, singular_values

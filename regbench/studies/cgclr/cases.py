@@ -15,7 +15,7 @@ from regbench.data.sources import Source
 from regbench.models.base import Rows
 from regbench.models.linear import Linear
 from regbench.models.specs.cgclr import REFINED
-from regbench.report.style import panels, series, shared_legend, styled
+from regbench.report.figures.style import panels, series, shared_legend, styled
 from regbench.report.table import Entry, Table, printable
 from regbench.studies.findings import Findings, TriedClaim, beside, layered
 from regbench.studies.published import published

@@ -11,7 +11,7 @@ from regbench.data.sources import Source
 from regbench.models.clusterwise.coverage import rule_count
 from regbench.models.clusterwise.f_test import FTest, choose_k
 from regbench.models.specs.cgclr import REFINED
-from regbench.report.style import panels, series, shared_legend, styled
+from regbench.report.figures.style import panels, series, shared_legend, styled
 from regbench.report.table import Entry, Section, Table, printable
 from regbench.scoring.scores import rmse
 from regbench.studies.findings import Findings

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from matplotlib.figure import Figure
 
 from regbench.core.cell import Cell
-from regbench.core.results import Experiment
+from regbench.core.records import Experiment
 from regbench.papers import load_paper
-from regbench.report.style import PALETTE, panels, series, shared_legend, styled
+from regbench.report.figures.style import PALETTE, panels, series, shared_legend, styled
 from regbench.report.table import Entry, Table, printable
 from regbench.report.wording import decimals_for
 from regbench.scoring.intervals import Estimate

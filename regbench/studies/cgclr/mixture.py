@@ -9,7 +9,7 @@ from sklearn.decomposition import PCA
 from regbench.core.arrays import Floats
 from regbench.data.synthetic import Sample
 from regbench.models.scaling import with_bias
-from regbench.report.style import panels, series, styled
+from regbench.report.figures.style import panels, series, styled
 from regbench.report.table import Entry, Section, Table
 from regbench.studies.cgclr.recovery import METHODS, Recovery, RecoveryRun, Truth, rules_of
 from regbench.studies.findings import Findings

@@ -13,7 +13,7 @@ from regbench.models.clusterwise.cgclr import CGCLR
 from regbench.models.clusterwise.lines import fit_lines
 from regbench.models.scaling import with_bias
 from regbench.models.specs.cgclr import REFINED
-from regbench.report.style import series, shared_legend, styled
+from regbench.report.figures.style import series, shared_legend, styled
 from regbench.report.table import Entry, Section, Table
 from regbench.studies.axes import plain_log_ticks
 from regbench.studies.findings import TriedClaim

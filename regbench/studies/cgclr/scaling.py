@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from regbench.core.arrays import Floats
 from regbench.models.base import Rows
-from regbench.report.style import panels, series, shared_legend, styled
+from regbench.report.figures.style import panels, series, shared_legend, styled
 from regbench.report.table import Entry, Section, Table, printable
 from regbench.studies.axes import count_ticks, plain_log_ticks
 from regbench.studies.findings import Findings, TriedClaim, beside, layered

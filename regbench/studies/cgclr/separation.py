@@ -12,7 +12,7 @@ from regbench.data.sources import Source
 from regbench.models.clusterwise.coverage import rule_count
 from regbench.models.scaling import with_bias
 from regbench.protocols import find_protocol
-from regbench.report.style import series, shared_legend, styled
+from regbench.report.figures.style import series, shared_legend, styled
 from regbench.report.table import Table, printable
 from regbench.scoring.intervals import Estimate
 from regbench.studies.axes import plain_log_ticks

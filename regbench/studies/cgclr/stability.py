@@ -11,7 +11,7 @@ from regbench.core.arrays import Floats
 from regbench.data.imputation import impute
 from regbench.data.sources import Source
 from regbench.models.clusterwise.cgclr import CGCLR
-from regbench.report.style import panels, series, shared_legend, styled
+from regbench.report.figures.style import panels, series, shared_legend, styled
 from regbench.report.table import Entry, Section, Table, printable
 from regbench.studies.findings import Findings, TriedClaim, beside, layered
 from regbench.studies.published import published

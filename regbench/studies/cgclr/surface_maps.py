@@ -14,7 +14,7 @@ from regbench.data import synthetic
 from regbench.models.base import RuleRegressor
 from regbench.models.clusterwise.cgclr import CGCLR
 from regbench.models.scaling import with_bias
-from regbench.report.style import panels, styled
+from regbench.report.figures.style import panels, styled
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from torch import Tensor
 from regbench.core.arrays import Floats
 from regbench.core.cell import Settings
 from regbench.core.errors import ModelError
-from regbench.models import pace
+from regbench.models import pruning
 from regbench.models.base import Regressor, Rows, estimator, hold_out, integer_seed
 from regbench.models.clusterwise.dc.admm import Planes, iterate
 from regbench.models.clusterwise.dc.sparse import iterate_sparse, quick_difference
@@ -96,7 +96,7 @@ class DCRegressor(Regressor):
                 best = [each.clone() for each in planes]
                 least_error, self.best_iteration_ = error, iteration
             patient = iteration <= self.best_iteration_ + self.patience
-            if not (patient and pace.go_on(error, self.score_every)):
+            if not (patient and pruning.report(error, self.score_every)):
                 break
         self.offsets_, self.slopes_ = (each.cpu().numpy() for each in best)
 

@@ -1,0 +1,1 @@
+"""What stored results say: verdicts, paired tests, ranks, claims and the gate."""

@@ -1,0 +1,215 @@
+"""One metric of one stored result, and its verdict against the published figure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import fmean
+from typing import Literal, cast
+
+from regbench.core.cell import RACE, Cell
+from regbench.core.records import Experiment, FoldResult, Scores
+from regbench.models.specs import registered
+from regbench.papers.published import Published
+from regbench.protocols import Protocol, find_protocol
+from regbench.results.lookup import UNUSABLE, Answer, Results
+from regbench.scoring.margins import Margin
+from regbench.scoring.metrics import ABSENCES, METRICS, Absence, Metric
+
+Flaw = (
+    Literal["not run", "stale", "damaged", "other data", "failed", "smoke", "incomplete"] | Absence
+)
+Verdict = (
+    Literal["reproduced", "better", "worse", "uninformative"]
+    | Literal["erratum", "known gap", "reduced budget", "other search", "not published"]
+    | Flaw
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    answers: Sequence[Answer]
+    """One for each seed. They are averaged within a fold, so seeds never count as folds."""
+    metric: str
+    output: str | None = None
+    published: Published | None = None
+    folds: int | None = None
+    """Only the first so many folds are read."""
+    row: str | None = None
+    """Its id in the paper's file."""
+
+    @property
+    def answer(self) -> Answer:
+        """That of the first seed, or of the first that is unusable."""
+        return next((each for each in self.answers if each.state in UNUSABLE), self.answers[0])
+
+    @property
+    def cell(self) -> Cell:
+        """As asked for. The stored one may have another budget."""
+        return self.answers[0].cell
+
+    @property
+    def seeds(self) -> list[int]:
+        return [each.cell.seed for each in self.answers]
+
+    @property
+    def measure(self) -> Metric:
+        return METRICS[self.metric]
+
+    @cached_property
+    def protocol(self) -> Protocol:
+        origin = self.experiments[0].origin if self.experiments else {}
+        return find_protocol(self.cell.protocol).on(origin)
+
+    @cached_property
+    def experiments(self) -> list[Experiment]:
+        return [each.experiment for each in self.answers if each.experiment]
+
+    @property
+    def needed(self) -> int:
+        """The number of folds in a full result."""
+        return self.folds or max((each.fold_count for each in self.experiments), default=0)
+
+    @cached_property
+    def done(self) -> list[FoldResult]:
+        """Of every seed."""
+        return [r for each in self.experiments for r in each.done if r.fold < self.needed]
+
+    @cached_property
+    def failed(self) -> list[FoldResult]:
+        return [r for each in self.experiments for r in each.failed if r.fold < self.needed]
+
+    @property
+    def scores(self) -> list[Scores]:
+        """Of every fold and seed."""
+        return [result.scores[output] for result, output in self._outputs]
+
+    @cached_property
+    def values(self) -> dict[int, float]:
+        """The metric on the folds where every seed has it, whatever the result's flaws."""
+        values: dict[int, list[float]] = {}
+        for fold, value in self._read:
+            if not isinstance(value, str):
+                values.setdefault(fold, []).append(value)
+        return {
+            fold: fmean(each) for fold, each in values.items() if len(each) == len(self.answers)
+        }
+
+    @property
+    def test_sets(self) -> int:
+        return len(self.protocol.test_sets(self.values))
+
+    @property
+    def budget(self) -> str | None:
+        """The least among the seeds."""
+        budgets = {each.cell.budget for each in self.experiments}
+        return next((each for each in ("smoke", "lean", "paper") if each in budgets), None)
+
+    @property
+    def from_reference(self) -> bool:
+        return any(each.from_reference for each in self.answers)
+
+    @property
+    def source(self) -> Literal["reference", "local"] | None:
+        if not self.experiments:
+            return None
+        return "reference" if self.from_reference else "local"
+
+    @property
+    def reduced(self) -> bool:
+        return self.budget == "lean"
+
+    @property
+    def search(self) -> str:
+        """The one that was asked for, unless a race stood in for it."""
+        return RACE if self.raced else self.cell.search
+
+    @property
+    def raced(self) -> bool:
+        return any(each.cell.search == RACE for each in self.experiments)
+
+    @property
+    def other_search(self) -> bool:
+        """It was tuned in another way than the paper's was. A validated race counts as its grid."""
+        if self.published is None or self.published.search == self.search:
+            return False
+        if self.raced and self.published.search == Cell.search:
+            spec = registered().get(self.cell.model)
+            return bool(spec and spec.rungs and not spec.rungs.validated)
+        return any(each.cell.search != self.published.search for each in self.experiments)
+
+    @property
+    def from_residuals(self) -> bool:
+        """The metric is of a distribution that the model itself does not give."""
+        return self.measure.of_distribution and any(each.from_residuals for each in self.scores)
+
+    @cached_property
+    def flaw(self) -> Flaw | None:
+        """Why this is not a full, current result."""
+        if self.answer.state in UNUSABLE:
+            return cast(Flaw, self.answer.state)
+        if self.failed:
+            return "failed"
+        for _, value in self._read:
+            if isinstance(value, str):  # The mean of the other folds would flatter.
+                return value
+        if not self.values:
+            return "not run"
+        if self.budget == "smoke":
+            return "smoke"
+        return "incomplete" if len(self.values) < self.needed else None
+
+    @property
+    def pending(self) -> bool:
+        """A run could still give it a full result, as none can give a point model's density."""
+        return self.flaw is not None and self.flaw not in ABSENCES
+
+    @property
+    def has_figure(self) -> bool:
+        """Its mean may be shown, though perhaps only with a warning."""
+        return self.flaw in (None, "smoke", "incomplete")
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.values.values())
+
+    @property
+    def loss(self) -> float:
+        """The mean, such that lower is better."""
+        return self.measure.loss(self.mean)
+
+    @property
+    def margin(self) -> Margin | None:
+        """Against the paper, where there is a full result and a figure."""
+        if self.flaw or self.published is None:
+            return None
+        return Margin(self.measure, self.mean, self.published.best.mean, self.published.tolerance)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        if self.published is None or self.margin is None:
+            return self.flaw or "not published"
+        excuse, side = self.published.excuse, self.margin.side
+        if excuse == "erratum" or (excuse == "known gap" and side != "within"):
+            return excuse
+        if self.other_search:
+            return "other search"
+        if self.reduced:
+            return "reduced budget"
+        if side != "within":
+            return side
+        if self.published.coarse or not self.published.is_near(self.mean):
+            return "uninformative"
+        return "reproduced"
+
+    @cached_property
+    def _outputs(self) -> list[tuple[FoldResult, str]]:
+        named = ((result, self.output or next(iter(result.scores))) for result in self.done)
+        return [(result, output) for result, output in named if output in result.scores]
+
+    @cached_property
+    def _read(self) -> list[tuple[int, float | Absence]]:
+        return [(result.fold, self.measure.read(result, name)) for result, name in self._outputs]
+
+
+def under_seeds(results: Results, cell: Cell, seeds: Sequence[int]) -> list[Answer]:
+    return [results.find(replace(cell, seed=seed)) for seed in seeds]

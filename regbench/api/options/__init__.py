@@ -1,1 +1,0 @@
-"""Every option, declared once for Python and the command line. Light, so that `--help` is quick."""

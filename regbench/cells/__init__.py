@@ -1,1 +1,0 @@
-"""What a request means today, and which stored result answers it."""

@@ -1,0 +1,86 @@
+"""Columns that tie rows together, by subject or in time, whether or not they are features."""
+
+import re
+
+import pyarrow.compute as pc
+
+from regbench.data.checks.leaks import DateColumn, Leak, SubjectColumn
+from regbench.data.checks.repeats import NOTICEABLE
+from regbench.data.readers.kinds import DATE, MAX_LEVELS
+from regbench.data.readers.numbers import ANY_NUMBER, FRACTION, MISSING, without_missing
+from regbench.data.readers.table import Cells, TextTable, matching
+from regbench.data.recipe import Recipe
+
+_SUBJECT = re.compile(
+    r"(subj(ect)?|patient|participant|person|individual|respondent|user|customer|client|student"
+    r"|player|athlete|speaker|employee|household|donor|animal|mouse|rat|specimen|device|machine"
+    r"|engine|session)( ?(id|no|nr|num|number|code|name|key))?"
+)
+_ID = re.compile(r"(.* )?(id|uuid|guid)|id .*|[psu]id")
+_CATEGORY = re.compile(
+    r"\b(region|country|state|province|county|district|city|town|zone|zip|zipcode|postcode"
+    r"|category|class|type|kind|status|level|grade|colou?r|brand|year|month|week|day|hour)\b"
+)
+_CODE = r"[a-z]+[-_ #]?\d\d+|[0-9a-f-]{16,}"
+_DATE_NAME = re.compile(r"(.* )?(date|datetime|timestamp|time stamp)")
+_BIRTH = re.compile(r"birth|\b(born|dob)\b")
+
+_FEW_SUBJECTS = 3
+_MANY_SUBJECTS = 10
+"""Fewer values are an ordinary category, unless the column's name says otherwise."""
+_SAMPLE = 200
+"""Cells that are enough to tell what a column holds."""
+
+
+def subjects_and_dates(table: TextTable, target: int, recipe: Recipe) -> list[Leak]:
+    leaks: list[Leak] = []
+    for column, name in enumerate(table.names):
+        if column == target or not name:
+            continue
+        cells = without_missing(table.columns[column], [*MISSING, *recipe.missing]).drop_null()
+        if not len(cells):
+            continue
+        words = _words(name)
+        if _holds_dates(words, cells):
+            if not _BIRTH.search(words) and len(cells.unique()) > 2:
+                leaks.append(DateColumn(name))
+        elif subjects := _subjects(words, cells):
+            leaks.append(SubjectColumn(name, subjects))
+    return leaks
+
+
+def _words(name: str) -> str:
+    """`patientID`, `Patient_Id` and `patient-id` are all "patient id"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
+
+
+def _holds_dates(words: str, cells: Cells) -> bool:
+    if _mostly(cells, DATE):
+        return True
+    # Such as 20240131, a spreadsheet's serial number, or seconds since 1970.
+    return bool(_DATE_NAME.fullmatch(words)) and _mostly(cells, r"\d{5,}(?:[.,]\d+)?")
+
+
+def _subjects(words: str, cells: Cells) -> int:
+    """How many subjects the column tells apart, or 0 if it looks like no subject's id."""
+    if _SUBJECT.fullmatch(words):
+        fewest = _FEW_SUBJECTS
+    elif _CATEGORY.search(words):
+        return 0
+    elif _ID.fullmatch(words):
+        fewest = _MANY_SUBJECTS
+    elif _mostly(cells, rf"{ANY_NUMBER}|\d\d?:\d\d.*"):
+        return 0
+    elif _mostly(cells, _CODE):
+        fewest = _MANY_SUBJECTS
+    else:
+        fewest = MAX_LEVELS + 1
+    subjects = int(pc.count_distinct(cells).as_py())
+    shared = len(cells) - subjects >= NOTICEABLE * len(cells)
+    measured = _mostly(cells, FRACTION)
+    return subjects if subjects >= fewest and shared and not measured else 0
+
+
+def _mostly(cells: Cells, pattern: str) -> bool:
+    return bool(matching(cells[:_SAMPLE], pattern).mean() > 0.5)

@@ -1,0 +1,1 @@
+"""Reads text files, workbooks, Parquet and ARFF files as datasets."""

@@ -1,0 +1,35 @@
+"""Columns of labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from regbench.core.arrays import Indices
+from regbench.data.readers.numbers import ERRORS, MISSING, without_missing
+from regbench.data.readers.table import Cells, tidy
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    codes: Indices
+    levels: tuple[str, ...]
+    """In sorted order, a missing value being the last level."""
+
+
+def read_labels(cells: Cells, markers: Sequence[str]) -> Categories:
+    """NA alone is how R writes a gap. Beside other gaps it may be North America."""
+    cells = without_missing(cells, ["", *ERRORS, *markers])
+    joined = without_missing(cells, MISSING)
+    gaps = cells.filter(joined.is_null()).unique()
+    return coded(cells if len(gaps) > 1 else joined)
+
+
+def coded(cells: Cells) -> Categories:
+    spellings = cells.unique()
+    texts = [text and tidy(text) for text in spellings.to_pylist()]
+    order = sorted(set(texts), key=lambda text: (not text, (text or "").casefold(), text or ""))
+    code = {text: position for position, text in enumerate(order)}
+    codes = np.array([code[text] for text in texts])[np.asarray(pc.index_in(cells, spellings))]
+    return Categories(codes, tuple(text or "missing" for text in order))

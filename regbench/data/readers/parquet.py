@@ -1,0 +1,54 @@
+"""Parquet files."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from regbench.core.errors import UsageError
+from regbench.data.limits import check_bytes, check_shape
+from regbench.data.readers.header import renamed
+from regbench.data.readers.table import Cells, TextTable, make_table
+from regbench.data.recipe import Recipe
+
+
+def read_parquet(path: Path, recipe: Recipe, notes: list[str]) -> TextTable:
+    try:
+        with path.open("rb") as stream:
+            metadata = pq.read_metadata(stream)
+            check_shape(path.name, metadata.num_rows, metadata.num_columns)
+            groups = map(metadata.row_group, range(metadata.num_row_groups))
+            check_bytes(f"The unpacked {path.name}", sum(g.total_byte_size for g in groups))
+            # As dictionaries, repeated texts can be measured before they are written out.
+            file = pq.ParquetFile(stream, read_dictionary=range(metadata.num_columns))
+            stored = file.read(use_threads=False)
+        stored.validate(full=True)
+        check_bytes(f"The unpacked {path.name}", sum(map(_text_bytes, stored.columns)))
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise UsageError(f"Cannot read {path.name} as Parquet: {error}") from None
+    names, columns = [], []
+    for name, values in zip(stored.column_names, stored.columns, strict=True):
+        try:
+            columns.append(_as_text(values, recipe.decimal or "."))
+            names.append(name)
+        except pa.ArrowException:
+            notes.append(f"Dropped {name!r}: it holds neither numbers nor text.")
+    rows = np.arange(1, stored.num_rows + 1)
+    return make_table(path.name, renamed(path.name, names, recipe), columns, rows, separator=None)
+
+
+def _text_bytes(values: Cells) -> int:
+    if not pa.types.is_dictionary(values.type):
+        return 0
+    lengths = (pc.binary_length(chunk.dictionary).take(chunk.indices) for chunk in values.chunks)
+    return sum(pc.sum(chunk).as_py() or 0 for chunk in lengths)
+
+
+def _as_text(values: Cells, decimal: str) -> Cells:
+    """Arrow prints the shortest text that reads back as the same number."""
+    cells = pc.fill_null(values.cast(pa.string()), "")
+    if pa.types.is_floating(values.type) or pa.types.is_decimal(values.type):
+        return cells if decimal == "." else pc.replace_substring(cells, ".", decimal)
+    return pc.utf8_trim_whitespace(cells)

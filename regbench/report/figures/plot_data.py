@@ -1,0 +1,189 @@
+"""What a figure may draw of a sheet: the full results, under the names and marks that they bear."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from regbench.analysis.cell_score import Reading
+from regbench.analysis.matrix import Line, Sheet
+from regbench.core.errors import UsageError
+from regbench.models.specs import registered
+from regbench.report.figures.looks import Look, looks
+from regbench.report.names import proper_name
+from regbench.report.table import printable
+from regbench.report.tables.footnotes import ADDED, RACED, REDUCED, RESIDUALS, caveats
+from regbench.report.wording import not_ranked
+from regbench.scoring.metrics import Metric
+
+_KEY = {
+    REDUCED: "Tuned on a reduced budget",
+    RACED: "Tuned by a race",
+    RESIDUALS: "A point model, as a Normal with its validation spread",
+    ADDED: "Not in the paper",
+}
+
+
+class NothingToDraw(UsageError):
+    """The selection is sound, but too little of it has a full result."""
+
+
+@dataclass(frozen=True)
+class Series:
+    """One model across the datasets."""
+
+    name: str
+    look: Look
+    readings: Mapping[str, Reading]
+    added: bool = False
+    sits_out: bool = False
+    """Ranks do without it."""
+
+    @property
+    def marks(self) -> str:
+        applies = {
+            ADDED: self.added,
+            REDUCED: any(each.reduced for each in self.readings.values()),
+            RACED: any(each.raced for each in self.readings.values()),
+            RESIDUALS: any(each.from_residuals for each in self.readings.values()),
+        }
+        return "".join(mark for mark in applies if applies[mark])
+
+    @property
+    def label(self) -> str:
+        return self.name + self.marks
+
+
+@dataclass(frozen=True)
+class Lineup:
+    measure: Metric
+    titles: Mapping[str, str]
+    """The label of each dataset that was selected."""
+    series: Sequence[Series]
+    left_out: Sequence[str] = ()
+    """A sentence on each thing that was selected and is not drawn."""
+    maths: bool = False
+    """Between dollar signs, a model's name is mathematics."""
+
+    @classmethod
+    def of(cls, sheet: Sheet, own_labels: Collection[str] = (), maths: bool = False) -> "Lineup":
+        """Looks are dealt before anything is left out, so that every kind of figure agrees."""
+        lines = [line for line in sheet.lines if line.readings]
+        names = _names(lines, own_labels)
+        series = [
+            Series(name, look, line.readings, line.added, sheet.sits_out(line))
+            for name, look, line in zip(names, looks_of(lines), lines, strict=True)
+        ]
+        titles = {name: printable(label) for name, label in sheet.datasets.items()}
+        return cls(sheet.measure, titles, series, maths=maths).without(_flaw)
+
+    @property
+    def datasets(self) -> list[str]:
+        """Those with something to draw."""
+        return [name for name in self.titles if any(name in each.readings for each in self.series)]
+
+    @property
+    def readings(self) -> list[Reading]:
+        return [reading for each in self.series for reading in each.readings.values()]
+
+    def column(self, dataset: str) -> list[tuple[Series, Reading]]:
+        return [(each, each.readings[dataset]) for each in self.series if dataset in each.readings]
+
+    def without(self, obstacle: Callable[[Reading], str | None]) -> "Lineup":
+        """Less the readings to which `obstacle` has an objection, which goes on record."""
+        series, remarks = [], list(self.left_out)
+        for each in self.series:
+            obstacles = {name: obstacle(reading) for name, reading in each.readings.items()}
+            for why in dict.fromkeys(filter(None, obstacles.values())):
+                names = [self.titles[name] for name in obstacles if obstacles[name] == why]
+                where = f" on {', '.join(names)}" if len(names) < len(self.titles) else ""
+                remarks.append(f"Left out: {each.name}{where} ({why}).")
+            if kept := {name: x for name, x in each.readings.items() if not obstacles[name]}:
+                series.append(replace(each, readings=kept))
+        return replace(self, series=series, left_out=remarks)
+
+    def on_shared_datasets(self) -> "Lineup":
+        """The models that are ranked, on only those where each of them has a result."""
+        ranked = [each for each in self.series if not each.sits_out]
+        shared = [name for name in self.datasets if all(name in x.readings for x in ranked)]
+        remarks = [*self.left_out, *not_ranked(x.name for x in self.series if x.sits_out)]
+        if others := ", ".join(self.titles[name] for name in self.datasets if name not in shared):
+            remarks.append(f"Left out, for want of a full result of every model: {others}.")
+        series = [replace(x, readings={n: x.readings[n] for n in shared}) for x in ranked]
+        return replace(self, series=series, left_out=remarks)
+
+    def in_order_of(self, by_label: Mapping[str, float]) -> list[tuple[Series, float]]:
+        return sorted(((x, by_label[x.label]) for x in self.series), key=lambda pair: pair[1])
+
+    def require(self, condition: object, otherwise: str) -> None:
+        if not condition:
+            raise NothingToDraw("\n".join([otherwise, *self.left_out]))
+
+    def require_results(self) -> None:
+        self.require(
+            self.series,
+            "There is no full result to draw. With the same options, `regbench table` gives the "
+            "commands that fill the cells.",
+        )
+
+    def key(self, hollow: bool = True) -> list[str]:
+        """What the marks in use mean. With `hollow`, a marker shows where a budget was reduced."""
+        used = "".join(each.marks for each in self.series)
+        more = {REDUCED: " where the marker is hollow"} if hollow else {}
+        return [f"{x} {meaning}{more.get(x, '')}." for x, meaning in _KEY.items() if x in used]
+
+    def sources(self) -> list[str]:
+        """What the figure's author should know of the results, and the figure does not say."""
+        remarks = []
+        shipped = [
+            each.name if len(where) == len(each.readings) else f"{each.name} on {', '.join(where)}"
+            for each in self.series
+            if (where := [self.titles[n] for n, x in each.readings.items() if x.from_reference])
+        ]
+        if all(reading.from_reference for reading in self.readings):
+            remarks.append("All these are reference results that ship with regbench.")
+        elif shipped:
+            remarks.append(
+                f"From the reference results that ship with regbench: {'; '.join(shipped)}."
+            )
+        unseen = (name for x in self.readings for answer in x.answers for name in answer.unverified)
+        if names := ", ".join(dict.fromkeys(unseen)):
+            remarks.append(f"Not at hand, so that a change since the run would not show: {names}.")
+        return remarks
+
+
+def looks_of(lines: Sequence[Line]) -> list[Look]:
+    firsts = [next(iter(line.readings.values())) for line in lines]
+    return looks([each.cell.model for each in firsts], [_departures(each) for each in firsts])
+
+
+def _departures(reading: Reading) -> int:
+    spec = registered().get(reading.cell.model)
+    side_output = spec is not None and reading.output not in (None, spec.outputs[0])
+    return len(reading.cell.settings) + len(reading.cell.grid) + side_output
+
+
+def _names(lines: Sequence[Line], own_labels: Collection[str]) -> list[str]:
+    """Rows of one name are told apart by their groups, or else by their cells, or by number."""
+    names = stems = [_stem(x, own_labels) for x in lines]
+    groups = [line.group.lower() for line in lines]
+    variants = [line.row or next(iter(line.readings.values())).cell.variant for line in lines]
+    numbers = [f"row {number}" for number in range(1, len(lines) + 1)]
+    for details in (groups, variants, numbers):
+        counts = Counter(names)
+        names = [
+            printable(f"{stem}, {detail}") if counts[name] > 1 and detail else name
+            for stem, name, detail in zip(stems, names, details, strict=True)
+        ]
+    return names
+
+
+def _stem(line: Line, own_labels: Collection[str]) -> str:
+    """A label that the user gave stays as it is, also before the name of an output."""
+    given = line.label in own_labels or line.label.rpartition(", ")[0] in own_labels
+    return printable(line.label if given else proper_name(line))
+
+
+def _flaw(reading: Reading) -> str | None:
+    if reading.flaw and reading.has_figure:
+        return caveats([reading])
+    return reading.flaw

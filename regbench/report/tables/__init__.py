@@ -1,0 +1,1 @@
+"""Builds tables from analysed results, apart from any output format."""

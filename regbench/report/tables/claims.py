@@ -1,0 +1,213 @@
+"""The rulings on a paper's claims: as sentences under a table, and as tables of their own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from regbench.analysis.claims import RuledClaim, RuledGains
+from regbench.analysis.matrix import Sheet
+from regbench.analysis.rulings import OUTCOMES, Bout, Outcome, Ruling
+from regbench.papers.schema import Claim
+from regbench.report.table import Entry, Section, Table, Tone
+from regbench.report.wording import decimals_for
+from regbench.scoring.intervals import Estimate
+
+_TONES: dict[Outcome, Tone] = {
+    "holds": "good",
+    "fails": "bad",
+    "undecided": "muted",
+    "not run in full": "caution",
+    "untestable": "muted",
+}
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A sentence on a claim, around the words of its ruling if it has one."""
+
+    before: str
+    ruling: Outcome | None = None
+    after: str = ""
+
+    @property
+    def words(self) -> str:
+        words = self.ruling or ""
+        return words if self.before else words.capitalize()
+
+    @property
+    def tone(self) -> Tone:
+        return _TONES[self.ruling] if self.ruling else "plain"
+
+    def __str__(self) -> str:
+        return self.before + self.words + self.after
+
+
+@dataclass(frozen=True)
+class ClaimCard:
+    """A claim as the report opens with it."""
+
+    evidence: Table
+    """Its caption is the claim."""
+    statements: Sequence[Statement]
+
+
+def cards(sheet: Sheet) -> Iterator[ClaimCard]:
+    for table, ruled in zip(tables(sheet), sheet.claims, strict=True):
+        yield ClaimCard(table, list(_ruled(sheet, ruled)))
+
+
+def sentences(sheet: Sheet) -> list[str]:
+    """One note for each claim, and one on how to read them."""
+    notes = [
+        " ".join([f"Claim: {each.claim.statement.rstrip('.')}.", *map(str, _ruled(sheet, each))])
+        for each in sheet.claims
+    ]
+    bouts = (bout for x in sheet.claims for each in x.rulings.values() for bout in each.bouts)
+    if any(bout.test for bout in bouts):
+        notes.append(f"{_method(sheet)} In brackets: the fewest folds won against any rival.")
+    return notes
+
+
+def tables(sheet: Sheet) -> Iterator[Table]:
+    """One for each claim, with the evidence."""
+    for ruled in sheet.claims:
+        caption = f"{ruled.claim.statement.rstrip('.')} (Table {sheet.table})"
+        said = [*_in_the_paper(ruled.claim), *_as_a_whole(sheet, ruled), *_remark(ruled.claim)]
+        notes = list(map(str, said))
+        if isinstance(ruled, RuledGains):
+            rows = [
+                [sheet.datasets[name], _gain(sheet, ruled, name), _won(each.bouts)]
+                for name, each in ruled.rulings.items()
+            ]
+            yield Table.plain(caption, ["Dataset", "Gain", "Folds won"], rows, notes)
+            continue
+        sections = [
+            Section(
+                f"{sheet.datasets[name]}: {each.outcome}",
+                [_evidence(sheet, ruled.claim, bout) for bout in each.bouts],
+            )
+            for name, each in ruled.rulings.items()
+        ]
+        header = ["Against", "Gap in loss, 95% interval", "Folds won", "Ruling"]
+        yield Table(caption, list(map(Entry, header)), sections, [*notes, _method(sheet)])
+
+
+def _method(sheet: Sheet) -> str:
+    return (
+        f"Claims are ruled on at 5% by the {sheet.protocol.test or 'paired test'}. A win is not "
+        "adjusted, and a loss only over the claim's rivals (for the whole, its datasets too); "
+        "compare adjusts over all its tests."
+    )
+
+
+def _ruled(sheet: Sheet, ruled: RuledClaim) -> Iterator[Statement]:
+    yield from _in_the_paper(ruled.claim)
+    yield from _as_a_whole(sheet, ruled)
+    if isinstance(ruled, RuledGains):
+        if ruled.claim.grows_with and ruled.gains:
+            order = sorted(ruled.gains, key=ruled.claim.grows_with.__getitem__, reverse=True)
+            gains = (f"{sheet.datasets[name]} {_gain(sheet, ruled, name)}" for name in order)
+            yield Statement(f"Gains, from that claimed to be the largest: {', '.join(gains)}.")
+    else:
+        yield from _by_dataset(sheet, ruled)
+    yield from _remark(ruled.claim)
+
+
+def _in_the_paper(claim: Claim) -> Iterator[Statement]:
+    for place, words in claim.quotes.items():
+        yield Statement(f"{place}: “{words}”.")
+    for place, words in claim.concessions.items():
+        yield Statement(f"Conceded in {place}: “{words}”.")
+
+
+def _remark(claim: Claim) -> list[Statement]:
+    return [Statement(claim.remark)] if claim.remark else []
+
+
+def _as_a_whole(sheet: Sheet, ruled: RuledClaim) -> Iterator[Statement]:
+    claim, why = ruled.claim, ""
+    if not isinstance(ruled, RuledGains):
+        if ruled.overall and len(ruled.rulings) > 1:
+            share = f"at least {claim.at_least} of" if claim.at_least else "all"
+            whole = f"As a whole ({share} {len(ruled.rulings)} datasets): "
+            yield Statement(whole, ruled.overall, ".")
+        return
+    if missing := [sheet.datasets[name] for name in ruled.rulings if name not in ruled.gains]:
+        why = f"on {', '.join(missing)}"
+    elif ruled.trend:
+        why = f"Kendall's τ = {ruled.trend[0]:z.2f}, p = {ruled.trend[1]:.3f}"
+    elif claim.largest_on:
+        why = f"the gain there is {_gain(sheet, ruled, claim.largest_on)}"
+        if ruled.larger_on:
+            why += f", and larger on {', '.join(sheet.datasets[x] for x in ruled.larger_on)}"
+    yield Statement("Ruling: ", ruled.overall, f" ({why}).")
+
+
+def _by_dataset(sheet: Sheet, ruled: RuledClaim) -> Iterator[Statement]:
+    for outcome in OUTCOMES:
+        datasets: dict[str, list[str]] = {}
+        for name, each in ruled.rulings.items():
+            if each.outcome == outcome:
+                won = _won(each.bouts)
+                label = f"{sheet.datasets[name]} [{won}]" if won else sheet.datasets[name]
+                datasets.setdefault(_reasons(sheet, ruled.claim, each), []).append(label)
+        where = [", ".join(names) + (f" ({why})" if why else "") for why, names in datasets.items()]
+        if where:
+            yield Statement("", outcome, f" on {'; '.join(where)}.")
+
+
+def _won(bouts: Sequence[Bout]) -> str:
+    """Against the rival that won most; nothing unless it has met them all."""
+    tests = [bout.test for bout in bouts if bout.test]
+    if len(tests) < len(bouts):
+        return ""
+    hardest = min(tests, key=lambda test: (test.won / test.folds, test.folds))
+    return f"{hardest.won}/{hardest.folds}"
+
+
+def _reasons(sheet: Sheet, claim: Claim, ruling: Ruling) -> str:
+    """Of the bouts that stand in the claim's way, or that `compare` would word otherwise."""
+    rivals: dict[str, list[str]] = {}
+    bouts = [bout for bout in ruling.bouts if bout.fails_alone or ruling.outcome != "fails"]
+    for bout in sorted(bouts, key=lambda bout: OUTCOMES.index(bout.outcome)):
+        if reason := _reason(sheet, claim, bout):
+            rivals.setdefault(reason, []).append(bout.rival)
+    obstacles = {bout.obstacle for bout in ruling.bouts}
+    if len(ruling.bouts) == 1 or (len(obstacles) == 1 and None not in obstacles):
+        return "".join(rivals)
+    return "; ".join(f"{', '.join(names)}: {reason}" for reason, names in rivals.items())
+
+
+def _reason(sheet: Sheet, claim: Claim, bout: Bout) -> str:
+    if bout.obstacle:
+        return bout.obstacle.reason
+    assert bout.test is not None
+    side, outcome, metric = bout.test.outcome_alone, bout.outcome, sheet.measure
+    if outcome == "undecided" and bout.fails_alone:
+        return f"{side}, but not after Holm's adjustment"
+    if claim.beats:
+        return {"holds": "", "fails": "worse"}.get(outcome, "no clear difference")
+    floor = f"{metric.tolerance:.0%}" if metric.relative else f"{metric.tolerance:g}"
+    if side == "undecided":
+        return "" if outcome == "holds" else f"no clear difference, but it may exceed {floor}"
+    if side == "better" and claim.no_worse_than:
+        return "better"
+    extent = {"holds": "but by less than", "fails": "by over"}.get(outcome, "perhaps by under")
+    return f"{side}, {extent} {floor}"
+
+
+def _evidence(sheet: Sheet, claim: Claim, bout: Bout) -> list[Entry]:
+    gap = _interval(bout.test.gap) if bout.test else ""
+    why = (Entry(_reason(sheet, claim, bout), tone="muted"),)
+    outcome = Entry(bout.outcome, tone=_TONES[bout.outcome], below=why)
+    return [Entry(bout.rival), Entry(gap), Entry(_won([bout])), outcome]
+
+
+def _interval(gap: Estimate) -> str:
+    return gap.text("interval", decimals_for(gap.width("interval") or gap.mean, 2))
+
+
+def _gain(sheet: Sheet, ruled: RuledGains, dataset: str) -> str:
+    if dataset not in ruled.gains:
+        return ruled.rulings[dataset].outcome
+    gain = ruled.gains[dataset].mean
+    return f"{gain:z.1%}" if sheet.measure.relative else f"{gain:z.2f}"

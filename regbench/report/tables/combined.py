@@ -1,0 +1,75 @@
+"""Several metrics side by side, as the column groups of one table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+
+from regbench.analysis.matrix import Sheet
+from regbench.report.table import Band, Entry, Section, Table
+from regbench.report.tables.scores import ScoreTable
+from regbench.scoring.metrics import Metric
+
+
+def combinable(sheets: Sequence[Sheet]) -> list[list[Sheet]]:
+    """Gathers the sheets that differ in nothing but their metric."""
+    gathered: list[list[Sheet]] = []
+    for sheet in sheets:
+        for others in gathered:
+            if _frame(others[0]) == _frame(sheet) and all(x.metric != sheet.metric for x in others):
+                others.append(sheet)
+                break
+        else:
+            gathered.append([sheet])
+    return gathered
+
+
+def combined(parts: Sequence[ScoreTable]) -> Table:
+    """Each part must have been given the sheets of all, as `together`."""
+    tables = [part.table().as_printed() for part in parts]
+    metrics, first = [part.sheet.measure for part in parts], tables[0]
+    titles = [f"{metric.label} {_arrow(metric)}" for metric in metrics]
+    header = _joined([table.header for table in tables])
+    bands = [Band(title, len(first.header) - 1) for title in titles]
+    if len(first.header) == 2:  # One dataset: it heads the metrics, and is not repeated under each.
+        header, bands = [header[0], *map(Entry, titles)], [Band(header[1].text, len(titles))]
+    sections = [
+        Section(alike[0].title, list(map(_joined, zip(*(x.rows for x in alike), strict=True))))
+        for alike in zip(*(table.sections for table in tables), strict=True)
+    ]
+    return replace(
+        first,
+        header=header,
+        bands=bands,
+        sections=sections,
+        notes=_notes(tables, metrics),
+        name=" ".join([first.name, *(metric.name for metric in metrics[1:])]),
+        # The longest wording is the one that allows for cells without a full result.
+        emphasis=max((table.emphasis for table in tables), key=lambda key: len(str(key))),
+    )
+
+
+def _frame(sheet: Sheet) -> object:
+    style = sheet.style
+    rows = [(line.label, line.group, line.row) for line in sheet.lines]
+    look = (style.spread, style.models_in, style.emphasis, style.show)
+    return sheet.protocol.name, list(sheet.datasets), rows, look
+
+
+def _arrow(metric: Metric) -> str:
+    if isinstance(metric.best, str):
+        return "↓" if metric.best == "lower" else "↑"
+    return f"→ {metric.best:g}"
+
+
+def _joined(rows: Sequence[Sequence[Entry]]) -> list[Entry]:
+    """Under one name."""
+    return [rows[0][0], *chain.from_iterable(row[1:] for row in rows)]
+
+
+def _notes(tables: Sequence[Table], metrics: Sequence[Metric]) -> list[str]:
+    """A note that does not hold for every metric names those that it holds for."""
+    notes = []
+    for note in dict.fromkeys(note for table in tables for note in table.notes):
+        owners = [m.label for m, table in zip(metrics, tables, strict=True) if note in table.notes]
+        notes.append(note if len(owners) == len(tables) else f"{', '.join(owners)}. {note}")
+    return notes

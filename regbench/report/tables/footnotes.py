@@ -1,0 +1,209 @@
+"""What is printed under a table of scores."""
+
+import re
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+
+from regbench.analysis.cell_score import Reading
+from regbench.analysis.matrix import Line, Sheet, column
+from regbench.core.records import on_unlike_machines
+from regbench.papers.published import Published
+from regbench.papers.schema import Note
+from regbench.report.commands import Commands
+from regbench.report.table import Gist, Remedy
+from regbench.report.tables import claims
+from regbench.report.wording import ABSENT, MISSING, SPREADS, counted, tally
+from regbench.results.likeness import reading_flags
+
+REDUCED, RACED, RESIDUALS, REFERENCE, ADDED = "†", "§", "‡", "°", "+"
+
+MEANINGS = {
+    REDUCED: "Tuned on a reduced budget, which may handicap the model.",
+    RACED: "Tuned by a race, which dropped settings that fell behind on the validation rows.",
+    RESIDUALS: "A point model, scored as a Normal with its validation residuals' spread.",
+    REFERENCE: "From the reference results that ship with regbench.",
+    ADDED: "Added by regbench: not in the paper.",
+}
+
+
+_ALL_SHIPPED = "Every score is from the reference results that ship with regbench."
+
+
+def marks(reading: Reading, sheet: Sheet) -> str:
+    """Reference results are marked one by one only where the table mixes sources."""
+    shipped = reading.from_reference and not sheet.all_shipped
+    return marks_for_readers(reading) + (REFERENCE if shipped else "")
+
+
+def marks_for_readers(reading: Reading) -> str:
+    applies = {REDUCED: reading.reduced, RACED: reading.raced, RESIDUALS: reading.from_residuals}
+    return "".join(mark for mark in applies if applies[mark])
+
+
+def caveats(readings: Sequence[Reading]) -> str:
+    """What must be said right beside a figure from their shared folds: a mark is easily missed."""
+    first = readings[0]
+    shared = {fold: 0.0 for fold in first.values if all(fold in each.values for each in readings)}
+    words = ["smoke"] if any(reading.budget == "smoke" for reading in readings) else []
+    if len(shared) < first.needed:
+        words.append(f"{len(shared)}/{first.needed} folds")
+        if (test_sets := len(first.protocol.test_sets(shared))) < len(shared):
+            words.append(counted(test_sets, "test set"))
+    return ", ".join(words)
+
+
+def sentence(note: Note) -> str:
+    return f"{note.kind.capitalize()}: {note.evidence}"
+
+
+def on_marks(sheet: Sheet, commands: Commands) -> list[str]:
+    """The marks and words in use, and how to fill the cells that lack a full result."""
+    used = {mark for each in sheet.readings if each.has_figure for mark in marks(each, sheet)}
+    if any(line.added for line in sheet.lines):
+        used.add(ADDED)
+    notes = [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
+    if sheet.all_shipped:
+        notes.append(_ALL_SHIPPED)
+    flaws = {reading.flaw for reading in sheet.readings}
+    notes += [f"{word.capitalize()}: {why}" for word, why in ABSENT.items() if word in flaws]
+    return [*notes, *_on_data(sheet), *_on_processors(sheet), *_remedies(sheet, commands)]
+
+
+def for_readers(sheet: Sheet) -> list[str]:
+    """Instead of `on_marks`, in a manuscript. `housekeeping` has what this leaves out."""
+    used = {mark for each in sheet.readings if each.has_figure for mark in marks_for_readers(each)}
+    notes = [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
+    flaws = {reading.flaw for reading in sheet.readings}
+    notes += [f"{word.capitalize()}: {why}" for word, why in MISSING.items() if word in flaws]
+    return [*notes, *_on_processors(sheet), *_shipped_rows(sheet)]
+
+
+def housekeeping(sheet: Sheet, commands: Commands) -> list[str]:
+    notes = [*_on_data(sheet), *_remedies(sheet, commands)]
+    if any(reading.flaw == "not stored" for reading in sheet.readings):
+        notes.append(f"Not stored: {ABSENT['not stored']}")
+    return notes
+
+
+def _shipped_rows(sheet: Sheet) -> Iterator[str]:
+    if sheet.all_shipped:
+        yield _ALL_SHIPPED
+        return
+    names = []
+    for line in sheet.lines:
+        shown = {name: each for name, each in line.readings.items() if each.has_figure}
+        if shipped := [sheet.datasets[name] for name in shown if shown[name].from_reference]:
+            where = f" (on {', '.join(shipped)})" if len(shipped) < len(shown) else ""
+            names.append(line.label + where)
+    if names:
+        yield f"{MEANINGS[REFERENCE].rstrip('.')}: {'; '.join(dict.fromkeys(names))}."
+
+
+def _on_data(sheet: Sheet) -> Iterator[str]:
+    """How a user's file was read, which results were read otherwise, and what was not seen."""
+    for dataset, label in sheet.datasets.items():
+        shown = (each.answer.origin for each in column(sheet.lines, dataset) if each.has_figure)
+        flags = list(reading_flags(next(shown, {})))
+        if len(flags) > 2:  # More than its target, which is in its name.
+            yield f"{label} is read with {shlex.join(flags)}."
+        for line in sheet.lines:
+            if dataset in line.readings and line.readings[dataset].flaw == "other data":
+                reason = line.readings[dataset].answer.reasons[0]
+                yield f"Other data: {line.label} on {label} is {reason}."
+    shown_answers = (x for each in sheet.readings if each.has_figure for x in each.answers)
+    if unseen := dict.fromkeys(name for each in shown_answers for name in each.unverified):
+        yield f"Not at hand, so that a change since the run would not show: {', '.join(unseen)}."
+
+
+def _on_processors(sheet: Sheet) -> Iterator[str]:
+    if sheet.measure.of_the_machine:
+        folds = [fold for each in sheet.readings if each.has_figure for fold in each.done]
+        if on_unlike_machines(folds):
+            yield "These times come from different processors or devices, and are not comparable."
+        if any(fold.on_gpu for fold in folds):
+            yield "CPU seconds do not measure the cost of the folds that ran on a GPU."
+
+
+def _remedies(sheet: Sheet, commands: Commands) -> list[Remedy]:
+    flaws: dict[str, list[str]] = {}
+    for line in sheet.lines:
+        if gaps := [each for each in line.readings.values() if each.flaw not in (None, *ABSENT)]:
+            command = commands.to_fill(sheet, line, gaps)
+            flaws.setdefault(command, []).extend(reading.verdict for reading in gaps)
+    return [Remedy(f"{_counts(found)}; to fill: {command}") for command, found in flaws.items()]
+
+
+def on_paper(sheet: Sheet, letters: Mapping[Note, str], evidence: bool = True) -> list[str]:
+    """The verdicts, the notes on the paper's figures, and its claims."""
+    printed = [reading for reading in sheet.readings if reading.published]
+    notes = [
+        f"{heading}: {_counts(verdicts)}."
+        for heading, raced in (("Verdicts", False), ("Verdicts on races", True))
+        if (verdicts := [each.verdict for each in printed if each.raced == raced])
+    ]
+    if any(r.published and r.published.shown.decimals < r.published.best.decimals for r in printed):
+        notes.append("Where another table prints more digits, the verdict uses those.")
+    notes += _other_spreads(sheet)
+    notes += _lettered(letters, evidence)
+    notes += _ranking_in_like_units(sheet)
+    return notes + claims.sentences(sheet)
+
+
+def _lettered(letters: Mapping[Note, str], evidence: bool) -> list[str]:
+    notes = [f"({letter}) {sentence(note)}" for note, letter in letters.items()]
+    if evidence or not notes:
+        return notes
+    openings = (re.split(r"(?<=[.?!])\s+(?=[A-Z])", note, maxsplit=1)[0] for note in notes)
+    return [*map(Gist, openings), "--evidence gives the lettered notes in full."]
+
+
+def _counts(verdicts: Sequence[str]) -> str:
+    return ", ".join(f"{count} {verdict}" for verdict, count in tally(verdicts).items())
+
+
+def _other_spreads(sheet: Sheet) -> Iterator[str]:
+    """Names the published figures whose ± is not what the caption says of the reruns."""
+    for spread in ("sd", "se"):
+        names = []
+        for line in sheet.lines:
+            kinds = {d: r.published.shown.spread for d, r in line.readings.items() if r.published}
+            others = [sheet.datasets[dataset] for dataset, kind in kinds.items() if kind != spread]
+            if spread != sheet.style.spread and spread in kinds.values():
+                names.append(line.label + (f" (except on {', '.join(others)})" if others else ""))
+        if names:
+            yield f"The published ± is {SPREADS[spread]} for {', '.join(names)}."
+
+
+def _ranking_in_like_units(sheet: Sheet) -> Iterator[str]:
+    """Where a whole row was printed in another unit: where it leads, before and after."""
+    for line in filter(_in_another_unit, sheet.lines):
+        contested, as_printed, converted = 0, [], []
+        for dataset, label in sheet.datasets.items():
+            figure = _sound_figure(line, dataset)
+            others = (_sound_figure(other, dataset) for other in sheet.lines if other is not line)
+            if figure and (rivals := list(filter(None, others))):
+                contested += 1
+                if all(figure.printed.mean < rival.printed.mean for rival in rivals):
+                    as_printed.append(label)
+                if all(figure.shown.mean < rival.shown.mean for rival in rivals):
+                    converted.append(label)
+        if contested:
+            yield (
+                f"Units and ranking: errata aside, the paper sets {line.label} against others on "
+                f"{counted(contested, 'dataset')}. As printed, it has the lowest figure on "
+                f"{_some(as_printed)}. In like units, on {_some(converted)}."
+            )
+
+
+def _in_another_unit(line: Line) -> bool:
+    figures = [reading.published for reading in line.readings.values()]
+    return all(figure and any(note.unit for note in figure.notes) for figure in figures)
+
+
+def _sound_figure(line: Line, dataset: str) -> Published | None:
+    figure = line.readings[dataset].published if dataset in line.readings else None
+    return figure if figure and figure.excuse != "erratum" else None
+
+
+def _some(names: list[str]) -> str:
+    return f"{len(names)} ({', '.join(names)})" if names else "none"

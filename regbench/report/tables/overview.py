@@ -1,0 +1,108 @@
+"""Small tables about runs: what one would cost, what it gave, and what is stored."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import isfinite
+
+from regbench.analysis.cell_score import Reading
+from regbench.core.cell import Cell
+from regbench.report.table import Entry, Table
+from regbench.report.tables import footnotes
+from regbench.report.wording import ABSENT, counted, decimals_for
+from regbench.results.lookup import Answer, Results
+from regbench.runner.plan import Job
+from regbench.runner.progress import duration
+from regbench.scoring.metrics import HEADLINE
+
+_SMOKE = "!"
+_MARKS = {
+    footnotes.REDUCED: "Tuned on a reduced budget, which may handicap it; --budget paper runs it "
+    "in full.",
+    _SMOKE: "On the smoke budget: for trying things out, not for reporting.",
+    footnotes.RACED: footnotes.MEANINGS[footnotes.RACED],
+    footnotes.RESIDUALS: footnotes.MEANINGS[footnotes.RESIDUALS],
+    footnotes.REFERENCE: footnotes.MEANINGS[footnotes.REFERENCE],
+}
+
+
+def plan_table(plan: Sequence[Job]) -> Table:
+    todo = [job for job in plan if job.folds]
+    rows = [
+        (
+            *(job.cell.dataset, _in_full(job.cell), job.cell.budget),
+            *(str(len(job.folds)), f"{len(job.folds) * job.fits_per_fold:,}"),
+            duration(len(job.folds) * job.seconds_per_fold) if job.seconds_per_fold else "unknown",
+        )
+        for job in todo
+    ]
+    fits = sum(len(job.folds) * job.fits_per_fold for job in todo)
+    seconds = sum(len(job.folds) * job.seconds_per_fold for job in todo)
+    cost = f"{fits:,} fits"
+    if seconds:
+        cost += f", roughly {duration(seconds)} of one core"
+        if unknown := sum(not job.seconds_per_fold for job in todo):
+            cost += f" besides {counted(unknown, 'cell')} of unknown cost"
+    total = f"{len(todo)} of {len(plan)} cells to run: {cost}."
+    header = ("Dataset", "Model", "Budget", "Folds", "Fits", "CPU time")
+    return Table.plain("Still to run", header, rows, [total])
+
+
+def outcome_table(answers: Sequence[Answer], folds: int | None) -> Table:
+    by_cell: dict[tuple[str, str], list[Answer]] = {}
+    for answer in answers:
+        by_cell.setdefault((answer.cell.variant, answer.cell.dataset), []).append(answer)
+    readings = [Reading(seeds, "rmse", folds=folds) for seeds in by_cell.values()]
+    rows = [row for reading in readings for row in _outcome_rows(reading)]
+    marks = {mark for row in rows for entry in row for mark in entry.marks}
+    words = {entry.text for row in rows for entry in row}
+    notes = [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks]
+    notes += [f"{word.capitalize()}: {why}" for word, why in ABSENT.items() if word in words]
+    caption = f"Mean ± standard error over {answers[0].cell.protocol} folds, in original units"
+    if seeds := readings[0].seeds[1:]:
+        caption += f", with {len(seeds) + 1} seeds averaged within each fold"
+    return Table.plain(caption, ("Model", "Dataset", "Folds", "RMSE", "NLL", "CRPS"), rows, notes)
+
+
+def status_table(results: Results) -> Table:
+    rows, notes = [], [str(fault) for fault in results.damaged()]
+    for answer in results.answers():
+        assert answer.experiment is not None
+        cell, folds = answer.cell, f"{len(answer.experiment.done)}/{answer.experiment.fold_count}"
+        state = Entry(answer.state, tone="good" if answer.state == "complete" else "caution")
+        rows.append((_in_full(cell), cell.dataset, cell.protocol, cell.budget, folds, state))
+        if answer.reasons:
+            more = f" (and {len(answer.reasons) - 1} more)" if answer.reasons[1:] else ""
+            notes.append(f"{cell} is {answer.state}: {answer.reasons[0]}{more}.")
+    header = ("Model", "Dataset", "Protocol", "Budget", "Folds", "State")
+    empty = [] if rows or notes else ["Nothing is stored here yet."]
+    return Table.plain(f"Results in {results.store.directory}", header, rows, notes + empty)
+
+
+def _in_full(cell: Cell) -> str:
+    return f"{cell.tuned_variant}, seed {cell.seed}" if cell.seed else cell.tuned_variant
+
+
+def _outcome_rows(reading: Reading) -> Iterator[list[Entry]]:
+    cell, done = reading.cell, len(reading.values)
+    marks = {"lean": footnotes.REDUCED, "smoke": _SMOKE}.get(reading.budget or "", "")
+    if reading.raced:
+        marks += footnotes.RACED
+    if reading.from_reference:
+        marks += footnotes.REFERENCE
+    count = f"{done}/{reading.needed}"
+    if reading.test_sets < done < reading.experiments[0].fold_count:
+        count += f", {counted(reading.test_sets, 'test set')}"
+    folds = Entry(count, tone="plain" if done == reading.needed else "bad")
+    for output in next((each.outputs for each in reading.experiments if each.outputs), ["main"]):
+        name = cell.variant if output == "main" else f"{cell.variant}, {output}"
+        figures = [_figure(replace(reading, metric=metric, output=output)) for metric in HEADLINE]
+        yield [Entry(name, marks), Entry(cell.dataset), folds, *figures]
+
+
+def _figure(reading: Reading) -> Entry:
+    if not reading.has_figure:
+        return Entry(reading.verdict)
+    estimate = reading.protocol.estimate(reading.values)
+    size = max(abs(estimate.mean), estimate.error if isfinite(estimate.error) else 0)
+    marks = footnotes.RESIDUALS if reading.from_residuals else ""
+    return Entry(estimate.text("se", decimals_for(size, 4)), marks)

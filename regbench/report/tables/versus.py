@@ -1,0 +1,93 @@
+"""Which cells of a sheet differ significantly from those of one of its rows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from regbench.analysis.comparison import PairedTest, paired_tests, why_untested
+from regbench.analysis.matrix import Line, Sheet
+from regbench.core.errors import UsageError
+from regbench.report.render.records import Record
+from regbench.report.wording import counted
+from regbench.scoring.paired import ALPHA
+
+BETTER, WORSE = "△", "▽"
+
+Place = tuple[int, str]
+"""A row's position in the sheet, and a dataset."""
+
+
+@dataclass(frozen=True)
+class Versus:
+    sheet: Sheet
+    position: int
+    """Of the row that the others meet."""
+
+    def __post_init__(self) -> None:
+        if self.sheet.protocol.test is None:
+            raise UsageError(
+                f"{self.sheet.protocol.name} has no paired test: its folds are no sample of one "
+                "population. Leave --versus out."
+            )
+
+    def mark(self, place: Place) -> str:
+        if place not in self._tests:
+            return ""
+        return {"better": BETTER, "worse": WORSE}.get(self._tests[place].outcome, "")
+
+    @property
+    def caption(self) -> str:
+        return (
+            f"{BETTER} and {WORSE}: significantly better and worse than {self._baseline.label} at "
+            f"{ALPHA:.0%}, by a {self.sheet.protocol.test}"
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        """An unmarked figure would pass for one that was tested and found no different."""
+        notes = []
+        if self._tests:
+            family = counted(len(self._tests), "test")
+            notes.append(f"Holm's method adjusts p within a metric, over {family}.")
+        untested: dict[str, list[str]] = {}
+        for (position, dataset), obstacle in self._obstacles.items():
+            line = self.sheet.lines[position]
+            if obstacle and line.readings[dataset].has_figure:
+                untested.setdefault(self.sheet.datasets[dataset], []).append(line.label)
+        if untested:
+            places = (f"{', '.join(labels)} on {dataset}" for dataset, labels in untested.items())
+            notes.append(f"Not tested, since a test takes two full results: {'; '.join(places)}.")
+        return notes
+
+    def record(self, place: Place) -> Record:
+        test = self._tests.get(place)
+        return {
+            "outcome": test.outcome if test else self._obstacles.get(place),
+            "p": test and test.p_value,
+            "p_holm": test and test.adjusted,
+        }
+
+    @property
+    def _baseline(self) -> Line:
+        return self.sheet.lines[self.position]
+
+    @cached_property
+    def _obstacles(self) -> dict[Place, str | None]:
+        """For each cell of the other rows: why it cannot be tested, or None."""
+        obstacles: dict[Place, str | None] = {}
+        for position, line in enumerate(self.sheet.lines):
+            for dataset, ours in line.readings.items() if position != self.position else ():
+                if theirs := self._baseline.readings.get(dataset):
+                    obstacle = ours.flaw or theirs.flaw or why_untested(ours, theirs)
+                    obstacles[position, dataset] = obstacle
+                else:
+                    obstacles[position, dataset] = "n/a"
+        return obstacles
+
+    @cached_property
+    def _tests(self) -> dict[Place, PairedTest]:
+        places = [place for place, obstacle in self._obstacles.items() if not obstacle]
+        pairs = [
+            (self.sheet.lines[position].readings[dataset], self._baseline.readings[dataset])
+            for position, dataset in places
+        ]
+        return dict(zip(places, paired_tests(pairs), strict=True))

@@ -1,0 +1,1 @@
+"""Turns the options of a command into the cells that they select."""

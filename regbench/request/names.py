@@ -1,0 +1,176 @@
+"""What a user gives as a model or a dataset, parsed once."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from regbench.core.cell import Cell, Grid, Settings
+from regbench.core.errors import UsageError, unknown
+from regbench.core.syntax import parse_variant
+from regbench.data.sources import with_suites_expanded
+from regbench.models.external import is_external
+from regbench.models.specs import registered
+from regbench.papers.loading import paper_of_row, row_cell
+from regbench.results.scope import Scope
+
+
+@dataclass(frozen=True)
+class NamedModel:
+    model: str
+    """What results call it."""
+    settings: Settings = field(default_factory=dict)
+    grid: Grid = field(default_factory=dict)
+    row: str | None = None
+    """A shipped paper's row, which has settings of its own on each dataset."""
+    output: str | None = None
+
+    @property
+    def own(self) -> bool:
+        return self.model not in registered()
+
+    @property
+    def label(self) -> str:
+        variant = Cell("", "", self.row or self.model, self.settings, self.grid).variant
+        return f"{variant}, {self.output}" if self.output and not self.row else variant
+
+    def is_defined_on(self, dataset: str) -> bool:
+        return not self.row or dataset not in paper_of_row(self.row).rows[self.row].without
+
+    def cell(self, dataset: str, protocol: str) -> Cell:
+        base = row_cell(self.row, dataset) if self.row else Cell(dataset, protocol, self.model)
+        settings = {name: pin for name, pin in base.settings.items() if name not in self.grid}
+        grid = {**base.grid, **self.grid}
+        return Cell(dataset, protocol, self.model, {**settings, **self.settings}, grid)
+
+
+def listed(given: Any) -> list[Any]:
+    """One thing needs no list. A frame, a pipeline and `(X, y)` are each one thing."""
+    if given is None:
+        return []
+    single = isinstance(given, str) or hasattr(given, "fit") or _is_table(given)
+    return list(given) if isinstance(given, Iterable) and not single else [given]
+
+
+def texts(given: Any) -> list[str]:
+    return list(map(str, listed(given)))
+
+
+def named_models(given: Any, scope: Scope) -> list[NamedModel]:
+    """Refuses what cannot exist. A user's model is not imported."""
+    items = _with_outputs(listed(given))
+    variants = {item: parse_variant(item) for item, _ in items if isinstance(item, str)}
+    names = [name for name, _ in variants.values() if not _is_row(name)]
+    stored = dict(zip(names, scope.admit_models(names), strict=True))
+    models: list[NamedModel] = []
+    for item, output in items:
+        model = _typed(*variants[item], stored) if isinstance(item, str) else _object(item, scope)
+        if (model := replace(model, output=output or model.output)) not in models:
+            models.append(model)
+    return models
+
+
+def with_params(models: Sequence[NamedModel], params: Settings) -> list[NamedModel]:
+    """Pin each setting in the models that have it. One that none has is refused."""
+    pins = pins_by_model([each.model for each in models], params)
+    for each in models:
+        for name in pins[each.model].keys() & {*each.settings, *each.grid}:
+            if each.settings.get(name) != params[name]:
+                raise UsageError(f"{each.label} and --param both set {name}. Leave one out.")
+    return [replace(each, settings={**each.settings, **pins[each.model]}) for each in models]
+
+
+def pins_by_model(models: Iterable[str], params: Settings) -> dict[str, Settings]:
+    """A user's model is taken to have them all, since only importing it would tell."""
+    known = {
+        model: registered()[model].setting_names if params and model in registered() else [*params]
+        for model in models
+    }
+    offered = [name for names in known.values() for name in names]
+    for name in params:
+        if name not in offered:
+            raise unknown(f"setting of {', '.join(known)}", name, offered)
+    return {model: {n: v for n, v in params.items() if n in known[model]} for model in known}
+
+
+def named_datasets(given: Any, scope: Scope) -> list[str]:
+    """What results call them."""
+    items = given.items() if isinstance(given, Mapping) else ((None, x) for x in listed(given))
+    typed: list[str] = []
+    tables: list[str] = []
+    for name, item in items:
+        if isinstance(item, str | Path) and name is None:
+            typed.append(str(item))
+        else:
+            tables.append(_table(item, name, scope, tables))
+    return [*scope.admit_datasets(with_suites_expanded(typed, scope.data)), *tables]
+
+
+def _table(table: Any, name: str | None, scope: Scope, taken: Sequence[str]) -> str:
+    from regbench.data.frames import frame_source
+
+    if not _is_table(table):
+        raise UsageError(
+            f"A dataset is a name, a path, a DataFrame or (X, y), not {type(table).__name__}."
+        )
+    source = frame_source(table, name, scope.data)
+    if source.name in taken:
+        raise UsageError("Two tables have the same columns. Name them: {'a': first, 'b': second}.")
+    return scope.admit_source(source)
+
+
+def _is_table(given: Any) -> bool:
+    if isinstance(given, tuple):
+        named = any(isinstance(each, str | Path) or hasattr(each, "fit") for each in given)
+        return len(given) == 2 and not named
+    return hasattr(given, "to_parquet")
+
+
+def _is_row(name: str) -> bool:
+    return "/" in name and not is_external(name)
+
+
+def _with_outputs(given: Sequence[Any]) -> list[tuple[Any, str | None]]:
+    """`cgclr, proxy` is one name, though a list that splits at commas has made it two."""
+    items: list[tuple[Any, str | None]] = []
+    for item in (str(each) if isinstance(each, Path) else each for each in given):
+        if isinstance(item, str):
+            name, _, output = item.rpartition(", ")
+            if _has_output(name, output):
+                items.append((name, output))
+                continue
+            if items and not items[-1][1] and _has_output(items[-1][0], item):
+                items[-1] = items[-1][0], item
+                continue
+        items.append((item, None))
+    return items
+
+
+def _has_output(name: Any, output: str) -> bool:
+    spec = registered().get(name.partition("(")[0]) if isinstance(name, str) else None
+    return spec is not None and len(spec.outputs) > 1 and output in spec.outputs
+
+
+def _typed(name: str, settings: Settings, stored: Mapping[str, str]) -> NamedModel:
+    if _is_row(name):
+        paper = paper_of_row(name)
+        model = NamedModel(paper.model_of(name), row=name, output=paper.rows[name].output)
+    else:
+        model = NamedModel(stored[name])
+    if model.own:
+        return replace(model, settings=settings)
+    pins_by_model([model.model], settings)
+    defaults = registered()[model.model].defaults if settings else {}
+    grid = {
+        key: value
+        for key, value in settings.items()
+        if isinstance(value, list) and not isinstance(defaults.get(key), list | tuple)
+    }
+    return replace(model, settings={k: v for k, v in settings.items() if k not in grid}, grid=grid)
+
+
+def _object(model: Any, scope: Scope) -> NamedModel:
+    from regbench.models.external.objects import object_spec
+
+    spec, settings = object_spec(model)
+    return NamedModel(scope.admit_spec(spec), settings)

@@ -1,0 +1,1 @@
+"""Declares every option once, for Python and the command line. It imports little."""

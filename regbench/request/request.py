@@ -1,0 +1,171 @@
+"""The cells that a set of options means: the same to the commands that write and that read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from regbench.analysis.matrix import Entrant
+from regbench.analysis.rerun import Rerun
+from regbench.core.cell import Cell
+from regbench.core.errors import UsageError
+from regbench.data.openml.names import task_number
+from regbench.papers import Paper, load_paper
+from regbench.protocols import find_protocol
+from regbench.request.names import (
+    NamedModel,
+    listed,
+    named_datasets,
+    named_models,
+    pins_by_model,
+    texts,
+    with_params,
+)
+from regbench.request.options.cells import CellOptions
+from regbench.results.lookup import Results
+from regbench.searches import find_search
+
+
+class Selection:
+    def __init__(self, options: CellOptions, results: Results) -> None:
+        self.options, self.results, self.scope = options, results, results.scope
+        self.tables, self.params = texts(options.table), dict(options.params or {})
+        self.named, self.added = listed(options.model), listed(options.with_model)
+        """As given, by --model and by --with."""
+        self.paper = load_paper(options.paper) if options.paper else None
+        self.seeds = seeds_of(options.seed) or (list(self.paper.seeds) if self.paper else [0])
+        self.search = find_search(options.search).name if options.search else None
+        if self.paper is None and (self.tables or self.added):
+            raise UsageError("--table and --with go with --paper.")
+        if self.paper and options.protocol:
+            _check_protocol(self.paper, options.protocol)
+
+    def cells(self) -> list[Cell]:
+        """What `run` fits. Beside --with, that includes a paper's rows only if some are named."""
+        if self.paper:
+            cells = self._papers_cells()
+        elif self.named and self.datasets:
+            protocol = self.protocol or self.usual_protocol(self.models)
+            entrants = [self.entrant(each, self.datasets, protocol) for each in self.models]
+            cells = [each.cells[name] for name in self.datasets for each in entrants]
+        else:
+            raise UsageError(
+                "Say what to run: --dataset and --model, or --paper. "
+                "`regbench list datasets`, `models` and `papers` show the names."
+            )
+        return [replace(cell, seed=seed) for cell in cells for seed in self.seeds]
+
+    @cached_property
+    def protocol(self) -> str | None:
+        """The paper's, or the one that was asked for."""
+        typed = self.paper.protocol if self.paper else self.options.protocol
+        return self.scope.admit_protocol(typed) if typed else None
+
+    def usual_protocol(self, models: Sequence[NamedModel]) -> str:
+        """`task` on OpenML; `holdout` if all models are probabilistic. A user's is imported."""
+        if any(map(task_number, self.datasets)):
+            return "task"
+        specs = (self.scope.spec(each.model) for each in models)
+        return "holdout" if all(spec.predicts_distribution() for spec in specs) else "nested-cv"
+
+    @cached_property
+    def datasets(self) -> list[str]:
+        """Those that were named: as the paper calls them, or else as results do."""
+        if self.paper is None:
+            return named_datasets(self.options.dataset, self.scope)
+        if not all(isinstance(each, str | Path) for each in listed(self.options.dataset)):
+            raise UsageError("With a paper, `dataset` names some of that paper's datasets.")
+        return texts(self.options.dataset)
+
+    @cached_property
+    def models(self) -> list[NamedModel]:
+        return self.parsed(self.named)
+
+    def parsed(self, given: Sequence[Any]) -> list[NamedModel]:
+        models = named_models(given, self.scope)
+        return with_params(models, self.params) if models else []
+
+    def entrant(self, model: NamedModel, datasets: Sequence[str], protocol: str) -> Entrant:
+        """On datasets as results call them."""
+        search = self.search or (self.paper.search if self.paper else Cell.search)
+        asked: dict[str, Any] = {"budget": self.options.budget, "seed": self.seeds[0]}
+        cells = {n: replace(model.cell(n, protocol), search=search, **asked) for n in datasets}
+        return Entrant(model.label, cells, model.output, seeds=self.seeds)
+
+    @cached_property
+    def rerun(self) -> Rerun:
+        """Beside --with alone, --search is for the added models, as those are all that is run."""
+        assert self.paper is not None
+        search = self.search if self.named or not self.added else None
+        return Rerun(self.paper, self.results, self.options.budget, self.seeds, search)
+
+    @cached_property
+    def rows(self) -> list[str]:
+        """What --model narrows a paper to, in the paper's own terms."""
+        paper = self.rerun.paper
+        known = {*paper.rows, *map(paper.model_of, paper.rows)}
+        return [
+            row
+            for name in self.named
+            for row in ([name] if isinstance(name, str) and name in known else self._rows_of(name))
+        ]
+
+    def places(self) -> list[tuple[str, str, str]]:
+        return list(self.rerun.paper.places(self.tables, self.datasets, self.rows))
+
+    def guest(self, model: NamedModel, datasets: Sequence[str]) -> Entrant:
+        """A model from outside the paper, on some of its datasets and under its protocol."""
+        assert self.protocol is not None
+        stored: Mapping[str, str] = {
+            name: self.scope.admit_papers_dataset(name)
+            for name in datasets
+            if model.is_defined_on(name)
+        }
+        entrant = self.entrant(model, list(stored.values()), self.protocol)
+        cells = {name: entrant.cells[stored[name]] for name in stored}
+        for name in cells:
+            if shorter := self.rerun.paper.datasets[name].protocol:
+                cells[name] = replace(cells[name], protocol=shorter)
+        return replace(entrant, cells=cells)
+
+    def _papers_cells(self) -> list[Cell]:
+        if not (places := self.places()):
+            raise UsageError(
+                f"No cell of {self.rerun.paper.name} has that table, dataset and model."
+            )
+        cells = []
+        if self.named or not self.added:
+            cells = [self.rerun.cell(row, dataset) for _, row, dataset in places]
+        datasets = list(dict.fromkeys(dataset for *_, dataset in places))
+        for model in named_models(self.added, self.scope):
+            cells += self.guest(model, datasets).cells.values()
+        pins = pins_by_model([cell.model for cell in cells], self.params)
+        return [replace(cell, settings={**cell.settings, **pins[cell.model]}) for cell in cells]
+
+    def _rows_of(self, name: Any) -> list[str]:
+        """The rows with this model and these settings; else the name, for the paper to refuse."""
+        paper = self.rerun.paper
+        if isinstance(name, str) and not {":", "("} & set(name):
+            return [name]
+        (model,) = named_models([name], self.scope)
+        rows = [
+            row
+            for _, row, dataset in paper.places(["all"], self.datasets)
+            if self.scope.admit_models([paper.model_of(row)]) == [model.model]
+            and paper.cell(row, dataset).settings.items() >= model.settings.items()
+        ]
+        return list(dict.fromkeys(rows)) or [model.label]
+
+
+def seeds_of(given: Any) -> list[int]:
+    seeds = listed(given)
+    if not all(isinstance(seed, Integral) and int(seed) >= 0 for seed in seeds):
+        raise UsageError(f"A seed is a whole number from 0, not {given!r}.")
+    return sorted(set(map(int, seeds)))
+
+
+def _check_protocol(paper: Paper, typed: str) -> None:
+    if find_protocol(typed).name != paper.protocol:
+        raise UsageError(f"{paper.name} uses the {paper.protocol} protocol; leave --protocol out.")

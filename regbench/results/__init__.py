@@ -1,0 +1,1 @@
+"""The store of results, and whether a stored result is still current."""

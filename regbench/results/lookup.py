@@ -1,0 +1,174 @@
+"""Which stored result answers a request, and whether it can be trusted. Reads only."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from regbench.core.cell import RACE, Cell, Shape
+from regbench.core.choices import Budget
+from regbench.core.errors import UsageError
+from regbench.core.records import Experiment
+from regbench.data.options import DataOptions
+from regbench.data.origins import identity_today, source_today
+from regbench.data.readers.revision import FIRST
+from regbench.protocols.base import SPLITS
+from regbench.results.format import DamagedFile
+from regbench.results.likeness import difference
+from regbench.results.resolve import resolve
+from regbench.results.scope import Scope
+from regbench.results.shelf import Shelf, directory_to_read, reference_directory, results_directory
+
+State = Literal[
+    "complete", "partial", "failed", "stale", "damaged", "other data", "smoke", "missing"
+]
+"""`smoke`: more was asked for, and only a smoke result is stored. `other data`: the result is
+current, but for another file or reading than the one that is asked for or that it stands beside."""
+
+UNUSABLE = ("stale", "damaged", "other data")
+
+_ANSWERED_BY: dict[Budget, tuple[Budget, ...]] = {
+    "paper": ("paper",),
+    "lean": ("paper", "lean"),
+    "smoke": ("smoke",),
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What is stored for a cell. One in an `UNUSABLE` state has no folds that may be shown."""
+
+    cell: Cell
+    """As it was asked for; the experiment's own cell has the budget that was used."""
+    state: State
+    experiment: Experiment | None = None
+    from_reference: bool = False
+    reasons: tuple[str, ...] = ()
+    """Why it is failed or unusable; for a missing cell, what is stored instead."""
+    origin: Mapping[str, str] = field(default_factory=dict)
+    """Where its files are today, for a command that would run it."""
+    unverified: tuple[str, ...] = ()
+    """The user's files and objects that are not at hand, so that an edit would not show."""
+
+
+class Results:
+    """A results directory and, with `fallback`, the shipped results for cells never tried in it."""
+
+    def __init__(
+        self,
+        directory: Path | str | None = None,
+        fallback: bool = False,
+        data: DataOptions | None = None,
+        writing: bool = False,
+    ) -> None:
+        self.shelf = Shelf(
+            results_directory(directory) if writing else directory_to_read(directory)
+        )
+        self.store, self.scope = self.shelf.store, Scope(self.shelf, data, writing)
+        self._reference = Results(reference_directory()) if fallback else None
+
+    def find(self, cell: Cell) -> Answer:
+        """The cell's names are those of results: see `Scope`."""
+        if found := self._answers(cell):
+            usable = (each for each in found if each.state == "complete")
+            return next(usable, min(found, key=lambda each: each.state in UNUSABLE))
+        if self._reference and (answer := self._reference.find(cell)).state != "missing":
+            return replace(answer, from_reference=True)
+        for smoke in self._answers(replace(cell, budget="smoke")):
+            state = smoke.state if smoke.state in UNUSABLE else "smoke"
+            return replace(smoke, cell=cell, state=state)
+        others = (each.cell for each in islice(self.shelf.neighbours(cell), 3))
+        instead = (f"{c.variant} is stored ({c.search}, {c.budget}, seed {c.seed})" for c in others)
+        return Answer(cell, "missing", reasons=tuple(instead), origin=self.scope.origin(cell, None))
+
+    def answers(self) -> list[Answer]:
+        """Every readable experiment in the directory itself. See `damaged` for the rest."""
+        return [self._judge(each.cell, each) for each in self.shelf.experiments()]
+
+    def damaged(self) -> list[DamagedFile]:
+        return list(self.shelf.damaged())
+
+    def _answers(self, cell: Cell) -> list[Answer]:
+        """A budget depends on the dataset's shape, which the cell's stored neighbours tell."""
+        found: dict[Path, Answer] = {}
+        shapes: set[Shape] = set()
+        for neighbour in self.shelf.neighbours(cell):
+            if neighbour.shape in shapes:
+                continue
+            shapes.add(neighbour.shape)
+            for path in self._paths(cell, neighbour):
+                found[path] = self._answer(cell, path)
+                if found[path].state == "complete":
+                    return list(found.values())
+        if shapes:
+            return list(found.values())
+        faults = self.shelf.damaged(self.store.neighbours(cell))
+        return [self._answer(cell, fault.path) for fault in faults]
+
+    def _paths(self, cell: Cell, neighbour: Experiment) -> Iterator[Path]:
+        """The best first: a full grid, a race of it, a reduced grid, a race of that."""
+        spec = self.scope.spec(cell.model, neighbour)
+        answering = [replace(cell, budget=budget) for budget in _ANSWERED_BY[cell.budget]]
+        if cell.search == Cell.search and (spec.rungs or spec.own):
+            answering = [x for each in answering for x in (each, replace(each, search=RACE))]
+        for each in answering:
+            resolved = resolve(each, "", neighbour.shape, spec)
+            if (path := self.store.path(resolved.cell)).exists():
+                yield path
+
+    def _answer(self, cell: Cell, path: Path) -> Answer:
+        try:
+            return self._judge(cell, self.shelf.read(path))
+        except DamagedFile as fault:
+            origin = self.scope.origin(cell, None)
+            return Answer(cell, "damaged", reasons=(str(fault),), origin=origin)
+
+    def _judge(self, cell: Cell, experiment: Experiment) -> Answer:
+        answer = Answer(cell, "partial", experiment, origin=self.scope.origin(cell, experiment))
+        if other := self._other_data(answer, experiment):
+            return replace(answer, state="other data", reasons=(other,))
+        try:
+            changes, unverified = self._changes(answer, experiment)
+        except UsageError:
+            changes, unverified = ["the model, protocol or search no longer exists"], []
+        answer = replace(answer, unverified=tuple(unverified))
+        if changes:
+            return replace(answer, state="stale", reasons=tuple(changes))
+        if experiment.failed:
+            errors = (f"fold {result.fold}: {result.error}" for result in experiment.failed)
+            return replace(answer, state="failed", reasons=tuple(errors))
+        complete = len(experiment.folds) == experiment.fold_count
+        return replace(answer, state="complete") if complete else answer
+
+    def _other_data(self, answer: Answer, experiment: Experiment) -> str | None:
+        """Where the request says how a file is read, and the result was read another way."""
+        asked, stored = self.scope.sources.get(answer.cell.dataset), self.shelf.origin(experiment)
+        if asked is None or asked.folder is None:
+            return None
+        then = source_today(answer.cell.dataset, stored)
+        if then is None or then.identity_at(FIRST) == asked.identity_at(FIRST):
+            return None
+        return difference(stored, answer.origin)
+
+    def _changes(self, answer: Answer, experiment: Experiment) -> tuple[list[str], list[str]]:
+        """Why it is stale, and what could not be looked at."""
+        cell, stored, unverified = experiment.cell, experiment.fingerprint, []
+        spec = self.scope.spec(cell.model, experiment)
+        if getattr(spec, "absent", False):
+            unverified.append(cell.model)
+        source = self.scope.sources.get(cell.dataset) or source_today(cell.dataset, answer.origin)
+        if source is None:
+            unverified.append(cell.dataset)
+        identity = (
+            identity_today(source, answer.origin, stored.dataset) if source else stored.dataset
+        )
+        protocol = self.scope.protocol(cell.protocol, experiment)
+        if protocol.file and not protocol.file.is_file():
+            unverified.append(protocol.file.name)
+            splits = {name: value for name, value in stored.revisions.items() if name == SPLITS}
+        else:
+            splits = dict(protocol.revisions)
+        return resolve(cell, identity, experiment.shape, spec, splits).changes(
+            experiment
+        ), unverified

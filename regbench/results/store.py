@@ -1,0 +1,232 @@
+"""A results directory: one file per cell, replaced atomically under a lock."""
+
+import errno
+import os
+import re
+import shutil
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock
+
+from regbench.core.cell import Cell, Fingerprint
+from regbench.core.digests import digest
+from regbench.core.errors import UsageError
+from regbench.core.notes import note
+from regbench.core.records import Experiment, FoldResult, FoldWithRows
+from regbench.results import predictions
+from regbench.results.format import DamagedFile, dumps, loads
+
+_NAME = "*-*-" + "[0-9a-f]" * 10 + ".json"
+_BYTES_PER_CELL = 30_000
+"""About what 20 folds of two outputs take."""
+_PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0)
+"""Seconds between attempts to replace a file, which Windows refuses while another reads it."""
+
+
+class Store:
+    """Readers need no lock, and never write."""
+
+    def __init__(self, directory: Path | str) -> None:
+        self.directory = Path(directory)
+        self._written: dict[Path, Fingerprint] = {}
+
+    def path(self, cell: Cell) -> Path:
+        name = f"{_safe(cell.protocol)}-{cell.budget}-{digest(cell.key())[:10]}.json"
+        return self._folder(cell) / name
+
+    def paths(self, dataset: str | None = None) -> list[Path]:
+        folder = "[!.]*" if dataset is None else _safe(dataset)
+        return sorted(self.directory.glob(f"{folder}/*/{_NAME}"))
+
+    def neighbours(self, cell: Cell) -> list[Path]:
+        """The files of a cell's dataset, model and protocol, whatever their settings."""
+        return sorted(self._folder(cell).glob(f"{_safe(cell.protocol)}-*.json"))
+
+    def read(self, path: Path) -> Experiment:
+        if experiment := self._read(path):
+            return experiment
+        raise DamagedFile(path, "it is gone, or a broken link")
+
+    def load(self, cell: Cell) -> Experiment | None:
+        """None if the cell was never run. Raises `DamagedFile` rather than pretend so."""
+        return self._read(self.path(cell))
+
+    def predictions(self, experiment: Experiment) -> dict[int, predictions.Rows]:
+        """The kept forecasts of the experiment's folds, by fold number."""
+        kept = predictions.unpack(_beside(self.path(experiment.cell)))
+        folds = {result.fold: result.predictions or "" for result in experiment.done}
+        return {fold: kept[name] for fold, name in folds.items() if name in kept}
+
+    def save(self, experiment: Experiment, result: FoldResult) -> FoldResult:
+        """Add a fold to what is stored of the experiment.
+
+        A failure never replaces scores, and a stale or damaged file is set aside, not overwritten.
+        Returns `result`, or the failure that stands in for one that could not be read back.
+        """
+        path = self.path(experiment.cell)
+        rows = result.rows if isinstance(result, FoldWithRows) else None
+        if rows is not None:
+            result = replace(result, predictions=predictions.name_of(rows))
+        with self._writing():
+            stored = self._undamaged(path)
+            stale = stored is not None and _is_another_version(stored, experiment, result)
+            if stale and self._written.get(path) == experiment.fingerprint:
+                raise UsageError(
+                    f"Another run is storing a different version of {experiment.cell} in "
+                    f"{self.directory}, or a file that it imports has just changed. Give each "
+                    "version its own --results directory."
+                )
+            earlier = replace(experiment, folds=stored.folds if stored and not stale else {})
+            content = _with_fold(earlier, result)
+            try:
+                loads(content, path)
+            except DamagedFile as unfit:
+                cause = f"{experiment.cell.model}: its result cannot be stored ({unfit.fault})"
+                result, rows = FoldResult(result.fold, error=cause), None
+                content = _with_fold(earlier, result)
+            if stale:
+                self._keep_a_copy(path)
+            if rows is not None:  # First, so that no stored fold names forecasts that are absent.
+                kept = [*self.predictions(earlier).values(), rows]
+                named = {predictions.name_of(each): each for each in kept}
+                self._replace(_beside(path), predictions.pack(named))
+            self._replace(path, content)
+            self._written[path] = experiment.fingerprint
+        return result
+
+    def withdraw(self, cell: Cell, folds: Collection[int]) -> None:
+        """Take folds out of a cell, to be run again. A copy of the whole file is set aside."""
+        path = self.path(cell)
+        with self._writing():
+            if (stored := self._undamaged(path)) is None:
+                return
+            self._keep_a_copy(path)
+            kept = {number: fold for number, fold in stored.folds.items() if number not in folds}
+            self._replace(path, dumps(replace(stored, folds=kept)).encode())
+
+    def restate(self, experiment: Experiment, earlier: Fingerprint) -> None:
+        """Give the folds that are stored under an `earlier` fingerprint the experiment's own."""
+        path = self.path(experiment.cell)
+        with self._writing():
+            if (stored := self._undamaged(path)) and stored.fingerprint == earlier:
+                self._replace(path, dumps(replace(experiment, folds=stored.folds)).encode())
+
+    def set_aside(self, cell: Cell) -> None:
+        """Move the cell's file out of the way if it is, still, damaged."""
+        with self._writing():
+            self._undamaged(self.path(cell))
+
+    def check_room(self, cells: Collection[Cell]) -> None:
+        """Fail now, and not after hours of work, if these cells could not be written."""
+        with self._writing():
+            if shutil.disk_usage(self.directory).free < _BYTES_PER_CELL * len(cells):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            # Quotas and permissions show only in a real write.
+            for folder in {_nearest_existing(self._folder(cell)) for cell in cells}:
+                self._replace(folder / ".probe", bytes(_BYTES_PER_CELL))
+                (folder / ".probe").unlink()
+
+    def _read(self, path: Path) -> Experiment | None:
+        try:
+            experiment = loads(path.read_bytes(), path)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
+        if self.path(experiment.cell) != path:
+            raise DamagedFile(path, f"it holds {experiment.cell}, which belongs in another file")
+        return experiment
+
+    def _undamaged(self, path: Path) -> Experiment | None:
+        try:
+            return self._read(path)
+        except DamagedFile as damaged:
+            shelf = path.rename(self._shelf(path, ".damaged"))
+            note(f"{path} is damaged ({damaged.fault}); moved to {shelf}.")
+            return None
+
+    def _folder(self, cell: Cell) -> Path:
+        return self.directory / _safe(cell.dataset) / _safe(cell.model)
+
+    def _keep_a_copy(self, path: Path) -> None:
+        """A copy, not a move, so that readers never find the cell missing."""
+        for file in filter(Path.exists, (path, _beside(path))):
+            self._replace(self._shelf(file, ".stale"), file.read_bytes())
+
+    def _shelf(self, path: Path, kind: str) -> Path:
+        """An unused name for a file that is set aside."""
+        folder = self.directory / kind / path.parent.relative_to(self.directory)
+        folder.mkdir(parents=True, exist_ok=True)
+        names = (folder / f"{path.name}.{number}" for number in count(1))
+        return next(name for name in names if not name.exists())
+
+    def _replace(self, path: Path, content: bytes) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = self.directory / ".draft"  # One name will do: writers hold the lock.
+        draft.unlink(missing_ok=True)
+        try:
+            with draft.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            _move(draft, path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    @cached_property
+    def _lock(self) -> FileLock:
+        return FileLock(self.directory / ".lock")
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            self.directory.mkdir(parents=True, exist_ok=True)
+            with self._lock:
+                yield
+        except OSError as error:
+            raise UsageError(
+                f"Cannot write results to {self.directory}: {error.strerror}. Earlier results are "
+                "intact; make room or choose another --results directory, and run again."
+            ) from error
+
+
+def _safe(name: str) -> str:
+    return re.sub(r"[^\w.-]|^\.", "_", name, flags=re.ASCII)[:80]
+
+
+def _beside(path: Path) -> Path:
+    return path.with_suffix(".predictions.npz")
+
+
+def _move(draft: Path, path: Path) -> None:
+    for pause in _PAUSES:
+        try:
+            draft.replace(path)
+        except PermissionError:
+            time.sleep(pause)
+        else:
+            return
+    draft.replace(path)
+
+
+def _is_another_version(stored: Experiment, experiment: Experiment, result: FoldResult) -> bool:
+    if stored.fingerprint.changes(experiment.fingerprint):
+        return True
+    return any(fold.imports.conflicts(result.imports) for fold in stored.done)
+
+
+def _with_fold(experiment: Experiment, result: FoldResult) -> bytes:
+    folds = dict(experiment.folds)
+    if result.error is None or not folds.get(result.fold, result).scores:
+        folds[result.fold] = result
+    return dumps(replace(experiment, folds=folds)).encode()
+
+
+def _nearest_existing(folder: Path) -> Path:
+    return next(each for each in (folder, *folder.parents) if each.exists())

@@ -1,0 +1,1 @@
+"""Where folds run: in worker processes on this machine, or on a Dask cluster."""

@@ -1,0 +1,169 @@
+"""One worker process, which can crash or be killed without harm to the others.
+
+It is a plain subprocess that speaks over its standard input and output. A process pool would
+break as a whole with one crash, leave a resource tracker behind when its parent is killed, and
+refuse to start inside a cluster's daemonic workers.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from subprocess import PIPE, Popen, TimeoutExpired
+from typing import IO, Any, cast
+
+import cloudpickle
+
+from regbench.core.dataset import Dataset
+from regbench.core.records import FoldResult
+from regbench.runner.backends import isolation, serve
+from regbench.runner.task import FoldTask
+
+# One thread each, so that a fold's sums are the same however many workers there are. It is set in
+# the environment because threadpoolctl cannot limit a library that loads later.
+_ONE_THREAD = dict.fromkeys(
+    (
+        *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
+        *("VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS", "LOKY_MAX_CPU_COUNT"),
+    ),
+    "1",
+)
+_SECONDS_TO_WARM_UP = 600
+"""What imports and compilation may take beyond a fold's timeout."""
+
+
+class Worker:
+    """Runs folds one at a time, in a process that it starts again after a crash.
+
+    Call `run` from one thread only: on Linux the process ends with the thread that started it.
+    """
+
+    def __init__(self, gpu_share: float = 1.0) -> None:
+        self._gpu_share = gpu_share
+        self._process: _Process | None = None
+        self._lock = threading.Lock()
+        self._cancelled = threading.Event()
+
+    def run(self, task: FoldTask, dataset: Dataset, timeout: float | None = None) -> FoldResult:
+        """A crash or a timeout comes back as a failed fold."""
+        process = self._started(task.spec.name if task.spec.own else None)
+        try:
+            process.send(task, dataset)
+            process.receive(timeout and timeout + _SECONDS_TO_WARM_UP)
+            result: FoldResult = process.receive(timeout)
+        except TimeoutError:
+            cause = f"it took longer than --timeout {timeout:g} seconds"
+        except (EOFError, OSError, pickle.UnpicklingError):
+            status = process.close()
+            if status == -signal.SIGTERM:  # A batch system ending the whole job: no fold's fault.
+                self._cancelled.wait(serve.SECONDS_TO_EXIT)
+            cause = isolation.ending(status)
+        else:
+            # After some CUDA errors, every later call in the process fails too.
+            spoilt = result.error and task.runtime.get("device", "cpu") != "cpu"
+            if spoilt or (task.spec.own and not isolation.FORKS):
+                self.close()
+            return result
+        self.close()
+        if self._cancelled.is_set():
+            raise CancelledError
+        return FoldResult(task.fold.number, error=f"{task.spec.name}: {cause}")
+
+    def close(self) -> None:
+        """Let the idle process exit."""
+        if self._process:
+            self._process.close()
+
+    def cancel(self) -> None:
+        """Kill the process, from any thread. From now on `run` raises `CancelledError`."""
+        with self._lock:
+            self._cancelled.set()
+            if self._process:
+                self._process.kill()
+
+    def _started(self, tenant: str | None) -> "_Process":
+        """A process serves either the built-in models, or the one user's model named `tenant`."""
+        if self._process and self._process.tenant != tenant:
+            self.close()
+        with self._lock:
+            if self._cancelled.is_set():
+                raise CancelledError
+            if not (self._process and self._process.is_alive()):
+                self.close()
+                self._process = _Process(tenant, self._gpu_share)
+            return self._process
+
+
+class _Process:
+    """The parent's end of `serve`."""
+
+    def __init__(self, tenant: str | None, gpu_share: float) -> None:
+        self.tenant = tenant
+        environment = {**os.environ, **_ONE_THREAD, "REGBENCH_GPU_SHARE": str(gpu_share)}
+        environment["PYTHONPATH"] = os.pathsep.join(sys.path)
+        # Dask's nanny sets this, and it makes every large array cost a system call.
+        environment.pop("MALLOC_TRIM_THRESHOLD_", None)
+        if sys.platform != "win32":  # The child inherits the mask, so Ctrl-C never reaches it.
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            self._child = Popen(
+                [sys.executable, "-P", "-u", "-m", serve.__name__],
+                stdin=PIPE,
+                stdout=PIPE,
+                env=environment,
+            )
+        finally:
+            if sys.platform != "win32":
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        self._requests = cast(IO[bytes], self._child.stdin)
+        self._replies = cast(IO[bytes], self._child.stdout)
+        self._dataset: Dataset | None = None
+
+    def is_alive(self) -> bool:
+        return self._child.poll() is None
+
+    def send(self, task: FoldTask, dataset: Dataset) -> None:
+        cloudpickle.dump((task, None if dataset is self._dataset else dataset), self._requests)
+        self._requests.flush()
+        self._dataset = dataset
+
+    def receive(self, seconds: float | None) -> Any:
+        """The next reply. If it is late, the process is killed."""
+        late = threading.Event()
+
+        def expire() -> None:
+            late.set()
+            self.kill()
+
+        timer = threading.Timer(
+            min(seconds or threading.TIMEOUT_MAX, threading.TIMEOUT_MAX), expire
+        )
+        timer.daemon = True
+        timer.start()
+        try:
+            return pickle.load(self._replies)
+        finally:
+            timer.cancel()
+            timer.join()
+            if late.is_set():
+                raise TimeoutError
+
+    def kill(self) -> None:
+        """With any processes that a model has started."""
+        if self.is_alive():
+            isolation.end_descendants(self._child.pid)
+        self._child.kill()
+        self._child.wait()
+
+    def close(self) -> int:
+        """Returns the exit status."""
+        with suppress(OSError):
+            self._requests.close()
+        with suppress(TimeoutExpired):
+            self._child.wait(serve.SECONDS_TO_EXIT)
+        self.kill()
+        self._replies.close()
+        return self._child.returncode

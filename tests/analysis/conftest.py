@@ -1,0 +1,1 @@
+from made_up_results import *  # noqa: F403
