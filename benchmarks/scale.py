@@ -63,17 +63,17 @@ def rows(folder: Path) -> None:
         measure(f"a CSV file of {len(table):,} rows", command, folder)
 
 
-def experiments(folder: Path) -> None:
+def cell_results(folder: Path) -> None:
     """The papers' cells, under as many seeds as it takes."""
     store, rng = Store(folder / "results"), np.random.default_rng(0)
     needed = (made_up(cell, rng) for name in paper_names() for cell in load_paper(name).cells())
     distinct = {store.path(each.cell): each for each in needed}.values()
     seeded = (replace(e, cell=replace(e.cell, seed=seed)) for seed in count() for e in distinct)
     for size in (1_000, 10_000):
-        for experiment in islice(seeded, size - len(store.paths())):
-            path = store.path(experiment.cell)
+        for cell_result in islice(seeded, size - len(store.paths())):
+            path = store.path(cell_result.cell)
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(dumps(experiment))
+            path.write_text(dumps(cell_result))
         for command in READERS:
             measure(f"{size:,} experiments: {command}", command, folder)
 
@@ -83,7 +83,7 @@ def main() -> None:
     parser.add_argument("--only", choices=("rows", "experiments"))
     only = parser.parse_args().only
     print(" CPU s  driver MB  worker MB")
-    for part in (rows, experiments):
+    for part in (rows, cell_results):
         if only in (None, part.__name__):
             with TemporaryDirectory() as folder:
                 part(Path(folder))

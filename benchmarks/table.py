@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from regbench.core.cell import Cell, Shape
-from regbench.core.records import Experiment, FoldResult, Scores
+from regbench.core.records import CellResult, FoldResult, Scores
 from regbench.data.sources import find_source
 from regbench.papers import load_paper, paper_names
 from regbench.protocols import find_protocol
@@ -42,7 +42,7 @@ def cells() -> Iterator[Cell]:
     yield from (replace(cell, seed=1) for cell in needed[: CELLS - len(needed)])
 
 
-def made_up(cell: Cell, rng: np.random.Generator) -> Experiment:
+def made_up(cell: Cell, rng: np.random.Generator) -> CellResult:
     source = find_source(cell.dataset)
     shape = Shape(find_protocol(cell.protocol).training_rows(source), source.columns)
     recipe = resolve(cell, source.identity, shape)
@@ -60,7 +60,7 @@ def made_up(cell: Cell, rng: np.random.Generator) -> Experiment:
         )
         for fold in range(FOLDS)
     }
-    return Experiment(recipe.cell, recipe.fingerprint, shape, folds=folds)
+    return CellResult(recipe.cell, recipe.fingerprint, shape, folds=folds)
 
 
 def seconds(command: list[str]) -> tuple[float, float]:
@@ -73,10 +73,10 @@ def seconds(command: list[str]) -> tuple[float, float]:
 def main() -> None:
     with TemporaryDirectory() as folder:
         store, rng = Store(Path(folder)), np.random.default_rng(0)
-        for experiment in (made_up(cell, rng) for cell in cells()):
-            path = store.path(experiment.cell)
+        for cell_result in (made_up(cell, rng) for cell in cells()):
+            path = store.path(cell_result.cell)
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(dumps(experiment), encoding="utf-8")
+            path.write_text(dumps(cell_result), encoding="utf-8")
         print(f"{len(store.paths())} cells of {FOLDS} folds; the best of {REPEATS} runs")
         print("CPU s  clock s  command")
         for command in COMMANDS:

@@ -9,7 +9,7 @@ from regbench.analysis.rulings import OUTCOMES
 from regbench.api.table import score_tables
 from regbench.papers import load_paper
 from regbench.report.names import proper_name
-from regbench.report.section import Chapter
+from regbench.report.section import ReportSection
 from regbench.report.tables.footnotes import marks_for_readers
 from regbench.report.tables.standings import Standings, best_first
 from regbench.report.wording import VERDICT_TONES, decimals_for
@@ -25,10 +25,10 @@ def markdown(header: list[str], rows: list[list[object]]) -> str:
     return "\n".join([lines[0], "|---|" + "--:|" * (len(header) - 1), *lines[1:]]) + "\n"
 
 
-def verdicts(chapters: list[Chapter]) -> str:
+def verdicts(sections: list[ReportSection]) -> str:
     counts = {
         each.title + (", raced" if raced else ""): each.verdicts(raced)
-        for each in chapters
+        for each in sections
         for raced in (False, True)
         if each.verdicts(raced)
     }
@@ -37,8 +37,8 @@ def verdicts(chapters: list[Chapter]) -> str:
     return markdown(["Paper", *used], rows)
 
 
-def rulings(chapters: list[Chapter]) -> str:
-    claims = [ruled for each in chapters for sheet in each.sheets for ruled in sheet.claims]
+def rulings(sections: list[ReportSection]) -> str:
+    claims = [ruled for each in sections for matrix in each.matrices for ruled in matrix.claims]
     counts = [Counter(each.outcome for each in ruled.rulings.values()) for ruled in claims]
     used = [outcome for outcome in OUTCOMES if any(outcome in each for each in counts)]
     rows = []
@@ -51,25 +51,27 @@ def rulings(chapters: list[Chapter]) -> str:
 def leaders() -> str:
     """The first rows of `table --paper uci --table 1a --rank`, among those with no cell to run."""
     (table,) = score_tables(ReportOptions(paper="uci", table="1a"))
-    done = [x for x in table.sheet.lines if not any(each.flaw for each in x.readings.values())]
-    (sheet,) = best_first([replace(table.sheet, lines=done)])
+    done = [x for x in table.matrix.lines if not any(each.flaw for each in x.readings.values())]
+    (matrix,) = best_first([replace(table.matrix, lines=done)])
     rows: list[list[object]] = []
-    for position, line in enumerate(sheet.lines[:LEADERS]):
+    for position, line in enumerate(matrix.lines[:LEADERS]):
         means = [
             f"{each.mean:.{decimals_for(each.mean, 3)}f}{marks_for_readers(each)}"
             for each in line.readings.values()
         ]
-        rows.append([proper_name(line), f"{Standings(sheet).mean_ranks[position]:.1f}", *means])
-    return markdown(["RMSE", "Rank", *sheet.datasets.values()], rows)
+        rows.append([proper_name(line), f"{Standings(matrix).mean_ranks[position]:.1f}", *means])
+    return markdown(["RMSE", "Rank", *matrix.datasets.values()], rows)
 
 
 def updated(text: str) -> str:
     """Each table is known by the first word of its header."""
-    chapters = [
-        Chapter(load_paper(name).name, "", score_tables(ReportOptions(paper=name, table="all")))
+    sections = [
+        ReportSection(
+            load_paper(name).name, "", score_tables(ReportOptions(paper=name, table="all"))
+        )
         for name in PAPERS
     ]
-    tables = {"Paper": verdicts(chapters), "Claim": rulings(chapters), "RMSE": leaders()}
+    tables = {"Paper": verdicts(sections), "Claim": rulings(sections), "RMSE": leaders()}
     for word, table in tables.items():
         (old,) = re.findall(rf"^\| {word} \|.*\n(?:\|.*\n)+", text, re.MULTILINE)
         text = text.replace(old, table)

@@ -7,11 +7,11 @@ from statistics import fmean
 from typing import Literal, cast
 
 from regbench.core.cell import RACE, Cell
-from regbench.core.records import Experiment, FoldResult, Scores
+from regbench.core.records import CellResult, FoldResult, Scores
 from regbench.models.specs import registered
 from regbench.papers.published import Published
 from regbench.protocols import Protocol, find_protocol
-from regbench.results.lookup import UNUSABLE, Answer, Results
+from regbench.results.lookup import UNUSABLE, Lookup, Results
 from regbench.scoring.margins import Margin
 from regbench.scoring.metrics import ABSENCES, METRICS, Absence, Metric
 
@@ -26,30 +26,30 @@ Verdict = (
 
 
 @dataclass(frozen=True)
-class Reading:
-    answers: Sequence[Answer]
+class CellScore:
+    lookups: Sequence[Lookup]
     """One for each seed. They are averaged within a fold, so seeds never count as folds."""
     metric: str
     output: str | None = None
     published: Published | None = None
     folds: int | None = None
     """Only the first so many folds are read."""
-    row: str | None = None
+    paper_row: str | None = None
     """Its id in the paper's file."""
 
     @property
-    def answer(self) -> Answer:
+    def lookup(self) -> Lookup:
         """That of the first seed, or of the first that is unusable."""
-        return next((each for each in self.answers if each.state in UNUSABLE), self.answers[0])
+        return next((each for each in self.lookups if each.state in UNUSABLE), self.lookups[0])
 
     @property
     def cell(self) -> Cell:
         """As asked for. The stored one may have another budget."""
-        return self.answers[0].cell
+        return self.lookups[0].cell
 
     @property
     def seeds(self) -> list[int]:
-        return [each.cell.seed for each in self.answers]
+        return [each.cell.seed for each in self.lookups]
 
     @property
     def measure(self) -> Metric:
@@ -57,29 +57,29 @@ class Reading:
 
     @cached_property
     def protocol(self) -> Protocol:
-        origin = self.experiments[0].origin if self.experiments else {}
+        origin = self.cell_results[0].origin if self.cell_results else {}
         return find_protocol(self.cell.protocol).on(origin)
 
     @cached_property
-    def experiments(self) -> list[Experiment]:
-        return [each.experiment for each in self.answers if each.experiment]
+    def cell_results(self) -> list[CellResult]:
+        return [each.cell_result for each in self.lookups if each.cell_result]
 
     @property
     def needed(self) -> int:
         """The number of folds in a full result."""
-        return self.folds or max((each.fold_count for each in self.experiments), default=0)
+        return self.folds or max((each.fold_count for each in self.cell_results), default=0)
 
     @cached_property
     def done(self) -> list[FoldResult]:
         """Of every seed."""
-        return [r for each in self.experiments for r in each.done if r.fold < self.needed]
+        return [r for each in self.cell_results for r in each.done if r.fold < self.needed]
 
     @cached_property
     def failed(self) -> list[FoldResult]:
-        return [r for each in self.experiments for r in each.failed if r.fold < self.needed]
+        return [r for each in self.cell_results for r in each.failed if r.fold < self.needed]
 
     @property
-    def scores(self) -> list[Scores]:
+    def fold_scores(self) -> list[Scores]:
         """Of every fold and seed."""
         return [result.scores[output] for result, output in self._outputs]
 
@@ -91,7 +91,7 @@ class Reading:
             if not isinstance(value, str):
                 values.setdefault(fold, []).append(value)
         return {
-            fold: fmean(each) for fold, each in values.items() if len(each) == len(self.answers)
+            fold: fmean(each) for fold, each in values.items() if len(each) == len(self.lookups)
         }
 
     @property
@@ -101,16 +101,16 @@ class Reading:
     @property
     def budget(self) -> str | None:
         """The least among the seeds."""
-        budgets = {each.cell.budget for each in self.experiments}
+        budgets = {each.cell.budget for each in self.cell_results}
         return next((each for each in ("smoke", "lean", "paper") if each in budgets), None)
 
     @property
     def from_reference(self) -> bool:
-        return any(each.from_reference for each in self.answers)
+        return any(each.from_reference for each in self.lookups)
 
     @property
     def source(self) -> Literal["reference", "local"] | None:
-        if not self.experiments:
+        if not self.cell_results:
             return None
         return "reference" if self.from_reference else "local"
 
@@ -125,7 +125,7 @@ class Reading:
 
     @property
     def raced(self) -> bool:
-        return any(each.cell.search == RACE for each in self.experiments)
+        return any(each.cell.search == RACE for each in self.cell_results)
 
     @property
     def other_search(self) -> bool:
@@ -135,18 +135,20 @@ class Reading:
         if self.raced and self.published.search == Cell.search:
             spec = registered().get(self.cell.model)
             return bool(spec and spec.rungs and not spec.rungs.validated)
-        return any(each.cell.search != self.published.search for each in self.experiments)
+        return any(each.cell.search != self.published.search for each in self.cell_results)
 
     @property
     def from_residuals(self) -> bool:
         """The metric is of a distribution that the model itself does not give."""
-        return self.measure.of_distribution and any(each.from_residuals for each in self.scores)
+        return self.measure.of_distribution and any(
+            each.from_residuals for each in self.fold_scores
+        )
 
     @cached_property
     def flaw(self) -> Flaw | None:
         """Why this is not a full, current result."""
-        if self.answer.state in UNUSABLE:
-            return cast(Flaw, self.answer.state)
+        if self.lookup.state in UNUSABLE:
+            return cast(Flaw, self.lookup.state)
         if self.failed:
             return "failed"
         for _, value in self._read:
@@ -211,5 +213,5 @@ class Reading:
         return [(result.fold, self.measure.read(result, name)) for result, name in self._outputs]
 
 
-def under_seeds(results: Results, cell: Cell, seeds: Sequence[int]) -> list[Answer]:
+def under_seeds(results: Results, cell: Cell, seeds: Sequence[int]) -> list[Lookup]:
     return [results.find(replace(cell, seed=seed)) for seed in seeds]

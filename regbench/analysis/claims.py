@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import hypot
 
-from regbench.analysis.cell_score import Reading
+from regbench.analysis.cell_score import CellScore
 from regbench.analysis.rulings import (
     OUTCOMES,
     Bout,
@@ -40,21 +40,21 @@ class RuledGains(RuledClaim):
 
 
 def ruled_claims(
-    paper: Paper, table: str, readings: Mapping[str, Mapping[str, Reading]]
+    paper: Paper, table: str, scores: Mapping[str, Mapping[str, CellScore]]
 ) -> list[RuledClaim]:
     """`readings` is by row, then dataset. A claim is ruled on only where all its rows are there."""
     found: list[RuledClaim] = []
     for claim in (claim for claim in paper.claims if claim.table == table):
         datasets, rulings = paper.datasets_claimed(claim), {}
         for name in datasets:
-            if all(name in readings.get(row, {}) for row in (claim.row, *claim.rivals)):
-                rivals = [(paper.row_label(r, table), readings[r][name]) for r in claim.rivals]
-                rulings[name] = ruling(claim.relation, readings[claim.row][name], rivals)
+            if all(name in scores.get(row, {}) for row in (claim.row, *claim.rivals)):
+                rivals = [(paper.row_label(r, table), scores[r][name]) for r in claim.rivals]
+                rulings[name] = ruling(claim.relation, scores[claim.row][name], rivals)
         whole = len(rulings) == len(datasets)
         if rulings and not claim.gain_over:
             found.append(RuledClaim(claim, rulings, _overall(claim, rulings) if whole else None))
         elif claim.gain_over and whole:
-            found.append(_on_gains(claim, rulings, readings[claim.gain_over]))
+            found.append(_on_gains(claim, rulings, scores[claim.gain_over]))
     return found
 
 
@@ -78,7 +78,7 @@ def _hindrance(rulings: Mapping[str, Ruling]) -> Outcome | None:
 
 
 def _on_gains(
-    claim: Claim, rulings: Mapping[str, Ruling], rival: Mapping[str, Reading]
+    claim: Claim, rulings: Mapping[str, Ruling], rival: Mapping[str, CellScore]
 ) -> RuledGains:
     gains = {}
     for name, each in rulings.items():

@@ -7,11 +7,11 @@ from typing import Literal
 
 from regbench.analysis.alignment import aligned
 from regbench.analysis.baseline import Baseline
-from regbench.analysis.cell_score import Reading
+from regbench.analysis.cell_score import CellScore
 from regbench.analysis.rerun import Rerun
 from regbench.core.cell import Cell
 from regbench.papers.published import quantity
-from regbench.results.lookup import Answer, Results
+from regbench.results.lookup import Lookup, Results
 from regbench.scoring.margins import Margin, regression
 from regbench.scoring.metrics import ABSENCES
 from regbench.scoring.paired import gaps
@@ -23,7 +23,7 @@ Basis = Literal["paper", "earlier", "not judged", "unusable"]
 @dataclass(frozen=True)
 class Judgement:
     name: str
-    reading: Reading
+    score: CellScore
     basis: Basis
     outcome: str
     margin: Margin | None = None
@@ -55,112 +55,112 @@ class Gatekeeper:
         seen = set()
         for table, row, dataset in places:
             for metric in metrics or [rerun.paper.tables[table].metric]:
-                if (experiment := (row, dataset, quantity(metric))) not in seen:
-                    seen.add(experiment)
-                    reading = rerun.reading(table, row, dataset, metric)
-                    yield self._judge(f"{row} on {dataset}", reading, rerun)
+                if (cell_result := (row, dataset, quantity(metric))) not in seen:
+                    seen.add(cell_result)
+                    score = rerun.score(table, row, dataset, metric)
+                    yield self._judge(f"{row} on {dataset}", score, rerun)
 
     def judge_cell(
-        self, answers: Sequence[Answer], metrics: Sequence[str], output: str | None = None
+        self, lookups: Sequence[Lookup], metrics: Sequence[str], output: str | None = None
     ) -> list[Judgement]:
         """Every output and metric, under these seeds together. An unusable result fails once."""
-        cell, experiment = answers[0].cell, answers[0].experiment
-        outputs = experiment.outputs if experiment else []
+        cell, cell_result = lookups[0].cell, lookups[0].cell_result
+        outputs = cell_result.outputs if cell_result else []
         judgements = [
             self._judge(
-                f"{cell} ({name})" if outputs[1:] else str(cell), Reading(answers, metric, name)
+                f"{cell} ({name})" if outputs[1:] else str(cell), CellScore(lookups, metric, name)
             )
             for name in ([output] if output else outputs or [""])
             for metric in metrics
         ]
         return judgements[:1] if all(j.basis == "unusable" for j in judgements) else judgements
 
-    def _judge(self, name: str, reading: Reading, rerun: Rerun | None = None) -> Judgement:
-        if self.folds and self.folds < (reading.needed or self.folds + 1):
-            reading = replace(reading, folds=self.folds)
-        (reading,) = aligned([reading])
-        if reading.flaw in ABSENCES and (self.regression_only or not reading.published):
-            return self._without_a_value(name, reading)
-        if reading.flaw:
-            outcome, reason = self._fault(reading, rerun)
-            return Judgement(name, reading, "unusable", outcome, reason=reason)
-        if unseen := [each for answer in reading.answers for each in answer.unverified]:
+    def _judge(self, name: str, score: CellScore, rerun: Rerun | None = None) -> Judgement:
+        if self.folds and self.folds < (score.needed or self.folds + 1):
+            score = replace(score, folds=self.folds)
+        (score,) = aligned([score])
+        if score.flaw in ABSENCES and (self.regression_only or not score.published):
+            return self._without_a_value(name, score)
+        if score.flaw:
+            outcome, reason = self._fault(score, rerun)
+            return Judgement(name, score, "unusable", outcome, reason=reason)
+        if unseen := [each for lookup in score.lookups for each in lookup.unverified]:
             reason = f"{unseen[0]} is not at hand, so the result may be stale; name it in the check"
-            return Judgement(name, reading, "unusable", "unverified", reason=reason)
-        fair = reading.verdict in ("reproduced", "uninformative", "better", "worse")
+            return Judgement(name, score, "unusable", "unverified", reason=reason)
+        fair = score.verdict in ("reproduced", "uninformative", "better", "worse")
         if fair and not self.regression_only:
             return Judgement(
-                name, reading, "paper", reading.verdict, reading.margin, "", self.allow_better
+                name, score, "paper", score.verdict, score.margin, "", self.allow_better
             )
-        return self._regression(name, reading)
+        return self._regression(name, score)
 
-    def _regression(self, name: str, reading: Reading) -> Judgement:
-        earlier = self._earlier(reading)
-        why = "" if self.regression_only else reading.verdict
-        if len(earlier.values) < reading.needed:
+    def _regression(self, name: str, score: CellScore) -> Judgement:
+        earlier = self._earlier(score)
+        why = "" if self.regression_only else score.verdict
+        if len(earlier.values) < score.needed:
             if not self.regression_only:
-                return Judgement(name, reading, "not judged", "no earlier result", reason=why)
-            lack = f"{len(earlier.values)} of {reading.needed} folds at this budget on this data"
-            if earlier.answer.state == "missing":
-                lack = "; ".join([lack, *earlier.answer.reasons])
-            return Judgement(name, reading, "unusable", "no earlier result", reason=lack)
-        if earlier.done == reading.done:
-            return Judgement(name, reading, "not judged", "compared with itself", reason=why)
-        protocol, change = reading.protocol, gaps(reading.values, earlier.values)
+                return Judgement(name, score, "not judged", "no earlier result", reason=why)
+            lack = f"{len(earlier.values)} of {score.needed} folds at this budget on this data"
+            if earlier.lookup.state == "missing":
+                lack = "; ".join([lack, *earlier.lookup.reasons])
+            return Judgement(name, score, "unusable", "no earlier result", reason=lack)
+        if earlier.done == score.done:
+            return Judgement(name, score, "not judged", "compared with itself", reason=why)
+        protocol, change = score.protocol, gaps(score.values, earlier.values)
         estimates = protocol.estimate(earlier.values), protocol.estimate(change)
-        margin = regression(reading.measure, *estimates, self.tolerance)
+        margin = regression(score.measure, *estimates, self.tolerance)
         outcome = "unchanged" if margin.side == "within" else margin.side
-        judgement = Judgement(name, reading, "earlier", outcome, margin, why, self.allow_better)
+        judgement = Judgement(name, score, "earlier", outcome, margin, why, self.allow_better)
         if margin.in_the_noise and not judgement.passed:
             doubt = "within the noise, so more folds would settle it"
             return replace(judgement, reason=f"{why}; {doubt}" if why else doubt)
         return judgement
 
-    def _without_a_value(self, name: str, reading: Reading) -> Judgement:
-        earlier = self._earlier(reading)
-        if earlier.values.keys() - reading.values.keys():
-            reason = f"the earlier result has its {reading.measure.label}"
-            return Judgement(name, reading, "unusable", reading.verdict, reason=reason)
-        return Judgement(name, reading, "not judged", reading.verdict)
+    def _without_a_value(self, name: str, score: CellScore) -> Judgement:
+        earlier = self._earlier(score)
+        if earlier.values.keys() - score.values.keys():
+            reason = f"the earlier result has its {score.measure.label}"
+            return Judgement(name, score, "unusable", score.verdict, reason=reason)
+        return Judgement(name, score, "not judged", score.verdict)
 
-    def _earlier(self, reading: Reading) -> Reading:
-        answers = [self.earlier.counterpart(x) if x.experiment else x for x in reading.answers]
-        return replace(reading, answers=answers, folds=reading.needed)
+    def _earlier(self, score: CellScore) -> CellScore:
+        lookups = [self.earlier.counterpart(x) if x.cell_result else x for x in score.lookups]
+        return replace(score, lookups=lookups, folds=score.needed)
 
-    def _fault(self, reading: Reading, rerun: Rerun | None) -> tuple[str, str]:
-        match reading.flaw:
+    def _fault(self, score: CellScore, rerun: Rerun | None) -> tuple[str, str]:
+        match score.flaw:
             case "stale" | "damaged" | "other data":
-                return reading.flaw, "; ".join(reading.answer.reasons)
+                return score.flaw, "; ".join(score.lookup.reasons)
             case "failed":
-                first = reading.failed[0]
+                first = score.failed[0]
                 cause = (first.error or "").strip().rpartition("\n")[2]
-                count = f"{len({each.fold for each in reading.failed})} of {reading.needed} folds"
+                count = f"{len({each.fold for each in score.failed})} of {score.needed} folds"
                 return "failed", f"{count}, fold {first.fold} with: {cause}"
             case "smoke":
                 return "smoke", "the smoke budget never counts"
             case "incomplete":
-                return "incomplete", f"{len(reading.values)} of {reading.needed} folds"
+                return "incomplete", f"{len(score.values)} of {score.needed} folds"
             case absence if absence in ABSENCES:
-                return absence, f"the paper prints its {reading.measure.label}"
-        if near := self._near_misses(reading, rerun):
+                return absence, f"the paper prints its {score.measure.label}"
+        if near := self._near_misses(score, rerun):
             return "other settings", f"found only {', '.join(map(_in_full, near))}"
         return "missing", "no result in this directory"
 
-    def _near_misses(self, reading: Reading, rerun: Rerun | None) -> list[Cell]:
+    def _near_misses(self, score: CellScore, rerun: Rerun | None) -> list[Cell]:
         """The same model on the same dataset, unless it answers another of the paper's rows."""
-        cell = reading.cell
+        cell = score.cell
         near = [c for c in self._stored_cells if (c.dataset, c.model) == (cell.dataset, cell.model)]
-        if not (near and rerun and reading.row):
+        if not (near and rerun and score.paper_row):
             return near
-        places = rerun.paper.places(["all"], models=[rerun.paper.model_of(reading.row)])
-        others = {(row, dataset) for _, row, dataset in places if row != reading.row}
-        found = (rerun.find(row, dataset).experiment for row, dataset in others)
-        wanted = [experiment.cell for experiment in found if experiment]
+        places = rerun.paper.places(["all"], models=[rerun.paper.model_of(score.paper_row)])
+        others = {(row, dataset) for _, row, dataset in places if row != score.paper_row}
+        found = (rerun.find(row, dataset).cell_result for row, dataset in others)
+        wanted = [cell_result.cell for cell_result in found if cell_result]
         return [other for other in near if other not in wanted]
 
     @cached_property
     def _stored_cells(self) -> list[Cell]:
-        return [experiment.cell for experiment in self.results.shelf.experiments()]
+        return [cell_result.cell for cell_result in self.results.shelf.cell_results()]
 
 
 def _in_full(cell: Cell) -> str:

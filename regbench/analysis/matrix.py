@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from regbench.analysis.alignment import aligned
-from regbench.analysis.cell_score import Reading, under_seeds
+from regbench.analysis.cell_score import CellScore, under_seeds
 from regbench.analysis.claims import RuledClaim
 from regbench.core.cell import Cell
 from regbench.papers.paper import Paper
@@ -17,13 +17,13 @@ from regbench.scoring.metrics import METRICS, Metric
 
 
 @dataclass(frozen=True)
-class Line:
+class ScoreRow:
     """One model across the datasets."""
 
     label: str
     group: str
-    readings: Mapping[str, Reading]
-    row: str | None = None
+    scores: Mapping[str, CellScore]
+    paper_row: str | None = None
     """Its id in the paper's file."""
     added: bool = False
     """The paper's file adds it to the paper's own rows."""
@@ -44,23 +44,23 @@ class Entrant:
         cells = {name: cell for name, cell in self.cells.items() if name in datasets}
         return replace(self, cells=cells)
 
-    def line(self, results: Results, metric: str, group: str) -> Line:
-        readings = {
-            name: Reading(under_seeds(results, cell, self.seeds), metric, self.output)
+    def row(self, results: Results, metric: str, group: str) -> ScoreRow:
+        scores = {
+            name: CellScore(under_seeds(results, cell, self.seeds), metric, self.output)
             for name, cell in self.cells.items()
         }
-        return Line(self.label, group, readings)
+        return ScoreRow(self.label, group, scores)
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ScoreMatrix:
     title: str
     protocol: Protocol
     metric: str
     style: Style
     datasets: Mapping[str, str]
     """Their labels."""
-    lines: Sequence[Line]
+    rows: Sequence[ScoreRow]
     """As `on_like_data` leaves them."""
     paper: Paper | None = None
     table: str | None = None
@@ -72,45 +72,42 @@ class Sheet:
         return METRICS[self.metric]
 
     @property
-    def readings(self) -> Iterator[Reading]:
-        return (reading for line in self.lines for reading in line.readings.values())
+    def scores(self) -> Iterator[CellScore]:
+        return (score for row in self.rows for score in row.scores.values())
 
     @cached_property
     def all_shipped(self) -> bool:
         """Every figure is from the reference results."""
-        return {each.from_reference for each in self.readings if each.has_figure} == {True}
+        return {each.from_reference for each in self.scores if each.has_figure} == {True}
 
     @property
-    def groups(self) -> dict[str, list[Line]]:
-        groups: dict[str, list[Line]] = {}
-        for line in self.lines:
-            groups.setdefault(line.group, []).append(line)
+    def groups(self) -> dict[str, list[ScoreRow]]:
+        groups: dict[str, list[ScoreRow]] = {}
+        for row in self.rows:
+            groups.setdefault(row.group, []).append(row)
         return groups
 
-    def sits_out(self, line: Line) -> bool:
+    def sits_out(self, row: ScoreRow) -> bool:
         """Whether ranks do without it: a row not defined on a dataset would take that from all."""
-        whole = [each for each in self.lines if len(each.readings) == len(self.datasets)]
-        return len(line.readings) < len(self.datasets) and len(whole) > 1
+        whole = [each for each in self.rows if len(each.scores) == len(self.datasets)]
+        return len(row.scores) < len(self.datasets) and len(whole) > 1
 
 
-def plain_sheet(entrants: Sequence[Entrant], results: Results, metric: str) -> Sheet:
+def plain_matrix(entrants: Sequence[Entrant], results: Results, metric: str) -> ScoreMatrix:
     """Any models on any datasets, all under one protocol."""
     cells = [cell for entrant in entrants for cell in entrant.cells.values()]
     datasets = {name: name for entrant in entrants for name in entrant.cells}
-    lines = on_like_data([each.line(results, metric, each.group or "") for each in entrants])
+    rows = on_like_data([each.row(results, metric, each.group or "") for each in entrants])
     style = Style(spread="se", emphasis="overlap")
-    return Sheet("", find_protocol(cells[0].protocol), metric, style, datasets, lines)
+    return ScoreMatrix("", find_protocol(cells[0].protocol), metric, style, datasets, rows)
 
 
-def on_like_data(lines: Sequence[Line]) -> list[Line]:
+def on_like_data(rows: Sequence[ScoreRow]) -> list[ScoreRow]:
     """With every column `aligned`."""
-    datasets = dict.fromkeys(name for line in lines for name in line.readings)
-    columns = {name: iter(aligned(column(lines, name))) for name in datasets}
-    return [
-        replace(line, readings={name: next(columns[name]) for name in line.readings})
-        for line in lines
-    ]
+    datasets = dict.fromkeys(name for row in rows for name in row.scores)
+    columns = {name: iter(aligned(column(rows, name))) for name in datasets}
+    return [replace(row, scores={name: next(columns[name]) for name in row.scores}) for row in rows]
 
 
-def column(lines: Sequence[Line], dataset: str) -> list[Reading]:
-    return [line.readings[dataset] for line in lines if dataset in line.readings]
+def column(rows: Sequence[ScoreRow], dataset: str) -> list[CellScore]:
+    return [row.scores[dataset] for row in rows if dataset in row.scores]

@@ -2,58 +2,62 @@
 
 from collections.abc import Sequence
 
-from regbench.analysis.matrix import Line, Sheet
+from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.core.errors import UsageError, unknown
 from regbench.report.names import proper_name
 from regbench.request.options.cells import Model
-from regbench.request.stored_request import View
+from regbench.request.stored_request import StoredRequest
 
 
-def baseline_rows(view: View, sheets: Sequence[Sheet], given: Model) -> list[int | None]:
+def baseline_rows(
+    request: StoredRequest, matrices: Sequence[ScoreMatrix], given: Model
+) -> list[int | None]:
     """Its position in each sheet, or None in one that lacks it."""
-    found = [_by_label(sheet, given) for sheet in sheets]
+    found = [_by_label(matrix, given) for matrix in matrices]
     if not any(found):
-        found = _by_model(view, sheets, given)
+        found = _by_model(request, matrices, given)
     if not any(found):
-        names = dict.fromkeys(_name(line) for sheet in sheets for line in sheet.lines)
+        names = dict.fromkeys(_name(row) for matrix in matrices for row in matrix.rows)
         raise unknown("row for --versus", str(given), names)
-    for sheet, positions in zip(sheets, found, strict=True):
+    for matrix, positions in zip(matrices, found, strict=True):
         if positions[1:]:
-            choices = "; ".join(_name(sheet.lines[position]) for position in positions)
+            choices = "; ".join(_name(matrix.rows[position]) for position in positions)
             raise UsageError(f"--versus {given} could mean several rows. Name one of: {choices}.")
     return [positions[0] if positions else None for positions in found]
 
 
-def _name(line: Line) -> str:
-    return line.row or line.label
+def _name(row: ScoreRow) -> str:
+    return row.paper_row or row.label
 
 
-def _by_label(sheet: Sheet, given: Model) -> list[int]:
+def _by_label(matrix: ScoreMatrix, given: Model) -> list[int]:
     """A paper's id or a typed label comes first, since rows may share a printed one."""
-    lines = list(enumerate(sheet.lines))
-    exact = [n for n, line in lines if given == _name(line)]
-    return exact or [n for n, line in lines if given in (line.label, proper_name(line))]
+    rows = list(enumerate(matrix.rows))
+    exact = [n for n, row in rows if given == _name(row)]
+    return exact or [n for n, row in rows if given in (row.label, proper_name(row))]
 
 
-def _by_model(view: View, sheets: Sequence[Sheet], given: Model) -> list[list[int]]:
+def _by_model(
+    request: StoredRequest, matrices: Sequence[ScoreMatrix], given: Model
+) -> list[list[int]]:
     """The rows with just its settings, or else those that have more besides."""
     try:
-        (model,) = view.parsed([given])
+        (model,) = request.parsed([given])
     except UsageError:  # It may as well be a mistyped label.
         return []
 
-    def matches(line: Line, exactly: bool) -> bool:
-        if model.output and any(each.output != model.output for each in line.readings.values()):
+    def matches(row: ScoreRow, exactly: bool) -> bool:
+        if model.output and any(each.output != model.output for each in row.scores.values()):
             return False
-        for cell in (each.cell for each in line.readings.values()):
+        for cell in (each.cell for each in row.scores.values()):
             asked = model.cell(cell.dataset, cell.protocol)
             pins, own = {**asked.grid, **asked.settings}, {**cell.grid, **cell.settings}
             alike = pins == own if exactly else pins.items() <= own.items()
             if cell.model != asked.model or not alike:
                 return False
-        return bool(line.readings)
+        return bool(row.scores)
 
-    def rows(sheet: Sheet, exactly: bool) -> list[int]:
-        return [n for n, line in enumerate(sheet.lines) if matches(line, exactly)]
+    def rows(matrix: ScoreMatrix, exactly: bool) -> list[int]:
+        return [n for n, row in enumerate(matrix.rows) if matches(row, exactly)]
 
-    return [rows(sheet, exactly=True) or rows(sheet, exactly=False) for sheet in sheets]
+    return [rows(matrix, exactly=True) or rows(matrix, exactly=False) for matrix in matrices]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from regbench.analysis.cell_score import Reading
+from regbench.analysis.cell_score import CellScore
 from regbench.analysis.comparison import PairedTest, paired_test, why_untested
 from regbench.papers.schema import Relation
 from regbench.scoring.intervals import Estimate
@@ -82,7 +82,9 @@ def decided(p_holds: float, p_fails: float) -> Outcome:
     return "holds" if p_holds < ALPHA else "undecided"
 
 
-def ruling(relation: Relation, subject: Reading, rivals: Sequence[tuple[str, Reading]]) -> Ruling:
+def ruling(
+    relation: Relation, subject: CellScore, rivals: Sequence[tuple[str, CellScore]]
+) -> Ruling:
     return adjusted_ruling([_bout(relation, subject, *rival) for rival in rivals])
 
 
@@ -92,10 +94,10 @@ def adjusted_ruling(bouts: Sequence[Bout]) -> Ruling:
     return Ruling([replace(bout, adjusted=p) for bout, p in zip(bouts, adjusted, strict=True)])
 
 
-def obstacle_to(first: Reading, second: Reading) -> Obstacle | None:
-    for reading in (first, second):
-        if reading.flaw:
-            return Obstacle("not run in full" if reading.pending else "untestable", reading.flaw)
+def obstacle_to(first: CellScore, second: CellScore) -> Obstacle | None:
+    for score in (first, second):
+        if score.flaw:
+            return Obstacle("not run in full" if score.pending else "untestable", score.flaw)
     if reason := why_untested(first, second):
         return Obstacle("untestable", reason)
     if first.other_search or second.other_search:
@@ -105,7 +107,7 @@ def obstacle_to(first: Reading, second: Reading) -> Obstacle | None:
     return None
 
 
-def _bout(relation: Relation, subject: Reading, name: str, rival: Reading) -> Bout:
+def _bout(relation: Relation, subject: CellScore, name: str, rival: CellScore) -> Bout:
     test = None if why_untested(subject, rival) else paired_test(subject, rival)
     obstacle = obstacle_to(subject, rival)
     if obstacle or test is None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from regbench.analysis.matrix import Entrant, plain_sheet
+from regbench.analysis.matrix import Entrant, plain_matrix
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
@@ -11,61 +11,67 @@ from regbench.report.render.in_format import in_format
 from regbench.report.tables.comparison import Comparison
 from regbench.request.options.commands import CompareOptions
 from regbench.request.stored_defaults import datasets_tried
-from regbench.request.stored_request import View
+from regbench.request.stored_request import StoredRequest
 
 
 @takes(CompareOptions)
 def compare(options: CompareOptions) -> str | Any:
     """The text that `regbench compare` prints, or with `format="frame"` a DataFrame."""
-    view = View(options)
-    entrants, metric = _in_paper(view) if view.paper else (_named(view), "rmse")
-    if len(view.metrics) > 1:
+    request = StoredRequest(options)
+    entrants, metric = _in_paper(request) if request.paper else (_named(request), "rmse")
+    if len(request.metrics) > 1:
         raise UsageError("Compare one --metric at a time.")
     if len({entrant.label for entrant in entrants}) < len(entrants):
         raise UsageError("Two of the models have the same name. Give each a --label of its own.")
-    sheet = plain_sheet(entrants, view.results, view.metrics[0] if view.metrics else metric)
-    comparison = Comparison(sheet, view.commands, options.all_pairs)
+    matrix = plain_matrix(
+        entrants, request.results, request.metrics[0] if request.metrics else metric
+    )
+    comparison = Comparison(matrix, request.commands, options.all_pairs)
     if options.diagram:
-        _draw(comparison, Path(options.diagram), view.labels)
+        _draw(comparison, Path(options.diagram), request.labels)
     return in_format(options, comparison.tables, comparison.records)
 
 
-def _named(view: View) -> list[Entrant]:
+def _named(request: StoredRequest) -> list[Entrant]:
     """Unless datasets are named: those on which the first model and another have results."""
-    if len(view.models) < 2:
+    if len(request.models) < 2:
         raise UsageError("Name two models or more with --model, or one and a --paper to meet.")
-    entrants = view.entrants()
-    first, *others = (datasets_tried(view.results, each) for each in entrants)
+    entrants = request.entrants()
+    first, *others = (datasets_tried(request.results, each) for each in entrants)
     shared = first & set().union(*others)
-    return [each.on(shared) for each in entrants] if shared and not view.datasets else entrants
+    return [each.on(shared) for each in entrants] if shared and not request.datasets else entrants
 
 
-def _in_paper(view: View) -> tuple[list[Entrant], str]:
+def _in_paper(request: StoredRequest) -> tuple[list[Entrant], str]:
     """On the datasets and metric of a paper's table. One model alone meets all its rows."""
-    rerun, paper = view.rerun, view.rerun.paper
-    table = paper.table_ids(view.tables)[0]
-    datasets = list(dict.fromkeys(name for *_, name in paper.places([table], view.datasets)))
-    if not (view.named and datasets):
+    rerun, paper = request.rerun, request.rerun.paper
+    table = paper.table_ids(request.tables)[0]
+    datasets = list(dict.fromkeys(name for *_, name in paper.places([table], request.datasets)))
+    if not (request.named and datasets):
         raise UsageError(f"Name a --model, and only datasets of Table {table}, to compare.")
-    rows = [name if isinstance(name, str) and name in paper.rows else None for name in view.named]
-    outsiders = view.parsed([name for name, row in zip(view.named, rows, strict=True) if not row])
+    rows = [
+        name if isinstance(name, str) and name in paper.rows else None for name in request.named
+    ]
+    outsiders = request.parsed(
+        [name for name, row in zip(request.named, rows, strict=True) if not row]
+    )
     if len(outsiders) < rows.count(None):
         raise UsageError("A model is named twice. With --paper, name an output by the paper's row.")
-    guests = zip(outsiders, view.guests(outsiders), strict=True)
+    guests = zip(outsiders, request.guests(outsiders), strict=True)
     pairs = [(None, rerun.entrant(row, datasets)) if row else next(guests) for row in rows]
-    named = view.described([x for x, _ in pairs], [x.on(datasets) for _, x in pairs], "--model")
+    named = request.described([x for x, _ in pairs], [x.on(datasets) for _, x in pairs], "--model")
     rivals = [row for row in paper.tables[table].rows if row not in rows] if not rows[1:] else []
     return named + [rerun.entrant(row, datasets) for row in rivals], paper.tables[table].metric
 
 
 def _draw(comparison: Comparison, path: Path, labels: list[str]) -> None:
-    from regbench.report.figures.plot_data import Lineup
+    from regbench.report.figures.plot_data import PlotData
     from regbench.report.figures.ranks import ranks
     from regbench.report.figures.style import save
 
     if comparison.ranking is None:
         raise UsageError("A diagram needs full results of every model on two datasets or more.")
-    drawing = ranks(Lineup.of(comparison.sheet, labels))
+    drawing = ranks(PlotData.of(comparison.matrix, labels))
     save(drawing.figure, path)
-    for remark in drawing.lineup.left_out:
+    for remark in drawing.data.left_out:
         note(remark)

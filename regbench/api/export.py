@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
-from regbench.core.records import LEVELS, Experiment, FoldResult
+from regbench.core.records import LEVELS, CellResult, FoldResult
 from regbench.report.render.records import Record
 from regbench.request.names import NamedModel, named_datasets, named_models, with_params
 from regbench.request.options.cells import Filters
 from regbench.request.options.commands import ExportOptions
 from regbench.request.request import seeds_of
-from regbench.results.lookup import UNUSABLE, Answer, Results
+from regbench.results.lookup import UNUSABLE, Lookup, Results
 from regbench.scoring.metrics import METRICS
 from regbench.searches import find_search
 
@@ -56,27 +56,27 @@ def stored_records(options: Filters) -> list[Record]:
     ]
 
 
-def fold_records(experiment: Experiment, only: str | None = None) -> Iterator[Record]:
+def fold_records(cell_result: CellResult, only: str | None = None) -> Iterator[Record]:
     """`variant` tells cells of one model apart; `params` is what differs from its defaults."""
-    cell, grid = experiment.cell, experiment.fingerprint.grid
+    cell, grid = cell_result.cell, cell_result.fingerprint.grid
     fixed = {name: values[0] for name, values in grid.items() if len(values) == 1}
     names = columns()
-    for result in experiment.done:
+    for result in cell_result.done:
         for output in (name for name in result.scores if only in (None, name)):
             record = {
-                **_identity(experiment, output, result.fold),
+                **_identity(cell_result, output, result.fold),
                 **{name: _value(name, result, output) for name in METRICS},
                 "from_residuals": result.scores[output].from_residuals,
                 "fit_seconds": result.fit_seconds,
                 "device": result.environment.get("device"),
                 "params": {**cell.settings, **fixed, **result.chosen},
-                "reading": experiment.origin.get("reading"),
+                "reading": cell_result.origin.get("reading"),
             }
             yield {name: record[name] for name in names}
 
 
-def _identity(experiment: Experiment, output: str, fold: int) -> dict[str, str | int]:
-    cell = experiment.cell
+def _identity(cell_result: CellResult, output: str, fold: int) -> dict[str, str | int]:
+    cell = cell_result.cell
     return {
         "dataset": cell.dataset,
         "model": cell.model,
@@ -101,14 +101,14 @@ def _predictions(options: Filters) -> "DataFrame":
     import pandas as pd
 
     results, parts = Results(options.results, data=options.data), []
-    for experiment, only in _selected(options, results):
-        kept = results.store.predictions(experiment)
-        if lacking := len(experiment.done) - len(kept):
-            note(f"Left out: {lacking} folds of {experiment.cell}, which kept no predictions.")
+    for cell_result, only in _selected(options, results):
+        kept = results.store.predictions(cell_result)
+        if lacking := len(cell_result.done) - len(kept):
+            note(f"Left out: {lacking} folds of {cell_result.cell}, which kept no predictions.")
         for fold, outputs in kept.items():
-            for output, rows in zip(experiment.outputs, outputs, strict=True):
+            for output, rows in zip(cell_result.outputs, outputs, strict=True):
                 if only in (None, output):
-                    identity = _identity(experiment, output, fold)
+                    identity = _identity(cell_result, output, fold)
                     order = [*list(identity)[:4], *rows.dtype.names, *list(identity)[4:]]
                     parts.append(pd.DataFrame(rows).assign(**identity)[order])
     if not parts:
@@ -116,7 +116,7 @@ def _predictions(options: Filters) -> "DataFrame":
     return pd.concat(parts, ignore_index=True)
 
 
-def _selected(options: Filters, results: Results) -> Iterator[tuple[Experiment, str | None]]:
+def _selected(options: Filters, results: Results) -> Iterator[tuple[CellResult, str | None]]:
     """Each with its one named output, if any. What is left out is said on standard error."""
     scope, params = results.scope, options.params or {}
     datasets, models = named_datasets(options.dataset, scope), named_models(options.model, scope)
@@ -131,27 +131,27 @@ def _selected(options: Filters, results: Results) -> Iterator[tuple[Experiment, 
     }
     for fault in results.damaged():
         note(f"Left out: {fault}")
-    for answer in results.answers():
+    for lookup in results.lookups():
         if any(
-            values and getattr(answer.cell, key) not in values for key, values in wanted.items()
+            values and getattr(lookup.cell, key) not in values for key, values in wanted.items()
         ):
             continue
-        outputs = {each.output for each in models if _is_named(answer, each, results)}
-        if answer.experiment and (outputs or not models):
-            if answer.reasons:
-                what = answer.state if answer.state in UNUSABLE else f"{answer.state} folds of"
-                note(f"Left out: {what} {answer.cell} ({answer.reasons[0]}).")
-            if answer.state not in UNUSABLE:
-                yield answer.experiment, outputs.pop() if len(outputs) == 1 else None
+        outputs = {each.output for each in models if _is_named(lookup, each, results)}
+        if lookup.cell_result and (outputs or not models):
+            if lookup.reasons:
+                what = lookup.state if lookup.state in UNUSABLE else f"{lookup.state} folds of"
+                note(f"Left out: {what} {lookup.cell} ({lookup.reasons[0]}).")
+            if lookup.state not in UNUSABLE:
+                yield lookup.cell_result, outputs.pop() if len(outputs) == 1 else None
 
 
-def _is_named(answer: Answer, model: NamedModel, results: Results) -> bool:
+def _is_named(lookup: Lookup, model: NamedModel, results: Results) -> bool:
     """A model's bare name takes in all its variants; a variant or a paper's row, only its own."""
-    cell = answer.cell
+    cell = lookup.cell
     if cell.model != model.model or not model.is_defined_on(cell.dataset):
         return False
     if not (model.row or model.settings or model.grid):
         return True
     named = model.cell(cell.dataset, cell.protocol)
     asked = replace(cell, settings=named.settings, grid=named.grid)
-    return asked == cell or results.find(asked).experiment is answer.experiment
+    return asked == cell or results.find(asked).cell_result is lookup.cell_result

@@ -6,7 +6,7 @@ from typing import get_args
 
 from matplotlib.figure import Figure
 
-from regbench.analysis.matrix import Line, Sheet, on_like_data
+from regbench.analysis.matrix import ScoreMatrix, ScoreRow, on_like_data
 from regbench.core.errors import UsageError, unknown
 from regbench.core.flags import takes
 from regbench.core.notes import note
@@ -14,12 +14,12 @@ from regbench.report.figures.agreement import agreement
 from regbench.report.figures.calibration import METRIC, calibration
 from regbench.report.figures.canvas import COLUMN, PAGE, Drawing
 from regbench.report.figures.cost import cost
-from regbench.report.figures.plot_data import Lineup
+from regbench.report.figures.plot_data import PlotData
 from regbench.report.figures.ranks import ranks
 from regbench.report.figures.residuals import residuals
 from regbench.report.figures.style import format_of, save
 from regbench.request.options.plot import Kind, PlotOptions
-from regbench.request.stored_request import View
+from regbench.request.stored_request import StoredRequest
 
 _OWN_METRICS = {"calibration": METRIC, "residuals": "rmse"}
 """The kinds that draw no score, and what their results are read by."""
@@ -38,7 +38,7 @@ def plot(options: PlotOptions) -> Figure:
     if options.out is not None:
         format_of(Path(options.out))
     drawing = _draw(options, _inches(options.width))
-    for remark in (*drawing.lineup.left_out, *drawing.lineup.sources()):
+    for remark in (*drawing.data.left_out, *drawing.data.sources()):
         note(remark)
     if (height := drawing.figure.get_figheight()) > _TALLEST:
         note(f"At {height:.1f} inches it is taller than a page. Select less, or raise --width.")
@@ -48,15 +48,15 @@ def plot(options: PlotOptions) -> Figure:
 
 
 def _draw(options: PlotOptions, width: float | None) -> Drawing:
-    view = View(options)
-    view.metrics = [_OWN_METRICS.get(options.kind) or _metric(view)]
-    sheet = _one_sheet(view)
-    lineup = Lineup.of(sheet, view.labels, options.raw_labels)
+    request = StoredRequest(options)
+    request.metrics = [_OWN_METRICS.get(options.kind) or _metric(request)]
+    matrix = _one_matrix(request)
+    data = PlotData.of(matrix, request.labels, options.raw_labels)
     if options.kind == "agreement":
-        return agreement(lineup, width, view.rerun.paper.ddof)
+        return agreement(data, width, request.rerun.paper.ddof)
     if options.kind == "residuals":
-        return residuals(lineup, view.results.store.predictions, width)
-    return {"calibration": calibration, "cost": cost, "ranks": ranks}[options.kind](lineup, width)
+        return residuals(data, request.results.store.predictions, width)
+    return {"calibration": calibration, "cost": cost, "ranks": ranks}[options.kind](data, width)
 
 
 def _inches(width: str | float | None) -> float | None:
@@ -73,30 +73,30 @@ def _inches(width: str | float | None) -> float | None:
     return inches
 
 
-def _metric(view: View) -> str:
+def _metric(request: StoredRequest) -> str:
     """The one that is named, or else that of the first table."""
-    if len(view.metrics) > 1:
+    if len(request.metrics) > 1:
         raise UsageError("Draw one --metric at a time.")
-    if view.metrics or not view.paper:
-        return view.metrics[0] if view.metrics else "rmse"
-    tables = view.paper.table_ids(view.tables or [view.paper.main_table])
-    first, *others = dict.fromkeys(view.paper.tables[table].metric for table in tables)
+    if request.metrics or not request.paper:
+        return request.metrics[0] if request.metrics else "rmse"
+    tables = request.paper.table_ids(request.tables or [request.paper.main_table])
+    first, *others = dict.fromkeys(request.paper.tables[table].metric for table in tables)
     if others:
         note(f"Drawing {first}. For {' or '.join(others)}, give --metric.")
     return first
 
 
-def _one_sheet(view: View) -> Sheet:
+def _one_matrix(request: StoredRequest) -> ScoreMatrix:
     """A paper's tables are joined. Results under different protocols cannot be."""
-    first, *others = sheets = view.sheets()
-    if not view.paper or not others:
-        if names := ", ".join(sheet.protocol.name for sheet in others):
+    first, *others = matrices = request.matrices()
+    if not request.paper or not others:
+        if names := ", ".join(matrix.protocol.name for matrix in others):
             note(f"Drawing {first.protocol.name}. For the results under {names}, give --protocol.")
         return first
-    lines: dict[object, Line] = {}
-    for line in (line for sheet in sheets for line in sheet.lines):
-        name = line.row or (line.label, next(iter(line.readings.values())).cell.model)
-        earlier = lines.setdefault(name, line)
-        lines[name] = replace(earlier, readings={**line.readings, **earlier.readings})
-    datasets = {name: label for sheet in sheets for name, label in sheet.datasets.items()}
-    return replace(first, datasets=datasets, lines=on_like_data(list(lines.values())))
+    rows: dict[object, ScoreRow] = {}
+    for row in (row for matrix in matrices for row in matrix.rows):
+        name = row.paper_row or (row.label, next(iter(row.scores.values())).cell.model)
+        earlier = rows.setdefault(name, row)
+        rows[name] = replace(earlier, scores={**row.scores, **earlier.scores})
+    datasets = {name: label for matrix in matrices for name, label in matrix.datasets.items()}
+    return replace(first, datasets=datasets, rows=on_like_data(list(rows.values())))

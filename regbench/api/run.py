@@ -9,11 +9,11 @@ from regbench.core.cell import Cell
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
-from regbench.core.records import Experiment, FoldResult
+from regbench.core.records import CellResult, FoldResult
 from regbench.data.sources import refuse_unused_reading
 from regbench.request.options.commands import RunOptions
-from regbench.request.request import Selection
-from regbench.results.lookup import Answer, Results
+from regbench.request.request import Request
+from regbench.results.lookup import Lookup, Results
 from regbench.results.store import Store
 from regbench.runner.devices import check_device
 from regbench.runner.execute import Execution, execute
@@ -37,7 +37,7 @@ class FoldsFailed(RuntimeError):
 @dataclass(frozen=True)
 class Plan:
     jobs: Sequence[Job]
-    reused: Sequence[Answer]
+    reused: Sequence[Lookup]
     """Shipped results, which stand in for their cells."""
     store: Store
 
@@ -46,7 +46,7 @@ class Plan:
 class Outcome:
     """The cells as they are stored after a run, and the folds that failed in it."""
 
-    answers: Sequence[Answer]
+    lookups: Sequence[Lookup]
     failures: Sequence[tuple[Cell, FoldResult]]
 
 
@@ -60,11 +60,11 @@ def run(options: RunOptions) -> "DataFrame":
 
     outcome = carry_out(options)
     records = [
-        {**record, "source": "reference" if answer.from_reference else "local"}
-        for answer in outcome.answers
-        if answer.experiment
-        for record in fold_records(answer.experiment)
-        if record["fold"] < (options.folds or answer.experiment.fold_count)
+        {**record, "source": "reference" if lookup.from_reference else "local"}
+        for lookup in outcome.lookups
+        if lookup.cell_result
+        for record in fold_records(lookup.cell_result)
+        if record["fold"] < (options.folds or lookup.cell_result.fold_count)
     ]
     scores = DataFrame(records, columns=[*columns(), "source"])
     if outcome.failures:
@@ -80,7 +80,7 @@ def plan(options: RunOptions) -> Plan:
             "Leave one out."
         )
     results = Results(options.results, options.reuse_reference, options.data, writing=True)
-    cells = Selection(options, results).cells()
+    cells = Request(options, results).cells()
     refuse_unused_reading(options, results.scope.sources.values())
     found = map(results.find, cells) if options.reuse_reference else ()
     reused = {str(x.cell.key()): x for x in found if x.from_reference and x.state == "complete"}
@@ -107,16 +107,16 @@ def carry_out(options: RunOptions) -> Outcome:
             if data.nll_warning:
                 note(data.nll_warning)
     failures = execute(jobs, store, how)
-    answers = [Answer(job.cell, "partial", _stored(job, store)) for job in jobs]
-    return Outcome([*answers, *planned.reused], failures)
+    lookups = [Lookup(job.cell, "partial", _stored(job, store)) for job in jobs]
+    return Outcome([*lookups, *planned.reused], failures)
 
 
-def _stored(job: Job, store: Store) -> Experiment:
+def _stored(job: Job, store: Store) -> CellResult:
     """Another run, of an edited model, may have replaced the cell: its scores are not ours."""
     stored = store.load(job.cell)
     if stored is None:
-        return job.experiment
+        return job.cell_result
     ours = stored.fingerprint == job.restated or not stored.fingerprint.changes(
         job.resolved.fingerprint
     )
-    return stored if ours else job.experiment
+    return stored if ours else job.cell_result

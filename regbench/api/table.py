@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from regbench.analysis.matrix import Sheet
+from regbench.analysis.matrix import ScoreMatrix
 from regbench.analysis.named_row import baseline_rows
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
@@ -15,28 +15,28 @@ from regbench.report.tables.combined import combinable, combined
 from regbench.report.tables.scores import ScoreTable
 from regbench.report.tables.standings import best_first
 from regbench.request.options.commands import ReportOptions, TableOptions
-from regbench.request.stored_request import View
+from regbench.request.stored_request import StoredRequest
 
 
 @takes(TableOptions)
 def table(options: TableOptions) -> str | Any:
     """The text that `regbench table` prints, or with `format="frame"` a DataFrame of its cells."""
     _check_bare(options)
-    view = View(options)
-    tables = _in_parts(view, options)
+    request = StoredRequest(options)
+    tables = _in_parts(request, options)
     return in_format(
         options,
-        lambda: _finished(tables, view, options),
+        lambda: _finished(tables, request, options),
         lambda: [record for parts in tables for part in parts for record in part.records()],
         bare=options.bare,
     )
 
 
 def score_tables(options: ReportOptions, published: bool = True) -> list[ScoreTable]:
-    view, corrected = View(options), options.interval == "corrected"
+    request, corrected = StoredRequest(options), options.interval == "corrected"
     return [
-        ScoreTable(sheet, view.commands, published, corrected, own_labels=view.labels)
-        for sheet in view.sheets()
+        ScoreTable(matrix, request.commands, published, corrected, own_labels=request.labels)
+        for matrix in request.matrices()
     ]
 
 
@@ -47,40 +47,40 @@ def _check_bare(options: TableOptions) -> None:
         raise UsageError("--bare gives LaTeX's tabular; leave --format out.")
 
 
-def _in_parts(view: View, options: TableOptions) -> list[list[ScoreTable]]:
+def _in_parts(request: StoredRequest, options: TableOptions) -> list[list[ScoreTable]]:
     """Each table, as one part for each of its metrics."""
-    sheets = view.sheets()
-    tables = combinable(sheets) if options.combine else [[sheet] for sheet in sheets]
+    matrices = request.matrices()
+    tables = combinable(matrices) if options.combine else [[matrix] for matrix in matrices]
     if options.rank:
         tables = list(map(best_first, tables))
     baselines: list[int | None] = [None] * len(tables)
     if options.versus is not None:
-        baselines = baseline_rows(view, [together[0] for together in tables], options.versus)
-        for (sheet, *_), baseline in zip(tables, baselines, strict=True):
+        baselines = baseline_rows(request, [together[0] for together in tables], options.versus)
+        for (matrix, *_), baseline in zip(tables, baselines, strict=True):
             if baseline is None:
-                where = f"Table {sheet.table}" if sheet.table else sheet.protocol.name
+                where = f"Table {matrix.table}" if matrix.table else matrix.protocol.name
                 note(f"{where} has no row {options.versus}, so none of its cells is tested.")
     return [
         [
             ScoreTable(
-                sheet,
-                view.commands,
+                matrix,
+                request.commands,
                 options.published,
                 corrected=options.interval == "corrected",
                 evidence=options.evidence,
                 ranked=options.rank,
                 versus=baseline,
-                own_labels=view.labels,
+                own_labels=request.labels,
                 together=together,
             )
-            for sheet in together
+            for matrix in together
         ]
         for together, baseline in zip(tables, baselines, strict=True)
     ]
 
 
 def _finished(
-    tables: Sequence[Sequence[ScoreTable]], view: View, options: TableOptions
+    tables: Sequence[Sequence[ScoreTable]], request: StoredRequest, options: TableOptions
 ) -> list[Table]:
     """What has no place in them goes to standard error."""
     finished, asides = [], []
@@ -89,8 +89,8 @@ def _finished(
         if options.caption:
             each = replace(each, caption=options.caption, description=each.caption)
         if options.raw_labels:
-            given = [*view.labels, *view.groups, options.caption or ""]
-            each = replace(each, raw=[*given, *_papers_labels(parts[0].sheet)])
+            given = [*request.labels, *request.groups, options.caption or ""]
+            each = replace(each, raw=[*given, *_papers_labels(parts[0].matrix)])
         if options.bare:
             asides += [each.caption, *each.footer]
         asides += parts[0].housekeeping()
@@ -100,9 +100,9 @@ def _finished(
     return finished
 
 
-def _papers_labels(sheet: Sheet) -> list[str]:
+def _papers_labels(matrix: ScoreMatrix) -> list[str]:
     """Those that its file spells out. An id or a path may hold an underscore, and is text."""
-    rows = [line for line in sheet.lines if line.row]
-    labels = [line.label for line in rows if line.label != line.row]
-    datasets = [label for name, label in sheet.datasets.items() if label != name]
-    return [*labels, *datasets, *(line.group for line in rows)]
+    rows = [row for row in matrix.rows if row.paper_row]
+    labels = [row.label for row in rows if row.label != row.paper_row]
+    datasets = [label for name, label in matrix.datasets.items() if label != name]
+    return [*labels, *datasets, *(row.group for row in rows)]

@@ -35,7 +35,7 @@ def run(given: Given, dry_run: DryRun = False) -> None:
     except KeyboardInterrupt:
         note("Interrupted. Finished folds are stored, and the same command resumes.")
         raise Exit(130) from None
-    show(outcome_table(outcome.answers, options.folds))
+    show(outcome_table(outcome.lookups, options.folds))
     if outcome.failures:
         note(f"Failed folds: {len(outcome.failures)}. The same command retries them.")
         raise Exit(1)

@@ -141,7 +141,7 @@ class FoldWithRows(FoldResult):
 
 
 @dataclass(frozen=True)
-class Experiment:
+class CellResult:
     """A cell with the folds that have been run."""
 
     cell: Cell

@@ -1,4 +1,4 @@
-"""Lets a race pause or drop a fit. A training loop calls `report` after each step, and knows no more.
+"""Lets a race pause or drop a fit. A training loop calls `report` after each step.
 
 Each fit has a thread, because CatBoost's loop cannot be left and entered again. Only one thread
 runs at a time, so a paused fit does exactly what it would have done alone.

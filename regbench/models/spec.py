@@ -46,7 +46,7 @@ class Rungs:
 class ModelSpec:
     """A model's entry in the registry."""
 
-    own: ClassVar[bool] = False
+    is_external: ClassVar[bool] = False
     """It is a user's: nothing is known of it until it is imported, and it may keep state."""
 
     name: str

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from regbench.analysis.cell_score import Reading
-from regbench.analysis.matrix import Line, Sheet
+from regbench.analysis.cell_score import CellScore
+from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.core.cell import Cell
 from regbench.core.syntax import quoted, spelled
 from regbench.models.external import is_object
@@ -25,65 +25,69 @@ class Commands:
     catalogue: str | None = None
     data_dir: str | None = None
 
-    def to_fill(self, sheet: Sheet, line: Line, gaps: Sequence[Reading]) -> str:
+    def to_fill(self, matrix: ScoreMatrix, row: ScoreRow, gaps: Sequence[CellScore]) -> str:
         """Runs what one line of a table lacks.
 
         A paper's own rows share one command, unless a race or a fuller grid is to be finished.
         """
-        first, in_paper = gaps[0], self.paper and sheet.paper and sheet.table
+        first, in_paper = gaps[0], self.paper and matrix.paper and matrix.table
         if any(map(_stands_in, gaps)):
             return self._one_by_one(gaps)
-        if in_paper and line.row:
-            return self._paper_command(sheet, first, ["--table", str(sheet.table)])
+        if in_paper and row.paper_row:
+            return self._paper_command(matrix, first, ["--table", str(matrix.table)])
         alike = all(_same_but_for_dataset(gap.cell, first.cell) for gap in gaps)
-        if not alike or _in_memory(first) or (first.cell.grid and "model" in first.answer.origin):
+        if not alike or _in_memory(first) or (first.cell.grid and "model" in first.lookup.origin):
             return self._one_by_one(gaps)
         if in_paper:
-            return self._paper_command(sheet, first, _model("--with", first))
-        if any(gap.answer.origin.keys() & {"reading", "catalogue"} for gap in gaps):
+            return self._paper_command(matrix, first, _model("--with", first))
+        if any(gap.lookup.origin.keys() & {"reading", "catalogue"} for gap in gaps):
             return self._one_by_one(gaps)
         datasets = ",".join(gap.cell.dataset for gap in gaps)
         words = ["--dataset", datasets, *_model("--model", first), *_protocol(first)]
         return self._run([*words, *_params(first.cell)], first)
 
-    def to_rerun(self, reading: Reading) -> str:
+    def to_rerun(self, score: CellScore) -> str:
         """Runs one cell: again if it is complete, or else its missing folds."""
-        if _in_memory(reading):
+        if _in_memory(score):
             return _FROM_PYTHON
-        cell, origin = reading.cell, reading.answer.origin
+        cell, origin = score.cell, score.lookup.origin
         words = list(self._dataset(cell, origin))
         if cell.grid and cell.model not in registered():  # Only a paper's file can give that.
-            model = ["--model", reading.row] if reading.row else _model("--model", reading)
+            model = ["--model", score.paper_row] if score.paper_row else _model("--model", score)
             words += [*model, "--paper", self.paper or "YOUR_PAPER.yaml"]
         else:
-            words += [*_model("--model", reading), *_protocol(reading), *_params(cell)]
-        if reading.folds:
-            words += ["--folds", str(reading.folds)]
-        if reading.flaw in (None, "not stored"):
+            words += [*_model("--model", score), *_protocol(score), *_params(cell)]
+        if score.folds:
+            words += ["--folds", str(score.folds)]
+        if score.flaw in (None, "not stored"):
             words.append("--force")
-        return self._run(words, reading, as_stored=True)
+        return self._run(words, score, as_stored=True)
 
-    def _one_by_one(self, gaps: Sequence[Reading]) -> str:
+    def _one_by_one(self, gaps: Sequence[CellScore]) -> str:
         return " && ".join(dict.fromkeys(map(self.to_rerun, gaps)))
 
-    def _paper_command(self, sheet: Sheet, first: Reading, rows: list[str]) -> str:
+    def _paper_command(self, matrix: ScoreMatrix, first: CellScore, rows: list[str]) -> str:
         assert self.paper is not None
-        assert sheet.paper is not None
+        assert matrix.paper is not None
         words = ["--paper", self.paper, *rows]
-        if len(sheet.datasets) < len(sheet.paper.datasets_of(str(sheet.table))):
-            words += ["--dataset", ",".join(map(quoted, sheet.datasets))]
-        if first.row is None:
+        if len(matrix.datasets) < len(matrix.paper.datasets_of(str(matrix.table))):
+            words += ["--dataset", ",".join(map(quoted, matrix.datasets))]
+        if first.paper_row is None:
             words += _params(first.cell)
-        origin = first.answer.origin
+        origin = first.lookup.origin
         if "catalogue" in origin and not self.catalogue:
             words += ["--catalogue", _relative(origin["catalogue"])]
-        usual = sheet.paper.cell(first.row, "").search if first.row else sheet.paper.search
-        return self._run(words, first, search=usual, seeds=sheet.paper.seeds)
+        usual = (
+            matrix.paper.cell(first.paper_row, "").search
+            if first.paper_row
+            else matrix.paper.search
+        )
+        return self._run(words, first, search=usual, seeds=matrix.paper.seeds)
 
     def _run(
         self,
         words: Sequence[str],
-        reading: Reading,
+        score: CellScore,
         as_stored: bool = False,
         search: str = Cell.search,
         seeds: Sequence[int] = (0,),
@@ -92,12 +96,12 @@ class Commands:
 
         `as_stored` asks for the race or the full grid that stood in for the cell, if one did.
         """
-        wanted = reading.search if as_stored else reading.cell.search
-        in_full = as_stored and _outranks_lean(reading)
+        wanted = score.search if as_stored else score.cell.search
+        in_full = as_stored and _outranks_lean(score)
         options = {
             "--search": wanted if wanted != search else None,
-            "--budget": "paper" if in_full or reading.cell.budget == "paper" else None,
-            "--seed": ",".join(map(str, reading.seeds)) if reading.seeds != list(seeds) else None,
+            "--budget": "paper" if in_full or score.cell.budget == "paper" else None,
+            "--seed": ",".join(map(str, score.seeds)) if score.seeds != list(seeds) else None,
             "--catalogue": self.catalogue,
             "--data-dir": self.data_dir,
             "--results": self.results,
@@ -112,38 +116,38 @@ class Commands:
         yield from reading_flags(origin)
 
 
-def _in_memory(reading: Reading) -> bool:
-    origin = reading.answer.origin
-    return is_object(reading.cell.model) or ("reading" in origin and "dataset" not in origin)
+def _in_memory(score: CellScore) -> bool:
+    origin = score.lookup.origin
+    return is_object(score.cell.model) or ("reading" in origin and "dataset" not in origin)
 
 
 def _same_but_for_dataset(first: Cell, second: Cell) -> bool:
     return replace(first, dataset=second.dataset) == second
 
 
-def _model(flag: str, reading: Reading) -> list[str]:
+def _model(flag: str, score: CellScore) -> list[str]:
     """A built-in model takes its grid in parentheses."""
-    cell = reading.cell
+    cell = score.cell
     if cell.grid and cell.model in registered():
         return [flag, replace(cell, settings={}).variant]
-    return [flag, quoted(_relative(reading.answer.origin.get("model", cell.model)))]
+    return [flag, quoted(_relative(score.lookup.origin.get("model", cell.model)))]
 
 
-def _protocol(reading: Reading) -> list[str]:
-    name, splits = reading.cell.protocol, reading.answer.origin.get("splits")
+def _protocol(score: CellScore) -> list[str]:
+    name, splits = score.cell.protocol, score.lookup.origin.get("splits")
     return ["--protocol", f"{name.partition(':')[0]}:{_relative(splits)}" if splits else name]
 
 
-def _stands_in(reading: Reading) -> bool:
+def _stands_in(score: CellScore) -> bool:
     """What is stored is a race or a fuller grid, which the cell as asked for would not resume."""
-    asked = reading.cell
-    return reading.search != asked.search or (asked.budget != "paper" and _outranks_lean(reading))
+    asked = score.cell
+    return score.search != asked.search or (asked.budget != "paper" and _outranks_lean(score))
 
 
-def _outranks_lean(reading: Reading) -> bool:
+def _outranks_lean(score: CellScore) -> bool:
     """It was run in full, where a plain rerun would give a reduced result beside it."""
-    stored, spec = reading.answer.experiment, registered().get(reading.cell.model)
-    if not (stored and spec and reading.budget == "paper"):
+    stored, spec = score.lookup.cell_result, registered().get(score.cell.model)
+    if not (stored and spec and score.budget == "paper"):
         return False
     return spec.grid("lean", stored.shape) != spec.grid("paper", stored.shape)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from regbench.analysis.matrix import Entrant, Line
+from regbench.analysis.matrix import Entrant, ScoreRow
 
 PROPER_NAMES = {
     "anchor-moe": "Anchor-MoE",
@@ -46,7 +46,7 @@ PROPER_NAMES = {
 _LABEL = re.compile(r"(?P<model>[a-z0-9-]+)(?:/(?P<row>[\w.-]+))?(?P<rest>(?:,| ?\().*)?")
 
 
-def proper_name(row: Entrant | Line | str) -> str:
+def proper_name(row: Entrant | ScoreRow | str) -> str:
     """`CG-CLR (k=8), proxy` for `cgclr(k=8), proxy`. Any other label is returned as it is.
 
     Give the row where there is one: a user may well label a variant of their own model `linear`.
@@ -63,7 +63,7 @@ def proper_name(row: Entrant | Line | str) -> str:
     return f"{name} {rest}" if rest.startswith("(") else name + rest
 
 
-def _models(row: Entrant | Line) -> set[str]:
+def _models(row: Entrant | ScoreRow) -> set[str]:
     if isinstance(row, Entrant):
         return {cell.model for cell in row.cells.values()}
-    return {reading.cell.model for reading in row.readings.values()}
+    return {score.cell.model for score in row.scores.values()}

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from regbench.analysis.matrix import Line, Sheet, on_like_data
+from regbench.analysis.matrix import ScoreMatrix, ScoreRow, on_like_data
 from regbench.papers.published import quantity
 from regbench.report.figures.agreement import agreement
 from regbench.report.figures.calibration import METRIC, calibration
 from regbench.report.figures.canvas import Drawing
 from regbench.report.figures.cost import cost
-from regbench.report.figures.plot_data import Lineup, NothingToDraw
+from regbench.report.figures.plot_data import NothingToDraw, PlotData
 from regbench.report.figures.ranks import ranks
 from regbench.report.table import Table
 from regbench.report.tables.claims import ClaimCard, cards
@@ -20,7 +20,7 @@ from regbench.report.wording import tally
 
 
 @dataclass(frozen=True)
-class Chapter:
+class ReportSection:
     """Its first table is the main one."""
 
     title: str
@@ -29,82 +29,82 @@ class Chapter:
     own_labels: Sequence[str] = ()
 
     @property
-    def sheets(self) -> list[Sheet]:
-        return [table.sheet for table in self.tables]
+    def matrices(self) -> list[ScoreMatrix]:
+        return [table.matrix for table in self.tables]
 
     @property
     def name(self) -> str:
         """A short one."""
-        paper = self.sheets[0].paper
+        paper = self.matrices[0].paper
         return paper.name if paper else self.title
 
     def verdicts(self, raced: bool = False) -> dict[str, int]:
         """Of the published results. One that several tables print counts once."""
         verdicts = {
-            (line.row, dataset, quantity(sheet.metric)): reading.verdict
-            for sheet in self.sheets
-            for line in sheet.lines
-            for dataset, reading in line.readings.items()
-            if reading.published and reading.raced == raced
+            (row.paper_row, dataset, quantity(matrix.metric)): score.verdict
+            for matrix in self.matrices
+            for row in matrix.rows
+            for dataset, score in row.scores.items()
+            if score.published and score.raced == raced
         }
         return tally(verdicts.values())
 
     def claims(self) -> list[ClaimCard]:
-        return [card for sheet in self.sheets for card in cards(sheet)]
+        return [card for matrix in self.matrices for card in cards(matrix)]
 
     def leaderboards(self) -> Iterator[Table]:
-        for sheet in self._overviews:
-            if board := leaderboard(self._lineup(sheet), sheet.protocol.name):
+        for matrix in self._overviews:
+            if board := leaderboard(self._plot_data(matrix), matrix.protocol.name):
                 yield board
 
-    def agreement(self, sheet: Sheet) -> Drawing | None:
-        if sheet.paper is None:
+    def agreement(self, matrix: ScoreMatrix) -> Drawing | None:
+        if matrix.paper is None:
             return None
-        return self._drawn(partial(agreement, ddof=sheet.paper.ddof), sheet)
+        return self._drawn(partial(agreement, ddof=matrix.paper.ddof), matrix)
 
     def figures(self) -> dict[str, Drawing]:
         """Of the main table's overview, by kind."""
-        sheet = self._overviews[0]
+        matrix = self._overviews[0]
         drawings = {
-            "ranks": self._drawn(lambda lineup: ranks(contenders(lineup)), sheet),
-            "cost": None if sheet.measure.of_the_machine else self._drawn(cost, sheet),
-            "calibration": self._drawn(calibration, _read_by(METRIC, sheet)),
+            "ranks": self._drawn(lambda data: ranks(contenders(data)), matrix),
+            "cost": None if matrix.measure.of_the_machine else self._drawn(cost, matrix),
+            "calibration": self._drawn(calibration, _read_by(METRIC, matrix)),
         }
         return {kind: drawing for kind, drawing in drawings.items() if drawing}
 
     @cached_property
-    def _overviews(self) -> list[Sheet]:
+    def _overviews(self) -> list[ScoreMatrix]:
         """The first table of each protocol and score, with the models that later ones add."""
-        overviews: dict[tuple[str, str], Sheet] = {}
-        for sheet in self.sheets:
-            kind = (sheet.protocol.name, quantity(sheet.metric))
-            first = overviews.setdefault(kind, sheet)
-            lines = list(first.lines)
-            for line in _read_by(first.metric, sheet).lines if sheet is not first else []:
-                shown = {n: each for n, each in line.readings.items() if n in first.datasets}
-                if shown and _models(line).isdisjoint(x for each in lines for x in _models(each)):
-                    lines.append(replace(line, readings=shown))
-            overviews[kind] = replace(first, lines=on_like_data(lines))
+        overviews: dict[tuple[str, str], ScoreMatrix] = {}
+        for matrix in self.matrices:
+            kind = (matrix.protocol.name, quantity(matrix.metric))
+            first = overviews.setdefault(kind, matrix)
+            rows = list(first.rows)
+            for row in _read_by(first.metric, matrix).rows if matrix is not first else []:
+                shown = {n: each for n, each in row.scores.items() if n in first.datasets}
+                if shown and _models(row).isdisjoint(x for each in rows for x in _models(each)):
+                    rows.append(replace(row, scores=shown))
+            overviews[kind] = replace(first, rows=on_like_data(rows))
         return list(overviews.values())
 
-    def _lineup(self, sheet: Sheet) -> Lineup:
-        return Lineup.of(sheet, self.own_labels)
+    def _plot_data(self, matrix: ScoreMatrix) -> PlotData:
+        return PlotData.of(matrix, self.own_labels)
 
-    def _drawn(self, kind: Callable[[Lineup], Drawing], sheet: Sheet) -> Drawing | None:
+    def _drawn(self, kind: Callable[[PlotData], Drawing], matrix: ScoreMatrix) -> Drawing | None:
         try:
-            return kind(self._lineup(sheet))
+            return kind(self._plot_data(matrix))
         except NothingToDraw:
             return None
 
 
-def _models(line: Line) -> set[str]:
-    return {reading.cell.model for reading in line.readings.values()}
+def _models(row: ScoreRow) -> set[str]:
+    return {score.cell.model for score in row.scores.values()}
 
 
-def _read_by(metric: str, sheet: Sheet) -> Sheet:
+def _read_by(metric: str, matrix: ScoreMatrix) -> ScoreMatrix:
     """The same results under another metric, apart from any published figure."""
-    lines = []
-    for line in sheet.lines:
-        readings = {n: replace(x, metric=metric, published=None) for n, x in line.readings.items()}
-        lines.append(replace(line, readings=readings))
-    return replace(sheet, metric=metric, lines=lines)
+    rows = []
+    for row in matrix.rows:
+        scores = {n: replace(x, metric=metric, published=None) for n, x in row.scores.items()}
+        rows.append(replace(row, scores=scores))
+    return replace(matrix, metric=metric, rows=rows)

@@ -26,7 +26,7 @@ class NamedModel:
     output: str | None = None
 
     @property
-    def own(self) -> bool:
+    def is_external(self) -> bool:
         return self.model not in registered()
 
     @property
@@ -157,7 +157,7 @@ def _typed(name: str, settings: Settings, stored: Mapping[str, str]) -> NamedMod
         model = NamedModel(paper.model_of(name), row=name, output=paper.rows[name].output)
     else:
         model = NamedModel(stored[name])
-    if model.own:
+    if model.is_external:
         return replace(model, settings=settings)
     pins_by_model([model.model], settings)
     defaults = registered()[model.model].defaults if settings else {}

@@ -28,7 +28,7 @@ from regbench.results.lookup import Results
 from regbench.searches import find_search
 
 
-class Selection:
+class Request:
     def __init__(self, options: CellOptions, results: Results) -> None:
         self.options, self.results, self.scope = options, results, results.scope
         self.tables, self.params = texts(options.table), dict(options.params or {})

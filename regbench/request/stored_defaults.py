@@ -10,25 +10,25 @@ from regbench.core.notes import note
 from regbench.data.catalogue import shipped_catalogue
 from regbench.papers import load_paper, paper_names
 from regbench.request.names import NamedModel
-from regbench.request.request import Selection
+from regbench.request.request import Request
 from regbench.results.lookup import Results
 from regbench.results.shelf import reference_directory
 
 _PAPERS_PROTOCOLS = ("holdout", "nested-cv")
 
 
-def as_stored(selection: Selection, models: Sequence[NamedModel]) -> list[Entrant]:
+def as_stored(request: Request, models: Sequence[NamedModel]) -> list[Entrant]:
     """A row for each model. None is imported, and no data is read."""
-    results, names = selection.results, {each.model for each in models}
+    results, names = request.results, {each.model for each in models}
     local = [cell for cell in _cells_in(results) if cell.model in names]
-    if selection.paper:
-        entrants = [selection.guest(each, list(selection.paper.datasets)) for each in models]
+    if request.paper:
+        entrants = [request.guest(each, list(request.paper.datasets)) for each in models]
     else:
-        entrants = _under_one_protocol(selection, models, local)
-    if not selection.search:
+        entrants = _under_one_protocol(request, models, local)
+    if not request.search:
         entrants = _under_stored_searches(results, entrants, [cell.search for cell in local])
     entrants = [_or_papers_recipe(results, each) for each in entrants]
-    if selection.paper or selection.datasets:
+    if request.paper or request.datasets:
         return entrants
     if not (tried := {name for each in entrants for name in datasets_tried(results, each)}):
         named = ", ".join(each.label for each in models)
@@ -36,18 +36,18 @@ def as_stored(selection: Selection, models: Sequence[NamedModel]) -> list[Entran
     return [each.on(tried) for each in entrants]
 
 
-def all_variants(selection: Selection) -> list[list[Entrant]]:
+def all_variants(request: Request) -> list[list[Entrant]]:
     """By protocol: every variant in the results, or failing that in the shipped results."""
-    cells = _narrowed(selection, _cells_in(selection.results))
-    if not cells and selection.datasets:
-        cells = _narrowed(selection, _cells_in(Results(reference_directory())))
+    cells = _narrowed(request, _cells_in(request.results))
+    if not cells and request.datasets:
+        cells = _narrowed(request, _cells_in(Results(reference_directory())))
     if not cells:
         raise UsageError(
-            f"There is no such result in {selection.results.store.directory}. "
+            f"There is no such result in {request.results.store.directory}. "
             "Try `regbench table --paper cgclr`, or `regbench run` first."
         )
     protocols = dict.fromkeys(cell.protocol for cell in cells)
-    return [_variants(selection, [c for c in cells if c.protocol == name]) for name in protocols]
+    return [_variants(request, [c for c in cells if c.protocol == name]) for name in protocols]
 
 
 def datasets_tried(results: Results, entrant: Entrant) -> set[str]:
@@ -59,37 +59,37 @@ def _has(results: Results, cell: Cell) -> bool:
 
 
 def _cells_in(results: Results) -> list[Cell]:
-    return [experiment.cell for experiment in results.shelf.experiments()]
+    return [cell_result.cell for cell_result in results.shelf.cell_results()]
 
 
 def _stock(results: Results, entrants: Iterable[Entrant]) -> tuple[int, int]:
     """How many of their cells are stored: here, and here or among the shipped ones."""
-    answers = (results.find(cell) for each in entrants for cell in each.cells.values())
-    found = [each for each in answers if each.state != "missing"]
+    lookups = (results.find(cell) for each in entrants for cell in each.cells.values())
+    found = [each for each in lookups if each.state != "missing"]
     return sum(not each.from_reference for each in found), len(found)
 
 
 def _under_one_protocol(
-    selection: Selection, models: Sequence[NamedModel], local: Sequence[Cell]
+    request: Request, models: Sequence[NamedModel], local: Sequence[Cell]
 ) -> list[Entrant]:
     """Unless one was named: that under which most of their cells are stored."""
-    results, named = selection.results, selection.datasets
+    results, named = request.results, request.datasets
     datasets = named or list(dict.fromkeys([*shipped_catalogue(), *(c.dataset for c in local)]))
     local = [cell for cell in local if cell.dataset in datasets]
 
     def under(protocol: str) -> list[Entrant]:
         return [
-            selection.entrant(x, named or list(filter(x.is_defined_on, datasets)), protocol)
+            request.entrant(x, named or list(filter(x.is_defined_on, datasets)), protocol)
             for x in models
         ]
 
     def stock(protocol: str) -> tuple[int, int]:
-        searches = [selection.search] if selection.search else [cell.search for cell in local]
+        searches = [request.search] if request.search else [cell.search for cell in local]
         return _stock(results, _under_stored_searches(results, under(protocol), searches))
 
-    if selection.protocol:
-        return under(selection.protocol)
-    usual = selection.usual_protocol([each for each in models if not each.own])
+    if request.protocol:
+        return under(request.protocol)
+    usual = request.usual_protocol([each for each in models if not each.is_external])
     protocols = dict.fromkeys([usual, *_PAPERS_PROTOCOLS, *(cell.protocol for cell in local)])
     stocks = {protocol: stock(protocol) for protocol in protocols}
     chosen = max(stocks, key=stocks.__getitem__)
@@ -140,27 +140,27 @@ def _or_papers_recipe(results: Results, entrant: Entrant) -> Entrant:
     return replace(entrant, label=f"{entrant.label} (paper's recipe)", cells=cells)
 
 
-def _narrowed(selection: Selection, cells: Iterable[Cell]) -> list[Cell]:
+def _narrowed(request: Request, cells: Iterable[Cell]) -> list[Cell]:
     """A model with nothing to tune is stored under the grid, whatever search was asked for."""
     kept = [
         cell
         for cell in cells
-        if cell.seed in selection.seeds and selection.protocol in (None, cell.protocol)
-        if not selection.datasets or cell.dataset in selection.datasets
+        if cell.seed in request.seeds and request.protocol in (None, cell.protocol)
+        if not request.datasets or cell.dataset in request.datasets
     ]
-    if selection.search is None:  # A race answers for its grid, so it needs no row of its own.
+    if request.search is None:  # A race answers for its grid, so it needs no row of its own.
         return [replace(x, search=Cell.search) if x.search == RACE else x for x in kept]
-    asked = (replace(cell, search=selection.search) for cell in kept)
-    return [cell for cell in asked if _has(selection.results, cell)]
+    asked = (replace(cell, search=request.search) for cell in kept)
+    return [cell for cell in asked if _has(request.results, cell)]
 
 
-def _variants(selection: Selection, cells: Sequence[Cell]) -> list[Entrant]:
-    datasets = selection.datasets or [cell.dataset for cell in cells]
+def _variants(request: Request, cells: Sequence[Cell]) -> list[Entrant]:
+    datasets = request.datasets or [cell.dataset for cell in cells]
     mixed = len({cell.search for cell in cells}) > 1
     variants = {cell.tuned_variant if mixed else cell.variant: cell for cell in cells}
     entrants = []
     for label, cell in variants.items():
-        asked = replace(cell, budget=selection.options.budget, seed=selection.seeds[0])
+        asked = replace(cell, budget=request.options.budget, seed=request.seeds[0])
         on_each = {name: replace(asked, dataset=name) for name in datasets}
-        entrants.append(Entrant(label, on_each, seeds=selection.seeds))
+        entrants.append(Entrant(label, on_each, seeds=request.seeds))
     return entrants

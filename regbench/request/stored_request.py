@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from regbench.analysis.matrix import Entrant, Sheet, plain_sheet
+from regbench.analysis.matrix import Entrant, ScoreMatrix, plain_matrix
 from regbench.core.errors import UsageError
 from regbench.data.sources import refuse_unused_reading
 from regbench.models.specs import registered
 from regbench.report.commands import Commands
 from regbench.request.names import NamedModel, texts
 from regbench.request.options.cells import ViewOptions
-from regbench.request.request import Selection
+from regbench.request.request import Request
 from regbench.request.stored_defaults import all_variants, as_stored
 from regbench.results.lookup import Results
 from regbench.scoring.metrics import find_metric
 
 
-class View(Selection):
+class StoredRequest(Request):
     def __init__(self, options: ViewOptions) -> None:
         super().__init__(options, Results(options.results, options.fallback, options.data))
         self.labels, self.groups = texts(options.label), texts(options.group)
@@ -34,13 +34,13 @@ class View(Selection):
         places = (options.paper, options.results, options.catalogue, options.data_dir)
         return Commands(*(str(place) if place else None for place in places))
 
-    def sheets(self) -> list[Sheet]:
+    def matrices(self) -> list[ScoreMatrix]:
         """A paper's tables (by default its main one), or else one for each protocol and metric."""
         if self.paper:
-            return self._papers_sheets()
+            return self._papers_matrices()
         entrants = self.entrants()
         return [
-            plain_sheet([row for each in rows for row in _outputs(each)], self.results, metric)
+            plain_matrix([row for each in rows for row in _outputs(each)], self.results, metric)
             for rows in ([entrants] if entrants else all_variants(self))
             for metric in self.metrics or ["rmse"]
         ]
@@ -55,7 +55,7 @@ class View(Selection):
     ) -> list[Entrant]:
         """With their labels and groups. None stands for a paper's row."""
         everyone = list(range(len(models)))
-        own = [number for number, model in enumerate(models) if model and model.own]
+        own = [number for number, model in enumerate(models) if model and model.is_external]
         if len(self.labels) not in (0, len(everyone), len(own)):
             choices = f"each {option} ({len(everyone)})"
             if 0 < len(own) < len(everyone):
@@ -79,20 +79,20 @@ class View(Selection):
             )
         return as_stored(self, models) if models else []
 
-    def _papers_sheets(self) -> list[Sheet]:
+    def _papers_matrices(self) -> list[ScoreMatrix]:
         paper, models = self.rerun.paper, self.parsed(self.added)
         if (self.labels or self.groups) and not models:
             raise UsageError("In a paper's table, --label and --group describe the --with rows.")
         guests = self.described(models, self.guests(models), "--with")
         metrics: Sequence[str | None] = self.metrics or [None]
-        sheets = [
-            self.rerun.sheet(table, metric, self.datasets, self.rows, guests)
+        matrices = [
+            self.rerun.matrix(table, metric, self.datasets, self.rows, guests)
             for table in paper.table_ids(self.tables or [paper.main_table])
             for metric in metrics
         ]
-        if not (sheets := [sheet for sheet in sheets if sheet.lines]):
+        if not (matrices := [matrix for matrix in matrices if matrix.rows]):
             raise UsageError(f"No cell of {paper.name} has that table, dataset and model.")
-        return sheets
+        return matrices
 
 
 def _outputs(entrant: Entrant) -> list[Entrant]:

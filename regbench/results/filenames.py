@@ -22,9 +22,9 @@ class FileNames:
     def owners(self) -> dict[str, list[Path]]:
         """The files that each name stands for, in the stored results and in this request."""
         owners: dict[str, list[Path]] = {}
-        for experiment in self._shelf.experiments():
-            if file := file_of(self._shelf.origin(experiment), self._kind):
-                owners.setdefault(getattr(experiment.cell, _FIELDS[self._kind]), []).append(file)
+        for cell_result in self._shelf.cell_results():
+            if file := file_of(self._shelf.origin(cell_result), self._kind):
+                owners.setdefault(getattr(cell_result.cell, _FIELDS[self._kind]), []).append(file)
         return owners
 
     def name(

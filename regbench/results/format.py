@@ -10,13 +10,13 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from regbench.core.errors import UsageError
-from regbench.core.records import LEVELS, PIT_BINS, Experiment, FoldResult
+from regbench.core.records import LEVELS, PIT_BINS, CellResult, FoldResult
 
 FORMAT = 2
 """It only adds fields to format 1, and each has a default, so one reader serves both."""
 
 # Only a container takes a config, which it passes down to the dataclasses inside.
-_EXPERIMENT = TypeAdapter(tuple[Experiment], config=ConfigDict(allow_inf_nan=False))
+_EXPERIMENT = TypeAdapter(tuple[CellResult], config=ConfigDict(allow_inf_nan=False))
 
 
 def _fields(record: Any) -> dict[str, Any]:
@@ -36,9 +36,9 @@ class DamagedFile(UsageError):
         self.path, self.fault = path, fault
 
 
-def dumps(experiment: Experiment) -> str:
+def dumps(cell_result: CellResult) -> str:
     """What many folds repeat is listed once, above them, and they give its position."""
-    document = _fields(experiment)
+    document = _fields(cell_result)
     shared: dict[str, dict[str, int]] = {"environments": {}, "imports": {}, "candidates": {}}
 
     def position(kind: str, value: object) -> int:
@@ -62,7 +62,7 @@ def dumps(experiment: Experiment) -> str:
     return f'{{\n{opening}"folds": [\n{lines}\n]}}\n'
 
 
-def loads(content: bytes, path: Path) -> Experiment:
+def loads(content: bytes, path: Path) -> CellResult:
     """`path` is for the error's message."""
     try:
         document = json.loads(content)
@@ -77,21 +77,21 @@ def loads(content: bytes, path: Path) -> Experiment:
             "Upgrade regbench, or choose another --results directory."
         )
     try:
-        experiment = _experiment(document)
+        cell_result = _experiment(document)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"][1:]))
         raise DamagedFile(path, f"{place}: {first['msg']}") from None
     except (LookupError, TypeError, ValueError):
         raise DamagedFile(path, "a field is missing or of the wrong kind") from None
-    if len(experiment.folds) < len(document["folds"]):
+    if len(cell_result.folds) < len(document["folds"]):
         raise DamagedFile(path, "a fold is listed twice")
-    for fault in _faults(experiment):
+    for fault in _faults(cell_result):
         raise DamagedFile(path, fault)
-    return experiment
+    return cell_result
 
 
-def _experiment(document: dict[str, Any]) -> Experiment:
+def _experiment(document: dict[str, Any]) -> CellResult:
     folds = {fold["fold"]: _fold(fold, document) for fold in document["folds"]}
     return _EXPERIMENT.validate_python([{**document, "folds": folds}])[0]
 
@@ -108,12 +108,12 @@ def _fold(fold: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:
     return {**whole, "imports": document["imports"][fold["imports"]], "trials": trials}
 
 
-def _faults(experiment: Experiment) -> Iterator[str]:
+def _faults(cell_result: CellResult) -> Iterator[str]:
     """What the types alone do not rule out."""
-    if any(number not in range(experiment.fold_count) for number in experiment.folds):
+    if any(number not in range(cell_result.fold_count) for number in cell_result.folds):
         yield "a fold's number is out of range"
-    outputs = experiment.outputs
-    for result in experiment.done:
+    outputs = cell_result.outputs
+    for result in cell_result.done:
         if not result.scores:
             yield f"fold {result.fold} has no scores"
         if list(result.scores) != outputs:

@@ -4,7 +4,7 @@ import json
 import shlex
 from collections.abc import Iterator, Mapping
 
-from regbench.core.records import Experiment
+from regbench.core.records import CellResult
 from regbench.core.syntax import quoted
 from regbench.data.sources import flag
 from regbench.protocols.base import SPLITS
@@ -14,7 +14,7 @@ DATA_KEYS = (*READING_KEYS, "splits")
 """The parts of an origin that decide the rows."""
 
 
-def same_rows(first: Experiment, second: Experiment) -> bool:
+def same_rows(first: CellResult, second: CellResult) -> bool:
     ours, theirs = first.fingerprint, second.fingerprint
     same_splits = ours.revisions.get(SPLITS) == theirs.revisions.get(SPLITS)
     return ours.dataset == theirs.dataset and same_splits

@@ -9,7 +9,7 @@ from typing import Literal
 from regbench.core.cell import RACE, Cell, Shape
 from regbench.core.choices import Budget
 from regbench.core.errors import UsageError
-from regbench.core.records import Experiment
+from regbench.core.records import CellResult
 from regbench.data.options import DataOptions
 from regbench.data.origins import identity_today, source_today
 from regbench.data.readers.revision import FIRST
@@ -36,13 +36,13 @@ _ANSWERED_BY: dict[Budget, tuple[Budget, ...]] = {
 
 
 @dataclass(frozen=True)
-class Answer:
+class Lookup:
     """What is stored for a cell. One in an `UNUSABLE` state has no folds that may be shown."""
 
     cell: Cell
     """As it was asked for; the experiment's own cell has the budget that was used."""
     state: State
-    experiment: Experiment | None = None
+    cell_result: CellResult | None = None
     from_reference: bool = False
     reasons: tuple[str, ...] = ()
     """Why it is failed or unusable; for a missing cell, what is stored instead."""
@@ -68,107 +68,107 @@ class Results:
         self.store, self.scope = self.shelf.store, Scope(self.shelf, data, writing)
         self._reference = Results(reference_directory()) if fallback else None
 
-    def find(self, cell: Cell) -> Answer:
+    def find(self, cell: Cell) -> Lookup:
         """The cell's names are those of results: see `Scope`."""
-        if found := self._answers(cell):
+        if found := self._lookups(cell):
             usable = (each for each in found if each.state == "complete")
             return next(usable, min(found, key=lambda each: each.state in UNUSABLE))
-        if self._reference and (answer := self._reference.find(cell)).state != "missing":
-            return replace(answer, from_reference=True)
-        for smoke in self._answers(replace(cell, budget="smoke")):
+        if self._reference and (lookup := self._reference.find(cell)).state != "missing":
+            return replace(lookup, from_reference=True)
+        for smoke in self._lookups(replace(cell, budget="smoke")):
             state = smoke.state if smoke.state in UNUSABLE else "smoke"
             return replace(smoke, cell=cell, state=state)
         others = (each.cell for each in islice(self.shelf.neighbours(cell), 3))
         instead = (f"{c.variant} is stored ({c.search}, {c.budget}, seed {c.seed})" for c in others)
-        return Answer(cell, "missing", reasons=tuple(instead), origin=self.scope.origin(cell, None))
+        return Lookup(cell, "missing", reasons=tuple(instead), origin=self.scope.origin(cell, None))
 
-    def answers(self) -> list[Answer]:
+    def lookups(self) -> list[Lookup]:
         """Every readable experiment in the directory itself. See `damaged` for the rest."""
-        return [self._judge(each.cell, each) for each in self.shelf.experiments()]
+        return [self._judge(each.cell, each) for each in self.shelf.cell_results()]
 
     def damaged(self) -> list[DamagedFile]:
         return list(self.shelf.damaged())
 
-    def _answers(self, cell: Cell) -> list[Answer]:
+    def _lookups(self, cell: Cell) -> list[Lookup]:
         """A budget depends on the dataset's shape, which the cell's stored neighbours tell."""
-        found: dict[Path, Answer] = {}
+        found: dict[Path, Lookup] = {}
         shapes: set[Shape] = set()
         for neighbour in self.shelf.neighbours(cell):
             if neighbour.shape in shapes:
                 continue
             shapes.add(neighbour.shape)
             for path in self._paths(cell, neighbour):
-                found[path] = self._answer(cell, path)
+                found[path] = self._lookup(cell, path)
                 if found[path].state == "complete":
                     return list(found.values())
         if shapes:
             return list(found.values())
         faults = self.shelf.damaged(self.store.neighbours(cell))
-        return [self._answer(cell, fault.path) for fault in faults]
+        return [self._lookup(cell, fault.path) for fault in faults]
 
-    def _paths(self, cell: Cell, neighbour: Experiment) -> Iterator[Path]:
+    def _paths(self, cell: Cell, neighbour: CellResult) -> Iterator[Path]:
         """The best first: a full grid, a race of it, a reduced grid, a race of that."""
         spec = self.scope.spec(cell.model, neighbour)
         answering = [replace(cell, budget=budget) for budget in _ANSWERED_BY[cell.budget]]
-        if cell.search == Cell.search and (spec.rungs or spec.own):
+        if cell.search == Cell.search and (spec.rungs or spec.is_external):
             answering = [x for each in answering for x in (each, replace(each, search=RACE))]
         for each in answering:
             resolved = resolve(each, "", neighbour.shape, spec)
             if (path := self.store.path(resolved.cell)).exists():
                 yield path
 
-    def _answer(self, cell: Cell, path: Path) -> Answer:
+    def _lookup(self, cell: Cell, path: Path) -> Lookup:
         try:
             return self._judge(cell, self.shelf.read(path))
         except DamagedFile as fault:
             origin = self.scope.origin(cell, None)
-            return Answer(cell, "damaged", reasons=(str(fault),), origin=origin)
+            return Lookup(cell, "damaged", reasons=(str(fault),), origin=origin)
 
-    def _judge(self, cell: Cell, experiment: Experiment) -> Answer:
-        answer = Answer(cell, "partial", experiment, origin=self.scope.origin(cell, experiment))
-        if other := self._other_data(answer, experiment):
-            return replace(answer, state="other data", reasons=(other,))
+    def _judge(self, cell: Cell, cell_result: CellResult) -> Lookup:
+        lookup = Lookup(cell, "partial", cell_result, origin=self.scope.origin(cell, cell_result))
+        if other := self._other_data(lookup, cell_result):
+            return replace(lookup, state="other data", reasons=(other,))
         try:
-            changes, unverified = self._changes(answer, experiment)
+            changes, unverified = self._changes(lookup, cell_result)
         except UsageError:
             changes, unverified = ["the model, protocol or search no longer exists"], []
-        answer = replace(answer, unverified=tuple(unverified))
+        lookup = replace(lookup, unverified=tuple(unverified))
         if changes:
-            return replace(answer, state="stale", reasons=tuple(changes))
-        if experiment.failed:
-            errors = (f"fold {result.fold}: {result.error}" for result in experiment.failed)
-            return replace(answer, state="failed", reasons=tuple(errors))
-        complete = len(experiment.folds) == experiment.fold_count
-        return replace(answer, state="complete") if complete else answer
+            return replace(lookup, state="stale", reasons=tuple(changes))
+        if cell_result.failed:
+            errors = (f"fold {result.fold}: {result.error}" for result in cell_result.failed)
+            return replace(lookup, state="failed", reasons=tuple(errors))
+        complete = len(cell_result.folds) == cell_result.fold_count
+        return replace(lookup, state="complete") if complete else lookup
 
-    def _other_data(self, answer: Answer, experiment: Experiment) -> str | None:
+    def _other_data(self, lookup: Lookup, cell_result: CellResult) -> str | None:
         """Where the request says how a file is read, and the result was read another way."""
-        asked, stored = self.scope.sources.get(answer.cell.dataset), self.shelf.origin(experiment)
+        asked, stored = self.scope.sources.get(lookup.cell.dataset), self.shelf.origin(cell_result)
         if asked is None or asked.folder is None:
             return None
-        then = source_today(answer.cell.dataset, stored)
+        then = source_today(lookup.cell.dataset, stored)
         if then is None or then.identity_at(FIRST) == asked.identity_at(FIRST):
             return None
-        return difference(stored, answer.origin)
+        return difference(stored, lookup.origin)
 
-    def _changes(self, answer: Answer, experiment: Experiment) -> tuple[list[str], list[str]]:
+    def _changes(self, lookup: Lookup, cell_result: CellResult) -> tuple[list[str], list[str]]:
         """Why it is stale, and what could not be looked at."""
-        cell, stored, unverified = experiment.cell, experiment.fingerprint, []
-        spec = self.scope.spec(cell.model, experiment)
+        cell, stored, unverified = cell_result.cell, cell_result.fingerprint, []
+        spec = self.scope.spec(cell.model, cell_result)
         if getattr(spec, "absent", False):
             unverified.append(cell.model)
-        source = self.scope.sources.get(cell.dataset) or source_today(cell.dataset, answer.origin)
+        source = self.scope.sources.get(cell.dataset) or source_today(cell.dataset, lookup.origin)
         if source is None:
             unverified.append(cell.dataset)
         identity = (
-            identity_today(source, answer.origin, stored.dataset) if source else stored.dataset
+            identity_today(source, lookup.origin, stored.dataset) if source else stored.dataset
         )
-        protocol = self.scope.protocol(cell.protocol, experiment)
+        protocol = self.scope.protocol(cell.protocol, cell_result)
         if protocol.file and not protocol.file.is_file():
             unverified.append(protocol.file.name)
             splits = {name: value for name, value in stored.revisions.items() if name == SPLITS}
         else:
             splits = dict(protocol.revisions)
-        return resolve(cell, identity, experiment.shape, spec, splits).changes(
-            experiment
+        return resolve(cell, identity, cell_result.shape, spec, splits).changes(
+            cell_result
         ), unverified

@@ -8,7 +8,7 @@ from typing import Any
 from regbench.core.cell import Cell, Fingerprint, Grid, Settings, Shape
 from regbench.core.choices import Budget
 from regbench.core.errors import UsageError
-from regbench.core.records import Experiment
+from regbench.core.records import CellResult
 from regbench.models.registry import find_spec
 from regbench.models.spec import ModelSpec
 from regbench.models.specs import registered
@@ -20,7 +20,7 @@ PROCEDURE = 1
 
 
 @dataclass(frozen=True)
-class Resolved:
+class ResolvedCell:
     """A cell as it is stored, with all that decides its numbers."""
 
     cell: Cell
@@ -50,7 +50,7 @@ class Resolved:
             grids = [{**_first_values(declared[0]), **self.grid}]
         return self.search.candidates(Space(grids, spaces, {**fixed, **self.cell.settings}), seed)
 
-    def changes(self, stored: Experiment) -> list[str]:
+    def changes(self, stored: CellResult) -> list[str]:
         """Why a stored result of this cell is stale; empty if it is not."""
         earlier, name = stored.fingerprint, self.spec.name
         if earlier.revisions.get(name) in self.spec.same_code:
@@ -68,7 +68,7 @@ def resolve(
     shape: Shape,
     spec: ModelSpec | None = None,
     splits: Mapping[str, str] | None = None,
-) -> Resolved:
+) -> ResolvedCell:
     """Requests that would fit the same models resolve to the same cell.
 
     A `lean` budget that reduces nothing becomes `paper`, a pin that changes nothing is dropped,
@@ -102,7 +102,9 @@ def resolve(
     if budget == "lean" and whole_grid("lean") == whole_grid("paper"):
         budget = "paper"
     grid, own = whole_grid(budget), _as_stored(search.grid(spec, budget, shape))
-    tunable = spec.own or set(beyond) - set(pins) or any(len(each) > 1 for each in grid.values())
+    tunable = (
+        spec.is_external or set(beyond) - set(pins) or any(len(each) > 1 for each in grid.values())
+    )
     if search.name != Cell.search and not tunable:
         return resolve(replace(cell, search=Cell.search), identity, shape, spec, splits)
     canonical = replace(
@@ -117,7 +119,7 @@ def resolve(
     )
     revisions = {"procedure": str(PROCEDURE), **dict(_revisions(spec, grid))}
     revisions |= {**search.revisions(spec), **(splits or {})}
-    return Resolved(
+    return ResolvedCell(
         canonical, spec, shape, Fingerprint(identity, revisions, defaults, grid), search
     )
 

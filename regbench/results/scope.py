@@ -8,7 +8,7 @@ from pathlib import Path
 
 from regbench.core.cell import Cell
 from regbench.core.errors import UsageError, unknown
-from regbench.core.records import Experiment
+from regbench.core.records import CellResult
 from regbench.data.catalogue import own_catalogue, shipped_catalogue
 from regbench.data.openml.names import task_number
 from regbench.data.options import DataOptions
@@ -107,7 +107,7 @@ class Scope:
             self._admitted["protocol", typed] = [protocol.name]
         return self._admitted["protocol", typed][0]
 
-    def spec(self, name: str, stored: Experiment | None = None) -> ModelSpec:
+    def spec(self, name: str, stored: CellResult | None = None) -> ModelSpec:
         """A user's model is where it was named, else where the stored result was run from.
 
         If it is in neither place, no edit can be shown, and it is `absent`.
@@ -119,7 +119,7 @@ class Scope:
             return replace(external_spec(origin.get("model", name)), name=name)
         return absent_spec(name, stored.fingerprint.revisions.get(name, "") if stored else "")
 
-    def protocol(self, name: str, stored: Experiment | None = None) -> Protocol:
+    def protocol(self, name: str, stored: CellResult | None = None) -> Protocol:
         if name in self._protocols:
             return self._protocols[name]
         protocol = find_protocol(name)
@@ -127,7 +127,7 @@ class Scope:
             protocol.file = Path(file)
         return protocol
 
-    def origin(self, cell: Cell, stored: Experiment | None) -> Mapping[str, str]:
+    def origin(self, cell: Cell, stored: CellResult | None) -> Mapping[str, str]:
         """Where a cell's files are: as they were named, else as the stored result has them."""
         origin = dict(self.shelf.origin(stored) if stored else self._stored_reading(cell.dataset))
         if cell.dataset in self.sources:
@@ -150,7 +150,7 @@ class Scope:
 
     @cached_property
     def _stored_cells(self) -> list[Cell]:
-        return [experiment.cell for experiment in self.shelf.experiments()]
+        return [cell_result.cell for cell_result in self.shelf.cell_results()]
 
     def _dataset(
         self, text: str, found: tuple[Path, str | None] | None, rivals: Iterable[Path]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from regbench.core.cell import Cell
 from regbench.core.places import shipped
-from regbench.core.records import Experiment
+from regbench.core.records import CellResult
 from regbench.results.format import DamagedFile
 from regbench.results.relocation import relocated
 from regbench.results.store import Store
@@ -31,23 +31,23 @@ def directory_to_read(directory: Path | str | None) -> Path:
 class Shelf:
     def __init__(self, directory: Path) -> None:
         self.store = Store(directory)
-        self._read: dict[Path, Experiment] = {}
+        self._read: dict[Path, CellResult] = {}
         self._origins: dict[Path, Mapping[str, str]] = {}
 
-    def read(self, path: Path) -> Experiment:
+    def read(self, path: Path) -> CellResult:
         if path not in self._read:
             self._read[path] = self.store.read(path)
         return self._read[path]
 
-    def experiments(self) -> Iterator[Experiment]:
+    def cell_results(self) -> Iterator[CellResult]:
         """Every readable one. See `damaged` for the rest."""
         return self._readable(self.store.paths())
 
-    def of_dataset(self, dataset: str) -> Iterator[Experiment]:
-        experiments = self._readable(self.store.paths(dataset))
-        return (each for each in experiments if each.cell.dataset == dataset)
+    def of_dataset(self, dataset: str) -> Iterator[CellResult]:
+        cell_results = self._readable(self.store.paths(dataset))
+        return (each for each in cell_results if each.cell.dataset == dataset)
 
-    def neighbours(self, cell: Cell) -> Iterator[Experiment]:
+    def neighbours(self, cell: Cell) -> Iterator[CellResult]:
         """Those of the same dataset, model and protocol."""
         for each in self._readable(self.store.neighbours(cell)):
             other = each.cell
@@ -65,14 +65,14 @@ class Shelf:
             except DamagedFile as fault:
                 yield fault
 
-    def origin(self, experiment: Experiment) -> Mapping[str, str]:
-        if not experiment.origin:
+    def origin(self, cell_result: CellResult) -> Mapping[str, str]:
+        if not cell_result.origin:
             return {}
-        if (path := self.store.path(experiment.cell)) not in self._origins:
-            self._origins[path] = relocated(experiment.origin, self.store.directory, path)
+        if (path := self.store.path(cell_result.cell)) not in self._origins:
+            self._origins[path] = relocated(cell_result.origin, self.store.directory, path)
         return self._origins[path]
 
-    def _readable(self, paths: Iterable[Path]) -> Iterator[Experiment]:
+    def _readable(self, paths: Iterable[Path]) -> Iterator[CellResult]:
         for path in paths:
             with suppress(DamagedFile):
                 yield self.read(path)

@@ -18,7 +18,7 @@ from regbench.core.cell import Cell, Fingerprint
 from regbench.core.digests import digest
 from regbench.core.errors import UsageError
 from regbench.core.notes import note
-from regbench.core.records import Experiment, FoldResult, FoldWithRows
+from regbench.core.records import CellResult, FoldResult, FoldWithRows
 from regbench.results import predictions
 from regbench.results.format import DamagedFile, dumps, loads
 
@@ -48,46 +48,46 @@ class Store:
         """The files of a cell's dataset, model and protocol, whatever their settings."""
         return sorted(self._folder(cell).glob(f"{_safe(cell.protocol)}-*.json"))
 
-    def read(self, path: Path) -> Experiment:
-        if experiment := self._read(path):
-            return experiment
+    def read(self, path: Path) -> CellResult:
+        if cell_result := self._read(path):
+            return cell_result
         raise DamagedFile(path, "it is gone, or a broken link")
 
-    def load(self, cell: Cell) -> Experiment | None:
+    def load(self, cell: Cell) -> CellResult | None:
         """None if the cell was never run. Raises `DamagedFile` rather than pretend so."""
         return self._read(self.path(cell))
 
-    def predictions(self, experiment: Experiment) -> dict[int, predictions.Rows]:
+    def predictions(self, cell_result: CellResult) -> dict[int, predictions.Rows]:
         """The kept forecasts of the experiment's folds, by fold number."""
-        kept = predictions.unpack(_beside(self.path(experiment.cell)))
-        folds = {result.fold: result.predictions or "" for result in experiment.done}
+        kept = predictions.unpack(_beside(self.path(cell_result.cell)))
+        folds = {result.fold: result.predictions or "" for result in cell_result.done}
         return {fold: kept[name] for fold, name in folds.items() if name in kept}
 
-    def save(self, experiment: Experiment, result: FoldResult) -> FoldResult:
+    def save(self, cell_result: CellResult, result: FoldResult) -> FoldResult:
         """Add a fold to what is stored of the experiment.
 
         A failure never replaces scores, and a stale or damaged file is set aside, not overwritten.
         Returns `result`, or the failure that stands in for one that could not be read back.
         """
-        path = self.path(experiment.cell)
+        path = self.path(cell_result.cell)
         rows = result.rows if isinstance(result, FoldWithRows) else None
         if rows is not None:
             result = replace(result, predictions=predictions.name_of(rows))
         with self._writing():
             stored = self._undamaged(path)
-            stale = stored is not None and _is_another_version(stored, experiment, result)
-            if stale and self._written.get(path) == experiment.fingerprint:
+            stale = stored is not None and _is_another_version(stored, cell_result, result)
+            if stale and self._written.get(path) == cell_result.fingerprint:
                 raise UsageError(
-                    f"Another run is storing a different version of {experiment.cell} in "
+                    f"Another run is storing a different version of {cell_result.cell} in "
                     f"{self.directory}, or a file that it imports has just changed. Give each "
                     "version its own --results directory."
                 )
-            earlier = replace(experiment, folds=stored.folds if stored and not stale else {})
+            earlier = replace(cell_result, folds=stored.folds if stored and not stale else {})
             content = _with_fold(earlier, result)
             try:
                 loads(content, path)
             except DamagedFile as unfit:
-                cause = f"{experiment.cell.model}: its result cannot be stored ({unfit.fault})"
+                cause = f"{cell_result.cell.model}: its result cannot be stored ({unfit.fault})"
                 result, rows = FoldResult(result.fold, error=cause), None
                 content = _with_fold(earlier, result)
             if stale:
@@ -97,7 +97,7 @@ class Store:
                 named = {predictions.name_of(each): each for each in kept}
                 self._replace(_beside(path), predictions.pack(named))
             self._replace(path, content)
-            self._written[path] = experiment.fingerprint
+            self._written[path] = cell_result.fingerprint
         return result
 
     def withdraw(self, cell: Cell, folds: Collection[int]) -> None:
@@ -110,12 +110,12 @@ class Store:
             kept = {number: fold for number, fold in stored.folds.items() if number not in folds}
             self._replace(path, dumps(replace(stored, folds=kept)).encode())
 
-    def restate(self, experiment: Experiment, earlier: Fingerprint) -> None:
+    def restate(self, cell_result: CellResult, earlier: Fingerprint) -> None:
         """Give the folds that are stored under an `earlier` fingerprint the experiment's own."""
-        path = self.path(experiment.cell)
+        path = self.path(cell_result.cell)
         with self._writing():
             if (stored := self._undamaged(path)) and stored.fingerprint == earlier:
-                self._replace(path, dumps(replace(experiment, folds=stored.folds)).encode())
+                self._replace(path, dumps(replace(cell_result, folds=stored.folds)).encode())
 
     def set_aside(self, cell: Cell) -> None:
         """Move the cell's file out of the way if it is, still, damaged."""
@@ -132,18 +132,18 @@ class Store:
                 self._replace(folder / ".probe", bytes(_BYTES_PER_CELL))
                 (folder / ".probe").unlink()
 
-    def _read(self, path: Path) -> Experiment | None:
+    def _read(self, path: Path) -> CellResult | None:
         try:
-            experiment = loads(path.read_bytes(), path)
+            cell_result = loads(path.read_bytes(), path)
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
             raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
-        if self.path(experiment.cell) != path:
-            raise DamagedFile(path, f"it holds {experiment.cell}, which belongs in another file")
-        return experiment
+        if self.path(cell_result.cell) != path:
+            raise DamagedFile(path, f"it holds {cell_result.cell}, which belongs in another file")
+        return cell_result
 
-    def _undamaged(self, path: Path) -> Experiment | None:
+    def _undamaged(self, path: Path) -> CellResult | None:
         try:
             return self._read(path)
         except DamagedFile as damaged:
@@ -215,17 +215,17 @@ def _move(draft: Path, path: Path) -> None:
     draft.replace(path)
 
 
-def _is_another_version(stored: Experiment, experiment: Experiment, result: FoldResult) -> bool:
-    if stored.fingerprint.changes(experiment.fingerprint):
+def _is_another_version(stored: CellResult, cell_result: CellResult, result: FoldResult) -> bool:
+    if stored.fingerprint.changes(cell_result.fingerprint):
         return True
     return any(fold.imports.conflicts(result.imports) for fold in stored.done)
 
 
-def _with_fold(experiment: Experiment, result: FoldResult) -> bytes:
-    folds = dict(experiment.folds)
+def _with_fold(cell_result: CellResult, result: FoldResult) -> bytes:
+    folds = dict(cell_result.folds)
     if result.error is None or not folds.get(result.fold, result).scores:
         folds[result.fold] = result
-    return dumps(replace(experiment, folds=folds)).encode()
+    return dumps(replace(cell_result, folds=folds)).encode()
 
 
 def _nearest_existing(folder: Path) -> Path:

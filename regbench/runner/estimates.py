@@ -7,7 +7,7 @@ from statistics import fmean
 
 from regbench.core.cell import Cell, Settings
 from regbench.protocols import find_protocol
-from regbench.results.resolve import Resolved, resolve
+from regbench.results.resolve import ResolvedCell, resolve
 from regbench.results.shelf import Shelf, reference_directory
 
 _OVERHEAD = 0.02
@@ -16,7 +16,7 @@ _TRUST = 5.0
 """The seconds of finished folds that weigh as much as the estimates made before the run."""
 
 
-def by_formula(resolved: Resolved, candidates: Sequence[Settings], refits: bool) -> float:
+def by_formula(resolved: ResolvedCell, candidates: Sequence[Settings], refits: bool) -> float:
     """CPU-seconds of a fold; 0 for a user's model, of which nothing is known."""
     spec, refits = resolved.spec, refits and resolved.spec.refittable
     costs = [spec.cost(resolved.shape, {**spec.defaults, **each}) for each in candidates]

@@ -58,18 +58,18 @@ def execute(plan: Sequence[Job], store: Store, how: Execution) -> list[tuple[Cel
         elif job.withdrawn:
             store.withdraw(job.cell, job.withdrawn)
         elif job.restated:
-            store.restate(job.experiment, job.restated)
+            store.restate(job.cell_result, job.restated)
 
     costs = [cost for job in jobs for cost in [job.seconds_per_fold] * len(job.folds)]
     failures = []
     cells, workers = [job.cell for job, _ in work], 1 if how.scheduler else _workers(how)
     with show_progress(cells, costs, workers, how.quiet) as advance, closing(finished):
         for position, result in finished:
-            experiment = work[position][0].experiment
-            recorded = store.save(experiment, result)
+            cell_result = work[position][0].cell_result
+            recorded = store.save(cell_result, result)
             advance(position, recorded)
             if recorded.error:
-                failures.append((experiment.cell, recorded))
+                failures.append((cell_result.cell, recorded))
     return failures
 
 

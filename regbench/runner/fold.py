@@ -66,7 +66,7 @@ def score_fold(task: FoldTask, dataset: Dataset, fitted: Fitted) -> FoldResult:
     fold, tuned = task.fold, fitted.tuned
     outputs, unit = tuned.predict(fitted.X[fold.test]), float(dataset.y[fold.known].std())
     forecasts = {n: forecast_of(each, dataset.y[fold.test], unit) for n, each in outputs.items()}
-    device = getattr(tuned.model.model, "device_", None) if not task.spec.own else None
+    device = getattr(tuned.model.model, "device_", None) if not task.spec.is_external else None
     result = FoldResult(
         fold.number,
         scores={n: summarise(each, outputs[n].from_residuals) for n, each in forecasts.items()},

@@ -8,13 +8,13 @@ from pathlib import Path
 from regbench.core.cell import Cell, Fingerprint, Settings
 from regbench.core.digests import fold_seed
 from regbench.core.errors import UsageError, unknown
-from regbench.core.records import Experiment
+from regbench.core.records import CellResult
 from regbench.models.adapter import Adapter
 from regbench.models.spec import RUNTIME_SETTINGS, ModelSpec
 from regbench.results.format import DamagedFile
 from regbench.results.lookup import Results
 from regbench.results.relocation import here
-from regbench.results.resolve import Resolved, resolve
+from regbench.results.resolve import ResolvedCell, resolve
 from regbench.results.store import Store
 from regbench.runner.estimates import by_formula, correction
 from regbench.runner.splitting import SplitData
@@ -36,7 +36,7 @@ class Demand:
 class Job:
     """A cell's missing folds."""
 
-    resolved: Resolved
+    resolved: ResolvedCell
     data: SplitData
     demand: Demand
     results: Path
@@ -57,15 +57,15 @@ class Job:
         return self.demand.folds or self.data.protocol.count
 
     @cached_property
-    def experiment(self) -> Experiment:
+    def cell_result(self) -> CellResult:
         """What its folds are stored under."""
         resolved, source, protocol = self.resolved, self.data.source, self.data.protocol
         origin = {**source.origin, **source.reader, **resolved.spec.origin}
         if protocol.file:
             origin["splits"] = str(protocol.file)
-        if origin or resolved.spec.own:
+        if origin or resolved.spec.is_external:
             origin |= here(self.results)
-        return Experiment(
+        return CellResult(
             self.cell, resolved.fingerprint, resolved.shape, origin, {}, protocol.count
         )
 
@@ -91,7 +91,7 @@ class Job:
         self._fetch_weights()
         spec, refits = self.resolved.spec, self._protocol_refits
         names, warm_up = spec.setting_names, None
-        if not (spec.own or self.cell.budget == "smoke"):
+        if not (spec.is_external or self.cell.budget == "smoke"):
             quick = combinations(spec.grid("smoke", self.resolved.shape))[0]
             warm_up = {**self.candidates[0], **quick}
         tasks = []
@@ -153,7 +153,7 @@ def _job(cell: Cell, spec: ModelSpec, data: SplitData, store: Store, demand: Dem
     for part in job.resolved.parts if job.folds else []:
         if part.extra and not part.extra.installed:
             raise UsageError(f"{part.name} needs {part.extra.package}: {part.extra.command}")
-    if job.folds and (cell.settings or cell.grid or spec.own):
+    if job.folds and (cell.settings or cell.grid or spec.is_external):
         _check_values(spec, job.candidates)
     return job
 
@@ -167,7 +167,7 @@ def _with_missing(job: Job, store: Store) -> Job:
     if stored is None:
         return job
     # A user's model may have changed in a way that no hash shows, so none of its folds stay.
-    if job.resolved.changes(stored) or (job.demand.force and job.resolved.spec.own):
+    if job.resolved.changes(stored) or (job.demand.force and job.resolved.spec.is_external):
         same_fingerprint = not stored.fingerprint.changes(job.resolved.fingerprint)
         return replace(job, withdrawn=list(stored.folds) if same_fingerprint else ())
     if stored.fingerprint.changes(job.resolved.fingerprint):
@@ -183,7 +183,7 @@ def _with_missing(job: Job, store: Store) -> Job:
 def _check_names(spec: ModelSpec, settings: Mapping[str, object]) -> None:
     known = spec.setting_names if settings else []
     for name in settings:
-        if name in RUNTIME_SETTINGS and not spec.own:
+        if name in RUNTIME_SETTINGS and not spec.is_external:
             raise UsageError(f"The run sets {name}: use --seed, --device or --jobs instead.")
         if name not in known:
             raise unknown(f"setting of {spec.name}", name, known)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from regbench.core.cell import Settings
 from regbench.core.dataset import Fold
 from regbench.models.spec import ModelSpec
-from regbench.results.resolve import Resolved
+from regbench.results.resolve import ResolvedCell
 
 
 @dataclass(frozen=True)
 class FoldTask:
-    resolved: Resolved
+    resolved: ResolvedCell
     fold: Fold
     refits: bool
     seed: int

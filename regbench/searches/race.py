@@ -31,7 +31,7 @@ class Race(GridSearch):
     name = "race"
 
     def for_model(self, spec: ModelSpec, shape: Shape) -> Search:
-        if spec.own:
+        if spec.is_external:
             return RestartingRace(spec)
         return ResumingRace(spec, shape) if spec.rungs else GridSearch()
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 from regbench.core.cell import Cell
 from regbench.core.dataset import Fold
 from regbench.core.errors import ModelError
-from regbench.core.records import Experiment
+from regbench.core.records import CellResult
 from regbench.runner.execute import execute
 from regbench.runner.fold import Fitted, fit_fold
 from regbench.runner.plan import Demand, make_plan
 from regbench.studies.setup import Setup
 
 
-def experiments(setup: Setup, cells: Sequence[Cell]) -> list[Experiment]:
+def cell_results(setup: Setup, cells: Sequence[Cell]) -> list[CellResult]:
     """Each cell's first `setup.runs` folds, in order.
 
     The shipped reference results answer a cell that was never tried locally. Every other cell goes
@@ -22,14 +22,14 @@ def experiments(setup: Setup, cells: Sequence[Cell]) -> list[Experiment]:
     cells = [replace(cell, budget=setup.budget, seed=setup.seed) for cell in cells]
     results, store = setup.results, setup.results.store
     shipped = [
-        found.experiment if found.from_reference and found.state == "complete" else None
+        found.cell_result if found.from_reference and found.state == "complete" else None
         for found in map(results.find, cells)
     ]
     missing = [cell for cell, found in zip(cells, shipped, strict=True) if found is None]
     jobs = make_plan(missing, results, Demand(setup.runs))
     for cell, failure in execute(jobs, store, setup.how):
         raise ModelError(f"Fold {failure.fold} of {cell} failed: {failure.error}")
-    local = (store.load(job.cell) or job.experiment for job in jobs)
+    local = (store.load(job.cell) or job.cell_result for job in jobs)
     return [
         replace(each, folds={number: each.folds[number] for number in range(setup.runs)})
         for each in (found or next(local) for found in shipped)

@@ -98,7 +98,7 @@ def test_a_model_that_needs_its_validation_rows_is_not_refitted():
     error = np.sqrt(np.mean((line.predict(data.X[fold.test]) - data.y[fold.test]) ** 2))
     assert scores.rmse.item() == pytest.approx(error)
     (answer,) = Results().answers()
-    assert "crepes" in answer.experiment.done[0].environment
+    assert "crepes" in answer.cell_result.done[0].environment
 
 
 def test_realmlps_refit_stops_at_the_epoch_that_was_best():

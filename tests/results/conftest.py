@@ -22,5 +22,5 @@ def cell():
 
 
 @pytest.fixture
-def experiment(store, cell):
+def cell_result(store, cell):
     return store.load(cell)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from regbench.core.cell import Cell, Fingerprint, Shape
 from regbench.core.errors import UsageError
-from regbench.core.records import Experiment, FoldResult, Imports, Scores, Trial
+from regbench.core.records import CellResult, FoldResult, Imports, Scores, Trial
 from regbench.results.format import FORMAT, DamagedFile, dumps, loads
 from regbench.results.lookup import Results
 from regbench.results.store import Store
@@ -44,20 +44,20 @@ def test_format_1_cells_are_found_under_their_old_names(store, cell):
     seeded = store.load(Cell("diabetes", "holdout", "linear", budget="paper", seed=3))
     assert seeded.values("nll")[1] == 5.366459865265483
     own = Results(store.directory).find(Cell("diabetes", "nested-cv", "own.py:Draws"))
-    assert own.experiment.values("crps") == {1: 40.915234708758135}
-    assert "no room" in own.experiment.failed[0].error
+    assert own.cell_result.values("crps") == {1: 40.915234708758135}
+    assert "no room" in own.cell_result.failed[0].error
 
 
 def test_what_is_written_changes_only_with_the_format_number():
     """Like the format-1 store, this one must never be edited or regenerated."""
     store = Store(Path(__file__).parents[1] / "stored" / "format-2")
     (path,) = store.paths()
-    experiment = store.read(path)
-    assert (dumps(experiment) == path.read_text()) == (FORMAT == 2)
-    assert (experiment.fold_count, len(experiment.folds[1].trials)) == (100, 3)
-    (rows,) = store.predictions(experiment)[1]
+    cell_result = store.read(path)
+    assert (dumps(cell_result) == path.read_text()) == (FORMAT == 2)
+    assert (cell_result.fold_count, len(cell_result.folds[1].trials)) == (100, 3)
+    (rows,) = store.predictions(cell_result)[1]
     errors = abs(rows["prediction"] - rows["target"])
-    assert experiment.values("mae")[1] == pytest.approx(errors.mean())
+    assert cell_result.values("mae")[1] == pytest.approx(errors.mean())
 
 
 def test_format_1_loses_nothing_when_it_is_written_again(store):
@@ -75,7 +75,7 @@ def test_every_float_and_text_comes_back_exactly(number, text):
     done = FoldResult(0, {"main": scores}, chosen={"a": text}, trials=trials, imports=imports)
     folds = {0: done, 7: FoldResult(7, error=text)}
     cell = Cell(text, "holdout", "m", {"a": [number, None]})
-    written = Experiment(cell, Fingerprint("d", {}, {}, {}), Shape(1, 1), {"model": text}, folds)
+    written = CellResult(cell, Fingerprint("d", {}, {}, {}), Shape(1, 1), {"model": text}, folds)
     assert loads(dumps(written).encode(), "file") == written
 
 
@@ -116,13 +116,13 @@ def test_damage_is_named_and_never_taken_for_not_run(store, cell, damage, fault)
     assert fault in raised.value.fault
 
 
-def test_a_newer_format_is_refused_and_left_alone(store, cell, experiment):
+def test_a_newer_format_is_refused_and_left_alone(store, cell, cell_result):
     newer = json.dumps({"format": FORMAT + 1, "layout": "unknown"})
     store.path(cell).write_text(newer)
     for attempt in (
         lambda: store.load(cell),
         lambda: store.set_aside(cell),
-        lambda: store.save(experiment, replace(experiment.folds[0], fold=2)),
+        lambda: store.save(cell_result, replace(cell_result.folds[0], fold=2)),
         Results(store.directory).answers,
     ):
         with pytest.raises(UsageError, match="Upgrade regbench"):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from regbench.core.cell import Cell, Shape
-from regbench.core.records import Experiment, FoldResult, Scores
+from regbench.core.records import CellResult, FoldResult, Scores
 from regbench.data.sources import find_source
 from regbench.results import shelf
 from regbench.results.lookup import Results
@@ -28,9 +28,9 @@ def local(tmp_path):
 def put(directory, folds=20, error=None, identity=None, **changes):
     identity = identity or find_source("bike").identity
     recipe = resolve(replace(CELL, **changes), identity, Shape(10_427, 51))
-    experiment = Experiment(recipe.cell, recipe.fingerprint, recipe.shape)
+    cell_result = CellResult(recipe.cell, recipe.fingerprint, recipe.shape)
     for fold in range(folds):
-        Store(directory).save(experiment, FoldResult(fold, {} if error else SCORES, error))
+        Store(directory).save(cell_result, FoldResult(fold, {} if error else SCORES, error))
     return Store(directory).path(recipe.cell)
 
 
@@ -38,9 +38,9 @@ def test_paper_answers_lean_but_not_the_other_way_round(local):
     put(local)
     assert Results(local).find(replace(CELL, budget="paper")).state == "missing"
     put(local, budget="paper", folds=3)
-    assert Results(local).find(CELL).experiment.cell.budget == "lean"
+    assert Results(local).find(CELL).cell_result.cell.budget == "lean"
     put(local, budget="paper")
-    assert Results(local).find(CELL).experiment.cell.budget == "paper"
+    assert Results(local).find(CELL).cell_result.cell.budget == "paper"
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from regbench.runner.estimates import TimeLeft, by_formula, correction
 def test_most_shipped_cells_took_within_a_factor_of_two_of_their_formula():
     """The times are stored ones, so nothing is timed here."""
     close = []
-    for each in Results(reference_directory()).shelf.experiments():
+    for each in Results(reference_directory()).shelf.cell_results():
         resolved, refits = (
             resolve(each.cell, "", each.shape),
             find_protocol(each.cell.protocol).refits,

@@ -16,7 +16,7 @@ import regbench
 from regbench.api.run import plan
 from regbench.models.registry import find_spec
 from regbench.request.options.commands import RunOptions
-from regbench.runner.backends.isolation import Nursery
+from regbench.runner.backends.isolation import ForkServer
 from regbench.runner.backends.worker import Worker
 
 PROGRESS = re.compile(r"Protocol .* to run\.|\d+/\d+ folds, about .* s")
@@ -65,10 +65,10 @@ def test_a_fold_that_was_reaped_as_the_run_ended_raises_nothing(task_of, monkeyp
         real(child, options)
         raise ChildProcessError
 
-    real, nursery = os.waitpid, object.__new__(Nursery)
+    real, fork_server = os.waitpid, object.__new__(ForkServer)
     monkeypatch.setattr(os, "waitpid", reaped)
-    monkeypatch.setattr(nursery, "_run", lambda *_: None)
-    assert "killed" in nursery._in_a_fork(task_of(find_spec("mean"), "holdout", 50), None).error
+    monkeypatch.setattr(fork_server, "_run", lambda *_: None)
+    assert "killed" in fork_server._in_a_fork(task_of(find_spec("mean"), "holdout", 50), None).error
 
 
 @linux_only

@@ -118,7 +118,7 @@ def test_shipped_results_are_read_and_the_rest_is_run_and_stored(monkeypatch, tm
     results.scope.admit_datasets(["diabetes"])
     setup = Setup(runs=3, results=results, how=Execution(1, quiet=True))
     cells = [Cell("diabetes", "nested-cv", model) for model in ("linear", "mean")]
-    linear, mean = stored.experiments(setup, cells)
+    linear, mean = stored.cell_results(setup, cells)
     assert list(linear.values("rmse").values()) == scores.rmse[:3].tolist()
     assert (mean.cell.model, list(mean.folds)) == ("mean", [0, 1, 2])
     assert [path.parent.name for path in local.rglob("*.json")] == ["mean"]

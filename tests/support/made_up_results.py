@@ -12,7 +12,7 @@ import pytest
 from blank_folds import training_rows
 
 from regbench.core.cell import Cell, Shape
-from regbench.core.records import Experiment, FoldResult, Scores
+from regbench.core.records import CellResult, FoldResult, Scores
 from regbench.data.sources import find_source
 from regbench.papers import load_paper
 from regbench.papers.published import published
@@ -73,7 +73,7 @@ def store(results):
             fingerprint = replace(fingerprint, revisions={**fingerprint.revisions, model: "0"})
         path = Store(to or results).path(recipe.cell)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(dumps(Experiment(recipe.cell, fingerprint, shape, {}, done)))
+        path.write_text(dumps(CellResult(recipe.cell, fingerprint, shape, {}, done)))
         return path
 
     return store

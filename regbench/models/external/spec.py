@@ -27,7 +27,7 @@ def _unknown_cost(*_: object) -> float:
 class ExternalSpec(ModelSpec):
     """Its defaults and grid are in its source, which its revision is a hash of."""
 
-    own = True
+    is_external = True
 
     summary: str = "A model from outside regbench"
     cost: Callable[..., float] = field(default=_unknown_cost, repr=False)

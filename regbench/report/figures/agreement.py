@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from regbench.analysis.cell_score import Reading
+from regbench.analysis.cell_score import CellScore
 from regbench.report.figures.canvas import SMALL, Canvas, Drawing, entry, for_print
 from regbench.report.figures.looks import Look
-from regbench.report.figures.plot_data import Lineup
+from regbench.report.figures.plot_data import PlotData
 from regbench.report.wording import tally
 
 _LOOKS = {
@@ -27,16 +27,16 @@ _ROW = 0.15
 
 
 @for_print()
-def agreement(lineup: Lineup, width: float | None = None, ddof: int = 1) -> Drawing:
+def agreement(data: PlotData, width: float | None = None, ddof: int = 1) -> Drawing:
     """One panel a dataset and one row a model. `ddof` is that of the paper's own spread."""
-    lineup = lineup.without(_obstacle)
-    lineup.require(lineup.series, "No full result here has a published figure to be set against.")
-    datasets, measure, rows = lineup.datasets, lineup.measure, range(len(lineup.series))
+    data = data.without(_obstacle)
+    data.require(data.series, "No full result here has a published figure to be set against.")
+    datasets, measure, rows = data.datasets, data.measure, range(len(data.series))
     canvas = Canvas(width, fits_a_column=len(datasets) <= 2)
     room = 0.33 * canvas.width
-    labels = [canvas.fitted(each.label, room, lineup.maths, size=SMALL) for each in lineup.series]
+    labels = [canvas.fitted(each.label, room, data.maths, size=SMALL) for each in data.series]
     margin = max(canvas.inches(label, size=SMALL) for label in labels) + 0.15
-    titles = [lineup.titles[name] for name in datasets]
+    titles = [data.titles[name] for name in datasets]
     widest = max(canvas.inches(title, size=SMALL, weight="bold") for title in titles)
     across = canvas.across(len(titles), np.clip(widest + 0.06, 0.72, 1.2), margin)
     row = _ROW * (1 + 0.7 * max(label.count("\n") for label in labels))
@@ -56,11 +56,11 @@ def agreement(lineup: Lineup, width: float | None = None, ddof: int = 1) -> Draw
         panel.spines["left"].set_visible(False)
         panel.spines["bottom"].set_bounds(-reach, reach)
         panel.axvline(0, color="0.6", linewidth=0.5, zorder=2)
-        for height, series in enumerate(lineup.series):
-            if dataset in series.readings:
-                _draw(panel, height, series.readings[dataset], ddof, reach)
+        for height, series in enumerate(data.series):
+            if dataset in series.scores:
+                _draw(panel, height, series.scores[dataset], ddof, reach)
 
-    verdicts = tally(reading.verdict for reading in lineup.readings)
+    verdicts = tally(score.verdict for score in data.scores)
     legend = [entry(x.capitalize(), **_LOOKS[x].points(x == "reduced budget")) for x in verdicts]
     band: dict[str, Any] = {"marker": "s", "markersize": 7, "linestyle": ""}
     legend += [
@@ -68,34 +68,34 @@ def agreement(lineup: Lineup, width: float | None = None, ddof: int = 1) -> Draw
         entry("Tolerance", color=_TOLERANCE, **band),
     ]
     unit = ", in %" if measure.relative else ", in nats" if measure.quantity == "nll" else ""
-    key = ["Line: the rerun's 95% interval.", "Arrowhead: off the scale.", *lineup.key()]
+    key = ["Line: the rerun's 95% interval.", "Arrowhead: off the scale.", *data.key()]
     figure = canvas.finish(f"Rerun minus published {measure.label}{unit}", "", legend, key)
-    return Drawing(figure, lineup)
+    return Drawing(figure, data)
 
 
-def _obstacle(reading: Reading) -> str | None:
-    if reading.published is None:
+def _obstacle(score: CellScore) -> str | None:
+    if score.published is None:
         return "not published"
-    return "published with too few digits" if reading.published.coarse else None
+    return "published with too few digits" if score.published.coarse else None
 
 
-def _draw(panel: Axes, height: int, reading: Reading, ddof: int, reach: float) -> None:
-    assert reading.published is not None
-    printed, look = reading.published.best, _LOOKS[reading.verdict]
-    stretch = 100 / printed.mean if reading.measure.relative else 1.0
+def _draw(panel: Axes, height: int, score: CellScore, ddof: int, reach: float) -> None:
+    assert score.published is not None
+    printed, look = score.published.best, _LOOKS[score.verdict]
+    stretch = 100 / printed.mean if score.measure.relative else 1.0
     bands = {
-        _TOLERANCE: reading.published.tolerance,
+        _TOLERANCE: score.published.tolerance,
         _PUBLISHED: printed.estimate.width("interval"),
     }
     for shade, half in bands.items():
         ends = np.clip([-half * stretch, half * stretch], -reach, reach)
         panel.plot(ends, [height] * 2, color=shade, linewidth=8, solid_capstyle="butt", zorder=1)
-    ours = reading.protocol.estimate(reading.values, ddof).shifted(-printed.mean)
+    ours = score.protocol.estimate(score.values, ddof).shifted(-printed.mean)
     offset = ours.mean * stretch
     ends = np.clip(np.multiply(ours.interval, stretch), -reach, reach)
     panel.plot(ends, [height] * 2, color=look.colour, solid_capstyle="butt")
     if abs(offset) > reach:  # It stands past the axis's end, where no value can be read off.
         offset, arrow = (-1.22 * reach, "<") if offset < 0 else (1.22 * reach, ">")
         panel.plot(1.2 * offset, height, arrow, color=look.colour, markersize=2)
-    markers = look.points(hollow=reading.reduced)
-    panel.plot(offset, height, label=reading.verdict, markersize=3.4, zorder=3, **markers)
+    markers = look.points(hollow=score.reduced)
+    panel.plot(offset, height, label=score.verdict, markersize=3.4, zorder=3, **markers)

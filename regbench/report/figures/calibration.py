@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from regbench.report.figures.canvas import Canvas, Drawing, entry, for_print
-from regbench.report.figures.plot_data import Lineup
+from regbench.report.figures.plot_data import PlotData
 
 METRIC = "calibration_error"
 """What the lineup is read by, so that a point model is marked and no density is needed."""
@@ -14,26 +14,26 @@ _LEAST_REACH = 0.05
 
 
 @for_print()
-def calibration(lineup: Lineup, width: float | None = None) -> Drawing:
+def calibration(data: PlotData, width: float | None = None) -> Drawing:
     """One panel a dataset and one curve a model, over the test rows of all its folds."""
-    lineup.require_results()
-    datasets = lineup.datasets
-    canvas = Canvas(width, fits_a_column=len(datasets) <= 2 and len(lineup.series) <= 8)
-    titles = [lineup.titles[name] for name in datasets]
+    data.require_results()
+    datasets = data.datasets
+    canvas = Canvas(width, fits_a_column=len(datasets) <= 2 and len(data.series) <= 8)
+    titles = [data.titles[name] for name in datasets]
     panels = canvas.panels(titles, canvas.across(len(titles), least=1.3))
     for panel, dataset in zip(panels, datasets, strict=True):
         panel.axhline(0, color="0.6", linewidth=0.6)
         reach = _LEAST_REACH
-        for number, (series, reading) in enumerate(lineup.column(dataset)):
-            counts = np.sum([fold.pit for fold in reading.scores], axis=0)
+        for number, (series, score) in enumerate(data.column(dataset)):
+            counts = np.sum([fold.pit for fold in score.fold_scores], axis=0)
             levels = np.linspace(0, 1, len(counts) + 1)
             gaps = np.append(0, np.cumsum(counts)) / counts.sum() - levels
-            (curve,) = panel.plot(levels, gaps, **series.look.curve(hollow=reading.reduced))
+            (curve,) = panel.plot(levels, gaps, **series.look.curve(hollow=score.reduced))
             curve.set(label=series.label, markersize=3, markevery=(1 + number % 4, 5))
             reach = max(reach, 1.1 * np.abs(gaps).max())
         panel.set(xlim=(0, 1), ylim=(-reach, reach))
         panel.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
         panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], symmetric=True))
-    legend = [entry(each.label, markersize=3, **each.look.curve()) for each in lineup.series]
+    legend = [entry(each.label, markersize=3, **each.look.curve()) for each in data.series]
     x, y = "Nominal level of the predicted quantile", "Observed − nominal"
-    return Drawing(canvas.finish(x, y, legend, lineup.key(), lineup.maths), lineup)
+    return Drawing(canvas.finish(x, y, legend, data.key(), data.maths), data)

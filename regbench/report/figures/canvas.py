@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
 from regbench.core.errors import UsageError
-from regbench.report.figures.plot_data import Lineup
+from regbench.report.figures.plot_data import PlotData
 from regbench.report.figures.style import styled
 
 COLUMN, PAGE = 3.25, 6.75
@@ -63,7 +63,7 @@ class PrintFigure(Figure):
 @dataclass(frozen=True)
 class Drawing:
     figure: Figure
-    lineup: Lineup
+    data: PlotData
     """What is in it, and what is not."""
 
 

@@ -7,81 +7,81 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
-from regbench.analysis.cell_score import Reading
+from regbench.analysis.cell_score import CellScore
 from regbench.core.errors import UsageError
 from regbench.core.records import on_unlike_machines
 from regbench.report.figures.canvas import Canvas, Drawing, entry, for_print
-from regbench.report.figures.plot_data import Lineup
+from regbench.report.figures.plot_data import PlotData
 
 _INSTANT = 1e-3
 """In seconds. A logarithmic axis has no place for zero."""
 
 
 @for_print()
-def cost(lineup: Lineup, width: float | None = None) -> Drawing:
+def cost(data: PlotData, width: float | None = None) -> Drawing:
     """One panel a dataset and one point a model, at its means over the folds."""
-    if lineup.measure.of_the_machine:
+    if data.measure.of_the_machine:
         raise UsageError("The time is on the other axis already. Name a score with --metric.")
-    lineup.require_results()
-    datasets = lineup.datasets
-    canvas = Canvas(width, fits_a_column=len(datasets) <= 2 and len(lineup.series) <= 8)
-    titles = [lineup.titles[name] for name in datasets]
+    data.require_results()
+    datasets = data.datasets
+    canvas = Canvas(width, fits_a_column=len(datasets) <= 2 and len(data.series) <= 8)
+    titles = [data.titles[name] for name in datasets]
     panels = canvas.panels(titles, canvas.across(len(titles), least=1.3))
     for panel, dataset in zip(panels, datasets, strict=True):
-        column = lineup.column(dataset)
-        for series, reading in column:
-            look = series.look.points(hollow=reading.reduced)
-            panel.plot(seconds(reading), reading.mean, label=series.label, zorder=3, **look)
-        readings = [reading for _, reading in column]
-        _scale(panel, readings)
-        best = frontier(readings)
-        times, scores = [seconds(each) for each in best], [each.mean for each in best]
-        times, scores = [*times, panel.get_xlim()[1]], [*scores, scores[-1]]
-        panel.step(times, scores, where="post", label="Frontier", color="0.6", linewidth=0.8)
-    legend = [entry(each.label, **each.look.points()) for each in lineup.series]
+        column = data.column(dataset)
+        for series, score in column:
+            look = series.look.points(hollow=score.reduced)
+            panel.plot(seconds(score), score.mean, label=series.label, zorder=3, **look)
+        scores = [score for _, score in column]
+        _scale(panel, scores)
+        best = frontier(scores)
+        times, means = [seconds(each) for each in best], [each.mean for each in best]
+        times, means = [*times, panel.get_xlim()[1]], [*means, means[-1]]
+        panel.step(times, means, where="post", label="Frontier", color="0.6", linewidth=0.8)
+    legend = [entry(each.label, **each.look.points()) for each in data.series]
     legend.append(entry("Frontier", color="0.6", marker="_", markersize=8, linestyle=""))
-    x, key = "CPU seconds per fold, tuning included", [*lineup.key(), *_on_machines(lineup)]
-    figure = canvas.finish(x, lineup.measure.label, legend, key, lineup.maths)
-    return Drawing(figure, lineup)
+    x, key = "CPU seconds per fold, tuning included", [*data.key(), *_on_machines(data)]
+    figure = canvas.finish(x, data.measure.label, legend, key, data.maths)
+    return Drawing(figure, data)
 
 
-def frontier(readings: Sequence[Reading]) -> list[Reading]:
+def frontier(scores: Sequence[CellScore]) -> list[CellScore]:
     """Those that score better than every quicker one, the quickest first."""
-    best: list[Reading] = []
-    for reading in sorted(readings, key=lambda each: (seconds(each), each.loss)):
-        if not best or reading.loss < best[-1].loss:
-            best.append(reading)
+    best: list[CellScore] = []
+    for score in sorted(scores, key=lambda each: (seconds(each), each.loss)):
+        if not best or score.loss < best[-1].loss:
+            best.append(score)
     return best
 
 
-def seconds(reading: Reading) -> float:
+def seconds(score: CellScore) -> float:
     """CPU time does not depend on what else the machine was doing, but misses a GPU's work."""
-    times = (fold.fit_seconds if fold.on_gpu else fold.cpu_seconds for fold in reading.done)
+    times = (fold.fit_seconds if fold.on_gpu else fold.cpu_seconds for fold in score.done)
     return max(fmean(times), _INSTANT)
 
 
-def _on_machines(lineup: Lineup) -> list[str]:
+def _on_machines(data: PlotData) -> list[str]:
     warnings, mixed = [], []
-    for dataset in lineup.datasets:
-        folds = [fold for _, reading in lineup.column(dataset) for fold in reading.done]
+    for dataset in data.datasets:
+        folds = [fold for _, score in data.column(dataset) for fold in score.done]
         if on_unlike_machines(folds):
-            mixed.append(lineup.titles[dataset])
+            mixed.append(data.titles[dataset])
     if mixed:
-        where = "" if len(mixed) == len(lineup.datasets) else f" on {', '.join(mixed)}"
+        where = "" if len(mixed) == len(data.datasets) else f" on {', '.join(mixed)}"
         warnings.append(f"The times{where} are from different processors or devices.")
     on_gpu = [
         each.name
-        for each in lineup.series
-        if any(fold.on_gpu for reading in each.readings.values() for fold in reading.done)
+        for each in data.series
+        if any(fold.on_gpu for score in each.scores.values() for fold in score.done)
     ]
     if on_gpu:
         warnings.append(f"On a GPU, and timed by the clock: {', '.join(on_gpu)}.")
     return warnings
 
 
-def _scale(panel: Axes, readings: Sequence[Reading]) -> None:
+def _scale(panel: Axes, scores: Sequence[CellScore]) -> None:
     """Scores go on a logarithmic axis too where one poor model would flatten the rest."""
-    times, scores = np.log10([seconds(x) for x in readings]), [x.mean for x in readings]
+    times, means = np.log10([seconds(x) for x in scores]), [x.mean for x in scores]
     low, high = times.min() - 0.3, times.max() + 0.3
     if np.floor(high) - np.ceil(low) < 1:  # Two ticks at least.
         low, high = np.floor(low), np.ceil(high)
@@ -91,9 +91,9 @@ def _scale(panel: Axes, readings: Sequence[Reading]) -> None:
     panel.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
     panel.xaxis.set_minor_locator(NullLocator())
     panel.margins(y=0.1)
-    if readings[0].measure.relative and 0 < 5 * min(scores) < max(scores):
+    if scores[0].measure.relative and 0 < 5 * min(means) < max(means):
         panel.set_yscale("log")
-        steps = (1,) if max(scores) > 30 * min(scores) else (1, 2, 5)
+        steps = (1,) if max(means) > 30 * min(means) else (1, 2, 5)
         panel.yaxis.set(major_locator=LogLocator(subs=steps), minor_locator=NullLocator())
         panel.yaxis.set_major_formatter("{x:g}")
     else:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from regbench.analysis.cell_score import Reading
-from regbench.analysis.matrix import Line, Sheet
+from regbench.analysis.cell_score import CellScore
+from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.core.errors import UsageError
 from regbench.models.specs import registered
 from regbench.report.figures.looks import Look, looks
@@ -33,7 +33,7 @@ class Series:
 
     name: str
     look: Look
-    readings: Mapping[str, Reading]
+    scores: Mapping[str, CellScore]
     added: bool = False
     sits_out: bool = False
     """Ranks do without it."""
@@ -42,9 +42,9 @@ class Series:
     def marks(self) -> str:
         applies = {
             ADDED: self.added,
-            REDUCED: any(each.reduced for each in self.readings.values()),
-            RACED: any(each.raced for each in self.readings.values()),
-            RESIDUALS: any(each.from_residuals for each in self.readings.values()),
+            REDUCED: any(each.reduced for each in self.scores.values()),
+            RACED: any(each.raced for each in self.scores.values()),
+            RESIDUALS: any(each.from_residuals for each in self.scores.values()),
         }
         return "".join(mark for mark in applies if applies[mark])
 
@@ -54,7 +54,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Lineup:
+class PlotData:
     measure: Metric
     titles: Mapping[str, str]
     """The label of each dataset that was selected."""
@@ -65,50 +65,52 @@ class Lineup:
     """Between dollar signs, a model's name is mathematics."""
 
     @classmethod
-    def of(cls, sheet: Sheet, own_labels: Collection[str] = (), maths: bool = False) -> "Lineup":
+    def of(
+        cls, matrix: ScoreMatrix, own_labels: Collection[str] = (), maths: bool = False
+    ) -> "PlotData":
         """Looks are dealt before anything is left out, so that every kind of figure agrees."""
-        lines = [line for line in sheet.lines if line.readings]
-        names = _names(lines, own_labels)
+        rows = [row for row in matrix.rows if row.scores]
+        names = _names(rows, own_labels)
         series = [
-            Series(name, look, line.readings, line.added, sheet.sits_out(line))
-            for name, look, line in zip(names, looks_of(lines), lines, strict=True)
+            Series(name, look, row.scores, row.added, matrix.sits_out(row))
+            for name, look, row in zip(names, looks_of(rows), rows, strict=True)
         ]
-        titles = {name: printable(label) for name, label in sheet.datasets.items()}
-        return cls(sheet.measure, titles, series, maths=maths).without(_flaw)
+        titles = {name: printable(label) for name, label in matrix.datasets.items()}
+        return cls(matrix.measure, titles, series, maths=maths).without(_flaw)
 
     @property
     def datasets(self) -> list[str]:
         """Those with something to draw."""
-        return [name for name in self.titles if any(name in each.readings for each in self.series)]
+        return [name for name in self.titles if any(name in each.scores for each in self.series)]
 
     @property
-    def readings(self) -> list[Reading]:
-        return [reading for each in self.series for reading in each.readings.values()]
+    def scores(self) -> list[CellScore]:
+        return [score for each in self.series for score in each.scores.values()]
 
-    def column(self, dataset: str) -> list[tuple[Series, Reading]]:
-        return [(each, each.readings[dataset]) for each in self.series if dataset in each.readings]
+    def column(self, dataset: str) -> list[tuple[Series, CellScore]]:
+        return [(each, each.scores[dataset]) for each in self.series if dataset in each.scores]
 
-    def without(self, obstacle: Callable[[Reading], str | None]) -> "Lineup":
+    def without(self, obstacle: Callable[[CellScore], str | None]) -> "PlotData":
         """Less the readings to which `obstacle` has an objection, which goes on record."""
         series, remarks = [], list(self.left_out)
         for each in self.series:
-            obstacles = {name: obstacle(reading) for name, reading in each.readings.items()}
+            obstacles = {name: obstacle(score) for name, score in each.scores.items()}
             for why in dict.fromkeys(filter(None, obstacles.values())):
                 names = [self.titles[name] for name in obstacles if obstacles[name] == why]
                 where = f" on {', '.join(names)}" if len(names) < len(self.titles) else ""
                 remarks.append(f"Left out: {each.name}{where} ({why}).")
-            if kept := {name: x for name, x in each.readings.items() if not obstacles[name]}:
-                series.append(replace(each, readings=kept))
+            if kept := {name: x for name, x in each.scores.items() if not obstacles[name]}:
+                series.append(replace(each, scores=kept))
         return replace(self, series=series, left_out=remarks)
 
-    def on_shared_datasets(self) -> "Lineup":
+    def on_shared_datasets(self) -> "PlotData":
         """The models that are ranked, on only those where each of them has a result."""
         ranked = [each for each in self.series if not each.sits_out]
-        shared = [name for name in self.datasets if all(name in x.readings for x in ranked)]
+        shared = [name for name in self.datasets if all(name in x.scores for x in ranked)]
         remarks = [*self.left_out, *not_ranked(x.name for x in self.series if x.sits_out)]
         if others := ", ".join(self.titles[name] for name in self.datasets if name not in shared):
             remarks.append(f"Left out, for want of a full result of every model: {others}.")
-        series = [replace(x, readings={n: x.readings[n] for n in shared}) for x in ranked]
+        series = [replace(x, scores={n: x.scores[n] for n in shared}) for x in ranked]
         return replace(self, series=series, left_out=remarks)
 
     def in_order_of(self, by_label: Mapping[str, float]) -> list[tuple[Series, float]]:
@@ -135,39 +137,39 @@ class Lineup:
         """What the figure's author should know of the results, and the figure does not say."""
         remarks = []
         shipped = [
-            each.name if len(where) == len(each.readings) else f"{each.name} on {', '.join(where)}"
+            each.name if len(where) == len(each.scores) else f"{each.name} on {', '.join(where)}"
             for each in self.series
-            if (where := [self.titles[n] for n, x in each.readings.items() if x.from_reference])
+            if (where := [self.titles[n] for n, x in each.scores.items() if x.from_reference])
         ]
-        if all(reading.from_reference for reading in self.readings):
+        if all(score.from_reference for score in self.scores):
             remarks.append("All these are reference results that ship with regbench.")
         elif shipped:
             remarks.append(
                 f"From the reference results that ship with regbench: {'; '.join(shipped)}."
             )
-        unseen = (name for x in self.readings for answer in x.answers for name in answer.unverified)
+        unseen = (name for x in self.scores for lookup in x.lookups for name in lookup.unverified)
         if names := ", ".join(dict.fromkeys(unseen)):
             remarks.append(f"Not at hand, so that a change since the run would not show: {names}.")
         return remarks
 
 
-def looks_of(lines: Sequence[Line]) -> list[Look]:
-    firsts = [next(iter(line.readings.values())) for line in lines]
+def looks_of(rows: Sequence[ScoreRow]) -> list[Look]:
+    firsts = [next(iter(row.scores.values())) for row in rows]
     return looks([each.cell.model for each in firsts], [_departures(each) for each in firsts])
 
 
-def _departures(reading: Reading) -> int:
-    spec = registered().get(reading.cell.model)
-    side_output = spec is not None and reading.output not in (None, spec.outputs[0])
-    return len(reading.cell.settings) + len(reading.cell.grid) + side_output
+def _departures(score: CellScore) -> int:
+    spec = registered().get(score.cell.model)
+    side_output = spec is not None and score.output not in (None, spec.outputs[0])
+    return len(score.cell.settings) + len(score.cell.grid) + side_output
 
 
-def _names(lines: Sequence[Line], own_labels: Collection[str]) -> list[str]:
+def _names(rows: Sequence[ScoreRow], own_labels: Collection[str]) -> list[str]:
     """Rows of one name are told apart by their groups, or else by their cells, or by number."""
-    names = stems = [_stem(x, own_labels) for x in lines]
-    groups = [line.group.lower() for line in lines]
-    variants = [line.row or next(iter(line.readings.values())).cell.variant for line in lines]
-    numbers = [f"row {number}" for number in range(1, len(lines) + 1)]
+    names = stems = [_stem(x, own_labels) for x in rows]
+    groups = [row.group.lower() for row in rows]
+    variants = [row.paper_row or next(iter(row.scores.values())).cell.variant for row in rows]
+    numbers = [f"row {number}" for number in range(1, len(rows) + 1)]
     for details in (groups, variants, numbers):
         counts = Counter(names)
         names = [
@@ -177,13 +179,13 @@ def _names(lines: Sequence[Line], own_labels: Collection[str]) -> list[str]:
     return names
 
 
-def _stem(line: Line, own_labels: Collection[str]) -> str:
+def _stem(row: ScoreRow, own_labels: Collection[str]) -> str:
     """A label that the user gave stays as it is, also before the name of an output."""
-    given = line.label in own_labels or line.label.rpartition(", ")[0] in own_labels
-    return printable(line.label if given else proper_name(line))
+    given = row.label in own_labels or row.label.rpartition(", ")[0] in own_labels
+    return printable(row.label if given else proper_name(row))
 
 
-def _flaw(reading: Reading) -> str | None:
-    if reading.flaw and reading.has_figure:
-        return caveats([reading])
-    return reading.flaw
+def _flaw(score: CellScore) -> str | None:
+    if score.flaw and score.has_figure:
+        return caveats([score])
+    return score.flaw

@@ -4,32 +4,32 @@ from math import ceil
 
 from regbench.analysis.ranking import Ranking
 from regbench.report.figures.canvas import SMALL, Canvas, Drawing, for_print
-from regbench.report.figures.plot_data import Lineup, Series
+from regbench.report.figures.plot_data import PlotData, Series
 
 _LINE, _BAR = 0.135, 0.06
 """In inches: the height of a line of text, and of a bar with its gap."""
 
 
-def ranking_of(lineup: Lineup) -> Ranking:
+def ranking_of(data: PlotData) -> Ranking:
     """Every model must have every dataset. They are known by their labels."""
-    datasets = lineup.datasets
-    return Ranking.of({x.label: [x.readings[n].loss for n in datasets] for x in lineup.series})
+    datasets = data.datasets
+    return Ranking.of({x.label: [x.scores[n].loss for n in datasets] for x in data.series})
 
 
 @for_print()
-def ranks(lineup: Lineup, width: float | None = None) -> Drawing:
+def ranks(data: PlotData, width: float | None = None) -> Drawing:
     """Models hang from an axis of mean ranks; a bar joins those that are not told apart."""
-    lineup = lineup.on_shared_datasets()
-    lineup.require(
-        len(lineup.datasets) > 1 and len(lineup.series) > 1,
+    data = data.on_shared_datasets()
+    data.require(
+        len(data.datasets) > 1 and len(data.series) > 1,
         "Ranks need full results of two models or more, each on the same two datasets or more.",
     )
-    ranking = ranking_of(lineup)
-    count, half = len(lineup.series), ceil(len(lineup.series) / 2)
-    longest = max(len(each.label) for each in lineup.series)
+    ranking = ranking_of(data)
+    count, half = len(data.series), ceil(len(data.series) / 2)
+    longest = max(len(each.label) for each in data.series)
     canvas = Canvas(width, fits_a_column=count <= 6 and longest <= 20)
-    order = lineup.in_order_of(ranking.mean_ranks)
-    sides = [_named(canvas, side, lineup.maths) for side in (order[:half], order[half:][::-1])]
+    order = data.in_order_of(ranking.mean_ranks)
+    sides = [_named(canvas, side, data.maths) for side in (order[:half], order[half:][::-1])]
 
     # The panel is measured in inches, from its top left corner.
     room = canvas.width - 0.2
@@ -38,7 +38,7 @@ def ranks(lineup: Lineup, width: float | None = None) -> Drawing:
     step = (end - start) / (count - 1)
     top = 0.1 + _BAR * len(ranking.cliques)
     depth = top + _LINE * max(sum(x.count("\n") + 1.2 for *_, x in side) for side in sides)
-    title = f"Mean rank by {lineup.measure.label}, over {ranking.datasets} datasets"
+    title = f"Mean rank by {data.measure.label}, over {ranking.datasets} datasets"
     (panel,) = canvas.panels([title], 1, height=depth + 0.45)
     panel.set(xlim=(1 - start / step, 1 + (room - start) / step), ylim=(depth, 0), yticks=[])
     panel.set_xticks(range(1, count + 1, ceil(0.17 / step)))
@@ -58,8 +58,8 @@ def ranks(lineup: Lineup, width: float | None = None) -> Drawing:
     for level, span in enumerate(ranking.cliques):
         (bar,) = panel.plot(span, [0.1 + _BAR * level] * 2, color="0.25", linewidth=2.2)
         bar.set(solid_capstyle="projecting", zorder=4)
-    key = [*_on_tests(ranking), *lineup.key(hollow=False)]
-    return Drawing(canvas.finish(key=key), lineup)
+    key = [*_on_tests(ranking), *data.key(hollow=False)]
+    return Drawing(canvas.finish(key=key), data)
 
 
 def _named(

@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from regbench.analysis.cell_score import Reading
-from regbench.core.records import Experiment
+from regbench.analysis.cell_score import CellScore
+from regbench.core.records import CellResult
 from regbench.report.figures.canvas import Canvas, Drawing, for_print
-from regbench.report.figures.plot_data import Lineup, Series
+from regbench.report.figures.plot_data import PlotData, Series
 
-Kept = Callable[[Experiment], Mapping[int, NDArray[Any]]]
+Kept = Callable[[CellResult], Mapping[int, NDArray[Any]]]
 """By fold, records of the shape (outputs, test rows)."""
 
 _LEAST = 1.3
@@ -22,38 +22,38 @@ _LEAST = 1.3
 
 
 @for_print()
-def residuals(lineup: Lineup, kept: Kept, width: float | None = None) -> Drawing:
+def residuals(data: PlotData, kept: Kept, width: float | None = None) -> Drawing:
     """One panel for each dataset and model. A dataset's panels share their scales."""
-    lineup.require_results()
-    lineup = lineup.without(lambda reading: _obstacle(reading, kept))
-    lineup.require(
-        lineup.series, "None of these results kept its predictions. Run with --keep-predictions."
+    data.require_results()
+    data = data.without(lambda score: _obstacle(score, kept))
+    data.require(
+        data.series, "None of these results kept its predictions. Run with --keep-predictions."
     )
-    places = [(dataset, series) for dataset in lineup.datasets for series in lineup.series]
+    places = [(dataset, series) for dataset in data.datasets for series in data.series]
     canvas = Canvas(width, fits_a_column=len(places) <= 2)
-    most, models = canvas.most_across(_LEAST), len(lineup.series)
+    most, models = canvas.most_across(_LEAST), len(data.series)
     if len(places) > most >= models > 1:  # A model keeps its column.
         across = most - most % models
     else:
-        places = [(dataset, series) for dataset, series in places if dataset in series.readings]
+        places = [(dataset, series) for dataset, series in places if dataset in series.scores]
         across = canvas.across(len(places), _LEAST)
     panels = canvas.panels(["\n"] * len(places), across)
     room = canvas.width / across - 0.45
     firsts: dict[str, Axes] = {}
     for panel, (dataset, series) in zip(panels, places, strict=True):
-        if dataset not in series.readings:
+        if dataset not in series.scores:
             panel.remove()
             continue
-        here = replace(series, readings={dataset: series.readings[dataset]})
-        title = canvas.fitted(lineup.titles[dataset], room, weight="bold")
-        name = canvas.fitted(here.label, room, lineup.maths, weight="bold")
+        here = replace(series, scores={dataset: series.scores[dataset]})
+        title = canvas.fitted(data.titles[dataset], room, weight="bold")
+        name = canvas.fitted(here.label, room, data.maths, weight="bold")
         panel.set_title(f"{title}\n{name}")
         if (first := firsts.setdefault(dataset, panel)) is not panel:
             panel.sharex(first)
             panel.sharey(first)
-        _draw(panel, _rows(series.readings[dataset], kept), here)
-    figure = canvas.finish("Prediction", "Target − prediction", key=lineup.key(hollow=False))
-    return Drawing(figure, lineup)
+        _draw(panel, _rows(series.scores[dataset], kept), here)
+    figure = canvas.finish("Prediction", "Target − prediction", key=data.key(hollow=False))
+    return Drawing(figure, data)
 
 
 def _draw(panel: Axes, rows: NDArray[Any], series: Series) -> None:
@@ -74,21 +74,21 @@ def _draw(panel: Axes, rows: NDArray[Any], series: Series) -> None:
     panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
 
 
-def _obstacle(reading: Reading, kept: Kept) -> str | None:
-    count = sum(len(kept(experiment)) for experiment in reading.experiments)
-    if count == len(reading.done):
+def _obstacle(score: CellScore, kept: Kept) -> str | None:
+    count = sum(len(kept(cell_result)) for cell_result in score.cell_results)
+    if count == len(score.done):
         return None
     if count == 0:
         return "no predictions were kept"
-    return f"{count} of {len(reading.done)} folds kept predictions"
+    return f"{count} of {len(score.done)} folds kept predictions"
 
 
-def _rows(reading: Reading, kept: Kept) -> NDArray[Any]:
+def _rows(score: CellScore, kept: Kept) -> NDArray[Any]:
     """Of every fold and seed, so that a row comes as often as it was tested."""
     return np.concatenate(
         [
-            outputs[experiment.outputs.index(reading.output) if reading.output else 0]
-            for experiment in reading.experiments
-            for outputs in kept(experiment).values()
+            outputs[cell_result.outputs.index(score.output) if score.output else 0]
+            for cell_result in score.cell_results
+            for outputs in kept(cell_result).values()
         ]
     )

@@ -6,13 +6,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from regbench.report.figures.style import to_svg
-from regbench.report.section import Chapter
+from regbench.report.section import ReportSection
 from regbench.report.table import Table, printable
 from regbench.report.tables.footnotes import MEANINGS
 from regbench.report.wording import VERDICT_TONES
 
 
-def to_html(chapters: Sequence[Chapter]) -> str:
+def to_html(sections: Sequence[ReportSection]) -> str:
     templates = Environment(
         loader=PackageLoader("regbench.report.render", "."),
         autoescape=True,
@@ -22,19 +22,19 @@ def to_html(chapters: Sequence[Chapter]) -> str:
     )
     templates.filters |= {"svg": lambda figure: Markup(to_svg(figure)), "text": printable}
     return templates.get_template("page.html").render(
-        chapters=chapters,
+        sections=sections,
         tones=VERDICT_TONES,
         meanings=MEANINGS,
-        environment=_environment(chapters),
+        environment=_environment(sections),
     )
 
 
-def _environment(chapters: Sequence[Chapter]) -> Table:
+def _environment(sections: Sequence[ReportSection]) -> Table:
     """What the folds on the page recorded, which need not be what wrote the page."""
     seen: dict[str, set[str]] = {}
-    readings = (r for chapter in chapters for sheet in chapter.sheets for r in sheet.readings)
-    for reading in readings:
-        for result in reading.done if reading.has_figure else []:
+    scores = (r for section in sections for matrix in section.matrices for r in matrix.scores)
+    for score in scores:
+        for result in score.done if score.has_figure else []:
             for name, value in result.environment.items():
                 seen.setdefault(name, set()).add(value)
     rows = [[name, "; ".join(sorted(values))] for name, values in sorted(seen.items())]

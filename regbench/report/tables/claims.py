@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from regbench.analysis.claims import RuledClaim, RuledGains
-from regbench.analysis.matrix import Sheet
+from regbench.analysis.matrix import ScoreMatrix
 from regbench.analysis.rulings import OUTCOMES, Bout, Outcome, Ruling
 from regbench.papers.schema import Claim
 from regbench.report.table import Entry, Section, Table, Tone
@@ -50,65 +50,65 @@ class ClaimCard:
     statements: Sequence[Statement]
 
 
-def cards(sheet: Sheet) -> Iterator[ClaimCard]:
-    for table, ruled in zip(tables(sheet), sheet.claims, strict=True):
-        yield ClaimCard(table, list(_ruled(sheet, ruled)))
+def cards(matrix: ScoreMatrix) -> Iterator[ClaimCard]:
+    for table, ruled in zip(tables(matrix), matrix.claims, strict=True):
+        yield ClaimCard(table, list(_ruled(matrix, ruled)))
 
 
-def sentences(sheet: Sheet) -> list[str]:
+def sentences(matrix: ScoreMatrix) -> list[str]:
     """One note for each claim, and one on how to read them."""
     notes = [
-        " ".join([f"Claim: {each.claim.statement.rstrip('.')}.", *map(str, _ruled(sheet, each))])
-        for each in sheet.claims
+        " ".join([f"Claim: {each.claim.statement.rstrip('.')}.", *map(str, _ruled(matrix, each))])
+        for each in matrix.claims
     ]
-    bouts = (bout for x in sheet.claims for each in x.rulings.values() for bout in each.bouts)
+    bouts = (bout for x in matrix.claims for each in x.rulings.values() for bout in each.bouts)
     if any(bout.test for bout in bouts):
-        notes.append(f"{_method(sheet)} In brackets: the fewest folds won against any rival.")
+        notes.append(f"{_method(matrix)} In brackets: the fewest folds won against any rival.")
     return notes
 
 
-def tables(sheet: Sheet) -> Iterator[Table]:
+def tables(matrix: ScoreMatrix) -> Iterator[Table]:
     """One for each claim, with the evidence."""
-    for ruled in sheet.claims:
-        caption = f"{ruled.claim.statement.rstrip('.')} (Table {sheet.table})"
-        said = [*_in_the_paper(ruled.claim), *_as_a_whole(sheet, ruled), *_remark(ruled.claim)]
+    for ruled in matrix.claims:
+        caption = f"{ruled.claim.statement.rstrip('.')} (Table {matrix.table})"
+        said = [*_in_the_paper(ruled.claim), *_as_a_whole(matrix, ruled), *_remark(ruled.claim)]
         notes = list(map(str, said))
         if isinstance(ruled, RuledGains):
             rows = [
-                [sheet.datasets[name], _gain(sheet, ruled, name), _won(each.bouts)]
+                [matrix.datasets[name], _gain(matrix, ruled, name), _won(each.bouts)]
                 for name, each in ruled.rulings.items()
             ]
             yield Table.plain(caption, ["Dataset", "Gain", "Folds won"], rows, notes)
             continue
         sections = [
             Section(
-                f"{sheet.datasets[name]}: {each.outcome}",
-                [_evidence(sheet, ruled.claim, bout) for bout in each.bouts],
+                f"{matrix.datasets[name]}: {each.outcome}",
+                [_evidence(matrix, ruled.claim, bout) for bout in each.bouts],
             )
             for name, each in ruled.rulings.items()
         ]
         header = ["Against", "Gap in loss, 95% interval", "Folds won", "Ruling"]
-        yield Table(caption, list(map(Entry, header)), sections, [*notes, _method(sheet)])
+        yield Table(caption, list(map(Entry, header)), sections, [*notes, _method(matrix)])
 
 
-def _method(sheet: Sheet) -> str:
+def _method(matrix: ScoreMatrix) -> str:
     return (
-        f"Claims are ruled on at 5% by the {sheet.protocol.test or 'paired test'}. A win is not "
+        f"Claims are ruled on at 5% by the {matrix.protocol.test or 'paired test'}. A win is not "
         "adjusted, and a loss only over the claim's rivals (for the whole, its datasets too); "
         "compare adjusts over all its tests."
     )
 
 
-def _ruled(sheet: Sheet, ruled: RuledClaim) -> Iterator[Statement]:
+def _ruled(matrix: ScoreMatrix, ruled: RuledClaim) -> Iterator[Statement]:
     yield from _in_the_paper(ruled.claim)
-    yield from _as_a_whole(sheet, ruled)
+    yield from _as_a_whole(matrix, ruled)
     if isinstance(ruled, RuledGains):
         if ruled.claim.grows_with and ruled.gains:
             order = sorted(ruled.gains, key=ruled.claim.grows_with.__getitem__, reverse=True)
-            gains = (f"{sheet.datasets[name]} {_gain(sheet, ruled, name)}" for name in order)
+            gains = (f"{matrix.datasets[name]} {_gain(matrix, ruled, name)}" for name in order)
             yield Statement(f"Gains, from that claimed to be the largest: {', '.join(gains)}.")
     else:
-        yield from _by_dataset(sheet, ruled)
+        yield from _by_dataset(matrix, ruled)
     yield from _remark(ruled.claim)
 
 
@@ -123,7 +123,7 @@ def _remark(claim: Claim) -> list[Statement]:
     return [Statement(claim.remark)] if claim.remark else []
 
 
-def _as_a_whole(sheet: Sheet, ruled: RuledClaim) -> Iterator[Statement]:
+def _as_a_whole(matrix: ScoreMatrix, ruled: RuledClaim) -> Iterator[Statement]:
     claim, why = ruled.claim, ""
     if not isinstance(ruled, RuledGains):
         if ruled.overall and len(ruled.rulings) > 1:
@@ -131,25 +131,25 @@ def _as_a_whole(sheet: Sheet, ruled: RuledClaim) -> Iterator[Statement]:
             whole = f"As a whole ({share} {len(ruled.rulings)} datasets): "
             yield Statement(whole, ruled.overall, ".")
         return
-    if missing := [sheet.datasets[name] for name in ruled.rulings if name not in ruled.gains]:
+    if missing := [matrix.datasets[name] for name in ruled.rulings if name not in ruled.gains]:
         why = f"on {', '.join(missing)}"
     elif ruled.trend:
         why = f"Kendall's τ = {ruled.trend[0]:z.2f}, p = {ruled.trend[1]:.3f}"
     elif claim.largest_on:
-        why = f"the gain there is {_gain(sheet, ruled, claim.largest_on)}"
+        why = f"the gain there is {_gain(matrix, ruled, claim.largest_on)}"
         if ruled.larger_on:
-            why += f", and larger on {', '.join(sheet.datasets[x] for x in ruled.larger_on)}"
+            why += f", and larger on {', '.join(matrix.datasets[x] for x in ruled.larger_on)}"
     yield Statement("Ruling: ", ruled.overall, f" ({why}).")
 
 
-def _by_dataset(sheet: Sheet, ruled: RuledClaim) -> Iterator[Statement]:
+def _by_dataset(matrix: ScoreMatrix, ruled: RuledClaim) -> Iterator[Statement]:
     for outcome in OUTCOMES:
         datasets: dict[str, list[str]] = {}
         for name, each in ruled.rulings.items():
             if each.outcome == outcome:
                 won = _won(each.bouts)
-                label = f"{sheet.datasets[name]} [{won}]" if won else sheet.datasets[name]
-                datasets.setdefault(_reasons(sheet, ruled.claim, each), []).append(label)
+                label = f"{matrix.datasets[name]} [{won}]" if won else matrix.datasets[name]
+                datasets.setdefault(_reasons(matrix, ruled.claim, each), []).append(label)
         where = [", ".join(names) + (f" ({why})" if why else "") for why, names in datasets.items()]
         if where:
             yield Statement("", outcome, f" on {'; '.join(where)}.")
@@ -164,12 +164,12 @@ def _won(bouts: Sequence[Bout]) -> str:
     return f"{hardest.won}/{hardest.folds}"
 
 
-def _reasons(sheet: Sheet, claim: Claim, ruling: Ruling) -> str:
+def _reasons(matrix: ScoreMatrix, claim: Claim, ruling: Ruling) -> str:
     """Of the bouts that stand in the claim's way, or that `compare` would word otherwise."""
     rivals: dict[str, list[str]] = {}
     bouts = [bout for bout in ruling.bouts if bout.fails_alone or ruling.outcome != "fails"]
     for bout in sorted(bouts, key=lambda bout: OUTCOMES.index(bout.outcome)):
-        if reason := _reason(sheet, claim, bout):
+        if reason := _reason(matrix, claim, bout):
             rivals.setdefault(reason, []).append(bout.rival)
     obstacles = {bout.obstacle for bout in ruling.bouts}
     if len(ruling.bouts) == 1 or (len(obstacles) == 1 and None not in obstacles):
@@ -177,11 +177,11 @@ def _reasons(sheet: Sheet, claim: Claim, ruling: Ruling) -> str:
     return "; ".join(f"{', '.join(names)}: {reason}" for reason, names in rivals.items())
 
 
-def _reason(sheet: Sheet, claim: Claim, bout: Bout) -> str:
+def _reason(matrix: ScoreMatrix, claim: Claim, bout: Bout) -> str:
     if bout.obstacle:
         return bout.obstacle.reason
     assert bout.test is not None
-    side, outcome, metric = bout.test.outcome_alone, bout.outcome, sheet.measure
+    side, outcome, metric = bout.test.outcome_alone, bout.outcome, matrix.measure
     if outcome == "undecided" and bout.fails_alone:
         return f"{side}, but not after Holm's adjustment"
     if claim.beats:
@@ -195,9 +195,9 @@ def _reason(sheet: Sheet, claim: Claim, bout: Bout) -> str:
     return f"{side}, {extent} {floor}"
 
 
-def _evidence(sheet: Sheet, claim: Claim, bout: Bout) -> list[Entry]:
+def _evidence(matrix: ScoreMatrix, claim: Claim, bout: Bout) -> list[Entry]:
     gap = _interval(bout.test.gap) if bout.test else ""
-    why = (Entry(_reason(sheet, claim, bout), tone="muted"),)
+    why = (Entry(_reason(matrix, claim, bout), tone="muted"),)
     outcome = Entry(bout.outcome, tone=_TONES[bout.outcome], below=why)
     return [Entry(bout.rival), Entry(gap), Entry(_won([bout])), outcome]
 
@@ -206,8 +206,8 @@ def _interval(gap: Estimate) -> str:
     return gap.text("interval", decimals_for(gap.width("interval") or gap.mean, 2))
 
 
-def _gain(sheet: Sheet, ruled: RuledGains, dataset: str) -> str:
+def _gain(matrix: ScoreMatrix, ruled: RuledGains, dataset: str) -> str:
     if dataset not in ruled.gains:
         return ruled.rulings[dataset].outcome
     gain = ruled.gains[dataset].mean
-    return f"{gain:z.1%}" if sheet.measure.relative else f"{gain:z.2f}"
+    return f"{gain:z.1%}" if matrix.measure.relative else f"{gain:z.2f}"

@@ -4,29 +4,31 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
-from regbench.analysis.matrix import Sheet
+from regbench.analysis.matrix import ScoreMatrix
 from regbench.report.table import Band, Entry, Section, Table
 from regbench.report.tables.scores import ScoreTable
 from regbench.scoring.metrics import Metric
 
 
-def combinable(sheets: Sequence[Sheet]) -> list[list[Sheet]]:
+def combinable(matrices: Sequence[ScoreMatrix]) -> list[list[ScoreMatrix]]:
     """Gathers the sheets that differ in nothing but their metric."""
-    gathered: list[list[Sheet]] = []
-    for sheet in sheets:
+    gathered: list[list[ScoreMatrix]] = []
+    for matrix in matrices:
         for others in gathered:
-            if _frame(others[0]) == _frame(sheet) and all(x.metric != sheet.metric for x in others):
-                others.append(sheet)
+            if _frame(others[0]) == _frame(matrix) and all(
+                x.metric != matrix.metric for x in others
+            ):
+                others.append(matrix)
                 break
         else:
-            gathered.append([sheet])
+            gathered.append([matrix])
     return gathered
 
 
 def combined(parts: Sequence[ScoreTable]) -> Table:
     """Each part must have been given the sheets of all, as `together`."""
     tables = [part.table().as_printed() for part in parts]
-    metrics, first = [part.sheet.measure for part in parts], tables[0]
+    metrics, first = [part.matrix.measure for part in parts], tables[0]
     titles = [f"{metric.label} {_arrow(metric)}" for metric in metrics]
     header = _joined([table.header for table in tables])
     bands = [Band(title, len(first.header) - 1) for title in titles]
@@ -48,11 +50,11 @@ def combined(parts: Sequence[ScoreTable]) -> Table:
     )
 
 
-def _frame(sheet: Sheet) -> object:
-    style = sheet.style
-    rows = [(line.label, line.group, line.row) for line in sheet.lines]
+def _frame(matrix: ScoreMatrix) -> object:
+    style = matrix.style
+    rows = [(row.label, row.group, row.paper_row) for row in matrix.rows]
     look = (style.spread, style.models_in, style.emphasis, style.show)
-    return sheet.protocol.name, list(sheet.datasets), rows, look
+    return matrix.protocol.name, list(matrix.datasets), rows, look
 
 
 def _arrow(metric: Metric) -> str:

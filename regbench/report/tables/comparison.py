@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
-from regbench.analysis.cell_score import Reading
+from regbench.analysis.cell_score import CellScore
 from regbench.analysis.comparison import PairedTest, paired_tests, why_untested
-from regbench.analysis.matrix import Line, Sheet
+from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.analysis.ranking import Ranking
 from regbench.analysis.rulings import obstacle_to
 from regbench.report.commands import Commands
@@ -25,49 +25,49 @@ class Duel:
     """Two models on one dataset."""
 
     dataset: str
-    first: Line
-    second: Line
+    first: ScoreRow
+    second: ScoreRow
 
     @property
-    def readings(self) -> tuple[Reading, Reading]:
-        return self.first.readings[self.dataset], self.second.readings[self.dataset]
+    def scores(self) -> tuple[CellScore, CellScore]:
+        return self.first.scores[self.dataset], self.second.scores[self.dataset]
 
     @property
     def folds(self) -> list[int]:
-        first, second = self.readings
+        first, second = self.scores
         return sorted(first.values.keys() & second.values.keys())
 
     @property
     def means(self) -> list[float]:
         """Over the shared folds; empty unless both have a figure on some."""
         folds = self.folds
-        if not (folds and all(side.has_figure for side in self.readings)):
+        if not (folds and all(side.has_figure for side in self.scores)):
             return []
-        return [sum(side.values[fold] for fold in folds) / len(folds) for side in self.readings]
+        return [sum(side.values[fold] for fold in folds) / len(folds) for side in self.scores]
 
     @property
     def obstacle(self) -> str | None:
-        return why_untested(*self.readings)
+        return why_untested(*self.scores)
 
 
 @dataclass(frozen=True)
 class Comparison:
-    sheet: Sheet
+    matrix: ScoreMatrix
     commands: Commands
     all_pairs: bool = False
     """Otherwise the first model meets each of the others."""
 
     @cached_property
     def tests(self) -> list[tuple[Duel, PairedTest | None]]:
-        lines = self.sheet.lines
-        pairs = combinations(lines, 2) if self.all_pairs else ((lines[0], x) for x in lines[1:])
+        rows = self.matrix.rows
+        pairs = combinations(rows, 2) if self.all_pairs else ((rows[0], x) for x in rows[1:])
         duels = [
             Duel(dataset, first, second)
             for first, second in pairs
-            for dataset in self.sheet.datasets
-            if dataset in first.readings and dataset in second.readings
+            for dataset in self.matrix.datasets
+            if dataset in first.scores and dataset in second.scores
         ]
-        tests = iter(paired_tests([duel.readings for duel in duels if not duel.obstacle]))
+        tests = iter(paired_tests([duel.scores for duel in duels if not duel.obstacle]))
         return [(duel, None if duel.obstacle else next(tests)) for duel in duels]
 
     @cached_property
@@ -75,8 +75,8 @@ class Comparison:
         """None unless every model has a full result on two datasets or more."""
         datasets = self._ranked_datasets
         scores = {
-            self._rank_label(line): [line.readings[dataset].loss for dataset in datasets]
-            for line in self._ranked_lines
+            self._rank_label(row): [row.scores[dataset].loss for dataset in datasets]
+            for row in self._ranked_lines
         }
         return Ranking.of(scores) if len(datasets) > 1 else None
 
@@ -89,13 +89,13 @@ class Comparison:
         return [
             {
                 "dataset": duel.dataset,
-                "metric": self.sheet.metric,
+                "metric": self.matrix.metric,
                 "first": duel.first.label,
                 "second": duel.second.label,
-                "first_budget": duel.readings[0].budget,
-                "second_budget": duel.readings[1].budget,
-                "first_source": duel.readings[0].source,
-                "second_source": duel.readings[1].source,
+                "first_budget": duel.scores[0].budget,
+                "second_budget": duel.scores[1].budget,
+                "first_source": duel.scores[0].source,
+                "second_source": duel.scores[1].source,
                 "folds": len(duel.folds),
                 "first_mean": duel.means[0] if duel.means else None,
                 "second_mean": duel.means[1] if duel.means else None,
@@ -114,37 +114,37 @@ class Comparison:
 
     def _gap(self, test: PairedTest) -> Estimate:
         """A minus B. Where the best value is a target, of their distances from it."""
-        if self.sheet.measure.best == "higher":
+        if self.matrix.measure.best == "higher":
             return replace(test.gap, mean=-test.gap.mean)
         return test.gap
 
     @cached_property
-    def _ranked_lines(self) -> list[Line]:
-        return [line for line in self.sheet.lines if not self.sheet.sits_out(line)]
+    def _ranked_lines(self) -> list[ScoreRow]:
+        return [row for row in self.matrix.rows if not self.matrix.sits_out(row)]
 
     @cached_property
     def _ranked_datasets(self) -> list[str]:
-        lines = self._ranked_lines
+        rows = self._ranked_lines
         return [
             dataset
-            for dataset in self.sheet.datasets
-            if all(dataset in line.readings and not line.readings[dataset].flaw for line in lines)
+            for dataset in self.matrix.datasets
+            if all(dataset in row.scores and not row.scores[dataset].flaw for row in rows)
         ]
 
-    def _rank_label(self, line: Line) -> str:
-        readings = [each for name, each in line.readings.items() if name in self._ranked_datasets]
-        marks = "".join(footnotes.marks(reading, self.sheet) for reading in readings)
-        return line.label + "".join(dict.fromkeys(marks))
+    def _rank_label(self, row: ScoreRow) -> str:
+        scores = [each for name, each in row.scores.items() if name in self._ranked_datasets]
+        marks = "".join(footnotes.marks(score, self.matrix) for score in scores)
+        return row.label + "".join(dict.fromkeys(marks))
 
     def _tests_table(self) -> Table:
         sections: dict[str, list[list[Entry]]] = {}
         for duel, test in self.tests:
             title = f"A: {duel.first.label}; B: {duel.second.label}"
             sections.setdefault(title, []).append(self._row(duel, test))
-        metric = self.sheet.measure
-        scope = f"{metric.caption}, fold by fold, over {captions.folds_and_seeds(self.sheet)}"
-        opening = f"Paired t tests of {scope}" if self.sheet.protocol.test else f"Test {scope}"
-        caption = ". ".join(filter(None, [opening, captions.tuning(self.sheet), metric.direction]))
+        metric = self.matrix.measure
+        scope = f"{metric.caption}, fold by fold, over {captions.folds_and_seeds(self.matrix)}"
+        opening = f"Paired t tests of {scope}" if self.matrix.protocol.test else f"Test {scope}"
+        caption = ". ".join(filter(None, [opening, captions.tuning(self.matrix), metric.direction]))
         gap = (
             "A − B"
             if isinstance(metric.best, str)
@@ -160,13 +160,13 @@ class Comparison:
             notes=[
                 self._method(),
                 *self._beside_claims(),
-                *footnotes.on_marks(self.sheet, self.commands),
+                *footnotes.on_marks(self.matrix, self.commands),
             ],
-            name=f"tests {self.sheet.metric}",
+            name=f"tests {self.matrix.metric}",
         )
 
     def _method(self) -> str:
-        protocol = self.sheet.protocol
+        protocol = self.matrix.protocol
         if protocol.test is None:
             return f"{protocol.name} has no paired test: its folds are no sample of one population."
         family = counted(sum(test is not None for _, test in self.tests), "test")
@@ -183,21 +183,21 @@ class Comparison:
                 "Alone: without the adjustment. A paper's claim to win is ruled on that way, so "
                 "its table may say that it holds."
             )
-        if any(obstacle_to(*duel.readings) for duel, _ in tested):
+        if any(obstacle_to(*duel.scores) for duel, _ in tested):
             yield "A result that is not run in full is tested here, but decides no paper's claim."
 
     def _row(self, duel: Duel, test: PairedTest | None) -> list[Entry]:
-        name = Entry(self.sheet.datasets[duel.dataset])
+        name = Entry(self.matrix.datasets[duel.dataset])
         if not duel.means:
-            states = [Entry("" if r.has_figure else r.verdict, tone="muted") for r in duel.readings]
+            states = [Entry("" if r.has_figure else r.verdict, tone="muted") for r in duel.scores]
             why = "too few folds" if duel.obstacle == "too few folds" else "not tested"
             return [name, *states, Entry(), Entry(), Entry(), Entry(why, tone="muted")]
-        decimals = decimals_of(self.sheet.measure, min(duel.means))
+        decimals = decimals_of(self.matrix.measure, min(duel.means))
         means = [
-            Entry(f"{mean:.{decimals}f}", footnotes.marks(reading, self.sheet))
-            for mean, reading in zip(duel.means, duel.readings, strict=True)
+            Entry(f"{mean:.{decimals}f}", footnotes.marks(score, self.matrix))
+            for mean, score in zip(duel.means, duel.scores, strict=True)
         ]
-        caveats = footnotes.caveats(duel.readings)
+        caveats = footnotes.caveats(duel.scores)
         below = (Entry(caveats, tone="caution"),) if caveats else ()
         if test is None:
             return [
@@ -222,11 +222,11 @@ class Comparison:
                 0, f"Friedman's test that all models rank alike: p {_p(ranking.p_value, '= ')}."
             )
         ranked = self._ranked_datasets
-        if others := [label for name, label in self.sheet.datasets.items() if name not in ranked]:
+        if others := [label for name, label in self.matrix.datasets.items() if name not in ranked]:
             notes.append(
                 f"Left out, for want of a full result of every model: {', '.join(others)}."
             )
-        notes += not_ranked(line.label for line in self.sheet.lines if self.sheet.sits_out(line))
+        notes += not_ranked(row.label for row in self.matrix.rows if self.matrix.sits_out(row))
         rows = [[model, f"{rank:.2f}"] for model, rank in ranking.mean_ranks.items()]
         caption = f"Mean ranks over {ranking.datasets} datasets. Rank 1 is the best."
         return Table.plain(caption, ["Model", "Mean rank"], rows, notes)

@@ -4,8 +4,8 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
-from regbench.analysis.cell_score import Reading
-from regbench.analysis.matrix import Line, Sheet, column
+from regbench.analysis.cell_score import CellScore
+from regbench.analysis.matrix import ScoreMatrix, ScoreRow, column
 from regbench.core.records import on_unlike_machines
 from regbench.papers.published import Published
 from regbench.papers.schema import Note
@@ -29,22 +29,22 @@ MEANINGS = {
 _ALL_SHIPPED = "Every score is from the reference results that ship with regbench."
 
 
-def marks(reading: Reading, sheet: Sheet) -> str:
+def marks(score: CellScore, matrix: ScoreMatrix) -> str:
     """Reference results are marked one by one only where the table mixes sources."""
-    shipped = reading.from_reference and not sheet.all_shipped
-    return marks_for_readers(reading) + (REFERENCE if shipped else "")
+    shipped = score.from_reference and not matrix.all_shipped
+    return marks_for_readers(score) + (REFERENCE if shipped else "")
 
 
-def marks_for_readers(reading: Reading) -> str:
-    applies = {REDUCED: reading.reduced, RACED: reading.raced, RESIDUALS: reading.from_residuals}
+def marks_for_readers(score: CellScore) -> str:
+    applies = {REDUCED: score.reduced, RACED: score.raced, RESIDUALS: score.from_residuals}
     return "".join(mark for mark in applies if applies[mark])
 
 
-def caveats(readings: Sequence[Reading]) -> str:
+def caveats(scores: Sequence[CellScore]) -> str:
     """What must be said right beside a figure from their shared folds: a mark is easily missed."""
-    first = readings[0]
-    shared = {fold: 0.0 for fold in first.values if all(fold in each.values for each in readings)}
-    words = ["smoke"] if any(reading.budget == "smoke" for reading in readings) else []
+    first = scores[0]
+    shared = {fold: 0.0 for fold in first.values if all(fold in each.values for each in scores)}
+    words = ["smoke"] if any(score.budget == "smoke" for score in scores) else []
     if len(shared) < first.needed:
         words.append(f"{len(shared)}/{first.needed} folds")
         if (test_sets := len(first.protocol.test_sets(shared))) < len(shared):
@@ -56,86 +56,86 @@ def sentence(note: Note) -> str:
     return f"{note.kind.capitalize()}: {note.evidence}"
 
 
-def on_marks(sheet: Sheet, commands: Commands) -> list[str]:
+def on_marks(matrix: ScoreMatrix, commands: Commands) -> list[str]:
     """The marks and words in use, and how to fill the cells that lack a full result."""
-    used = {mark for each in sheet.readings if each.has_figure for mark in marks(each, sheet)}
-    if any(line.added for line in sheet.lines):
+    used = {mark for each in matrix.scores if each.has_figure for mark in marks(each, matrix)}
+    if any(row.added for row in matrix.rows):
         used.add(ADDED)
     notes = [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
-    if sheet.all_shipped:
+    if matrix.all_shipped:
         notes.append(_ALL_SHIPPED)
-    flaws = {reading.flaw for reading in sheet.readings}
+    flaws = {score.flaw for score in matrix.scores}
     notes += [f"{word.capitalize()}: {why}" for word, why in ABSENT.items() if word in flaws]
-    return [*notes, *_on_data(sheet), *_on_processors(sheet), *_remedies(sheet, commands)]
+    return [*notes, *_on_data(matrix), *_on_processors(matrix), *_remedies(matrix, commands)]
 
 
-def for_readers(sheet: Sheet) -> list[str]:
+def for_readers(matrix: ScoreMatrix) -> list[str]:
     """Instead of `on_marks`, in a manuscript. `housekeeping` has what this leaves out."""
-    used = {mark for each in sheet.readings if each.has_figure for mark in marks_for_readers(each)}
+    used = {mark for each in matrix.scores if each.has_figure for mark in marks_for_readers(each)}
     notes = [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
-    flaws = {reading.flaw for reading in sheet.readings}
+    flaws = {score.flaw for score in matrix.scores}
     notes += [f"{word.capitalize()}: {why}" for word, why in MISSING.items() if word in flaws]
-    return [*notes, *_on_processors(sheet), *_shipped_rows(sheet)]
+    return [*notes, *_on_processors(matrix), *_shipped_rows(matrix)]
 
 
-def housekeeping(sheet: Sheet, commands: Commands) -> list[str]:
-    notes = [*_on_data(sheet), *_remedies(sheet, commands)]
-    if any(reading.flaw == "not stored" for reading in sheet.readings):
+def housekeeping(matrix: ScoreMatrix, commands: Commands) -> list[str]:
+    notes = [*_on_data(matrix), *_remedies(matrix, commands)]
+    if any(score.flaw == "not stored" for score in matrix.scores):
         notes.append(f"Not stored: {ABSENT['not stored']}")
     return notes
 
 
-def _shipped_rows(sheet: Sheet) -> Iterator[str]:
-    if sheet.all_shipped:
+def _shipped_rows(matrix: ScoreMatrix) -> Iterator[str]:
+    if matrix.all_shipped:
         yield _ALL_SHIPPED
         return
     names = []
-    for line in sheet.lines:
-        shown = {name: each for name, each in line.readings.items() if each.has_figure}
-        if shipped := [sheet.datasets[name] for name in shown if shown[name].from_reference]:
+    for row in matrix.rows:
+        shown = {name: each for name, each in row.scores.items() if each.has_figure}
+        if shipped := [matrix.datasets[name] for name in shown if shown[name].from_reference]:
             where = f" (on {', '.join(shipped)})" if len(shipped) < len(shown) else ""
-            names.append(line.label + where)
+            names.append(row.label + where)
     if names:
         yield f"{MEANINGS[REFERENCE].rstrip('.')}: {'; '.join(dict.fromkeys(names))}."
 
 
-def _on_data(sheet: Sheet) -> Iterator[str]:
+def _on_data(matrix: ScoreMatrix) -> Iterator[str]:
     """How a user's file was read, which results were read otherwise, and what was not seen."""
-    for dataset, label in sheet.datasets.items():
-        shown = (each.answer.origin for each in column(sheet.lines, dataset) if each.has_figure)
+    for dataset, label in matrix.datasets.items():
+        shown = (each.lookup.origin for each in column(matrix.rows, dataset) if each.has_figure)
         flags = list(reading_flags(next(shown, {})))
         if len(flags) > 2:  # More than its target, which is in its name.
             yield f"{label} is read with {shlex.join(flags)}."
-        for line in sheet.lines:
-            if dataset in line.readings and line.readings[dataset].flaw == "other data":
-                reason = line.readings[dataset].answer.reasons[0]
-                yield f"Other data: {line.label} on {label} is {reason}."
-    shown_answers = (x for each in sheet.readings if each.has_figure for x in each.answers)
-    if unseen := dict.fromkeys(name for each in shown_answers for name in each.unverified):
+        for row in matrix.rows:
+            if dataset in row.scores and row.scores[dataset].flaw == "other data":
+                reason = row.scores[dataset].lookup.reasons[0]
+                yield f"Other data: {row.label} on {label} is {reason}."
+    shown_lookups = (x for each in matrix.scores if each.has_figure for x in each.lookups)
+    if unseen := dict.fromkeys(name for each in shown_lookups for name in each.unverified):
         yield f"Not at hand, so that a change since the run would not show: {', '.join(unseen)}."
 
 
-def _on_processors(sheet: Sheet) -> Iterator[str]:
-    if sheet.measure.of_the_machine:
-        folds = [fold for each in sheet.readings if each.has_figure for fold in each.done]
+def _on_processors(matrix: ScoreMatrix) -> Iterator[str]:
+    if matrix.measure.of_the_machine:
+        folds = [fold for each in matrix.scores if each.has_figure for fold in each.done]
         if on_unlike_machines(folds):
             yield "These times come from different processors or devices, and are not comparable."
         if any(fold.on_gpu for fold in folds):
             yield "CPU seconds do not measure the cost of the folds that ran on a GPU."
 
 
-def _remedies(sheet: Sheet, commands: Commands) -> list[Remedy]:
+def _remedies(matrix: ScoreMatrix, commands: Commands) -> list[Remedy]:
     flaws: dict[str, list[str]] = {}
-    for line in sheet.lines:
-        if gaps := [each for each in line.readings.values() if each.flaw not in (None, *ABSENT)]:
-            command = commands.to_fill(sheet, line, gaps)
-            flaws.setdefault(command, []).extend(reading.verdict for reading in gaps)
+    for row in matrix.rows:
+        if gaps := [each for each in row.scores.values() if each.flaw not in (None, *ABSENT)]:
+            command = commands.to_fill(matrix, row, gaps)
+            flaws.setdefault(command, []).extend(score.verdict for score in gaps)
     return [Remedy(f"{_counts(found)}; to fill: {command}") for command, found in flaws.items()]
 
 
-def on_paper(sheet: Sheet, letters: Mapping[Note, str], evidence: bool = True) -> list[str]:
+def on_paper(matrix: ScoreMatrix, letters: Mapping[Note, str], evidence: bool = True) -> list[str]:
     """The verdicts, the notes on the paper's figures, and its claims."""
-    printed = [reading for reading in sheet.readings if reading.published]
+    printed = [score for score in matrix.scores if score.published]
     notes = [
         f"{heading}: {_counts(verdicts)}."
         for heading, raced in (("Verdicts", False), ("Verdicts on races", True))
@@ -143,10 +143,10 @@ def on_paper(sheet: Sheet, letters: Mapping[Note, str], evidence: bool = True) -
     ]
     if any(r.published and r.published.shown.decimals < r.published.best.decimals for r in printed):
         notes.append("Where another table prints more digits, the verdict uses those.")
-    notes += _other_spreads(sheet)
+    notes += _other_spreads(matrix)
     notes += _lettered(letters, evidence)
-    notes += _ranking_in_like_units(sheet)
-    return notes + claims.sentences(sheet)
+    notes += _ranking_in_like_units(matrix)
+    return notes + claims.sentences(matrix)
 
 
 def _lettered(letters: Mapping[Note, str], evidence: bool) -> list[str]:
@@ -161,26 +161,26 @@ def _counts(verdicts: Sequence[str]) -> str:
     return ", ".join(f"{count} {verdict}" for verdict, count in tally(verdicts).items())
 
 
-def _other_spreads(sheet: Sheet) -> Iterator[str]:
+def _other_spreads(matrix: ScoreMatrix) -> Iterator[str]:
     """Names the published figures whose ± is not what the caption says of the reruns."""
     for spread in ("sd", "se"):
         names = []
-        for line in sheet.lines:
-            kinds = {d: r.published.shown.spread for d, r in line.readings.items() if r.published}
-            others = [sheet.datasets[dataset] for dataset, kind in kinds.items() if kind != spread]
-            if spread != sheet.style.spread and spread in kinds.values():
-                names.append(line.label + (f" (except on {', '.join(others)})" if others else ""))
+        for row in matrix.rows:
+            kinds = {d: r.published.shown.spread for d, r in row.scores.items() if r.published}
+            others = [matrix.datasets[dataset] for dataset, kind in kinds.items() if kind != spread]
+            if spread != matrix.style.spread and spread in kinds.values():
+                names.append(row.label + (f" (except on {', '.join(others)})" if others else ""))
         if names:
             yield f"The published ± is {SPREADS[spread]} for {', '.join(names)}."
 
 
-def _ranking_in_like_units(sheet: Sheet) -> Iterator[str]:
+def _ranking_in_like_units(matrix: ScoreMatrix) -> Iterator[str]:
     """Where a whole row was printed in another unit: where it leads, before and after."""
-    for line in filter(_in_another_unit, sheet.lines):
+    for row in filter(_in_another_unit, matrix.rows):
         contested, as_printed, converted = 0, [], []
-        for dataset, label in sheet.datasets.items():
-            figure = _sound_figure(line, dataset)
-            others = (_sound_figure(other, dataset) for other in sheet.lines if other is not line)
+        for dataset, label in matrix.datasets.items():
+            figure = _sound_figure(row, dataset)
+            others = (_sound_figure(other, dataset) for other in matrix.rows if other is not row)
             if figure and (rivals := list(filter(None, others))):
                 contested += 1
                 if all(figure.printed.mean < rival.printed.mean for rival in rivals):
@@ -189,19 +189,19 @@ def _ranking_in_like_units(sheet: Sheet) -> Iterator[str]:
                     converted.append(label)
         if contested:
             yield (
-                f"Units and ranking: errata aside, the paper sets {line.label} against others on "
+                f"Units and ranking: errata aside, the paper sets {row.label} against others on "
                 f"{counted(contested, 'dataset')}. As printed, it has the lowest figure on "
                 f"{_some(as_printed)}. In like units, on {_some(converted)}."
             )
 
 
-def _in_another_unit(line: Line) -> bool:
-    figures = [reading.published for reading in line.readings.values()]
+def _in_another_unit(row: ScoreRow) -> bool:
+    figures = [score.published for score in row.scores.values()]
     return all(figure and any(note.unit for note in figure.notes) for figure in figures)
 
 
-def _sound_figure(line: Line, dataset: str) -> Published | None:
-    figure = line.readings[dataset].published if dataset in line.readings else None
+def _sound_figure(row: ScoreRow, dataset: str) -> Published | None:
+    figure = row.scores[dataset].published if dataset in row.scores else None
     return figure if figure and figure.excuse != "erratum" else None
 
 

@@ -93,7 +93,7 @@ class GateReport:
         root = ElementTree.Element("testsuites", counts)
         suite = ElementTree.SubElement(root, "testsuite", counts, name="regbench check")
         for judgement in self.judgements:
-            names = {"classname": judgement.reading.cell.dataset, "name": _title(judgement)}
+            names = {"classname": judgement.score.cell.dataset, "name": _title(judgement)}
             case = ElementTree.SubElement(
                 suite, "testcase", {k: printable(v) for k, v in names.items()}
             )
@@ -114,10 +114,10 @@ class GateReport:
     def records(self) -> list[Record]:
         return [
             {
-                "dataset": judgement.reading.cell.dataset,
-                "model": judgement.reading.cell.variant,
-                "output": judgement.reading.output,
-                "metric": judgement.reading.metric,
+                "dataset": judgement.score.cell.dataset,
+                "model": judgement.score.cell.variant,
+                "output": judgement.score.output,
+                "metric": judgement.score.metric,
                 "passed": judgement.passed,
                 "basis": judgement.basis,
                 "outcome": judgement.outcome,
@@ -151,7 +151,7 @@ class GateReport:
         return f"{text}; ours {ours}, expected {expected} from {source}, tolerance {tolerance}"
 
     def _command(self, judgement: Judgement) -> str:
-        return self.commands.to_rerun(judgement.reading)
+        return self.commands.to_rerun(judgement.score)
 
     def _table(self, caption: str, judgements: Sequence[Judgement]) -> Table:
         header = ["Cell", "Outcome", "Ours", "Expected", "Tolerance", "Against", "Note"]
@@ -170,18 +170,18 @@ def _status(judgement: Judgement) -> str:
 
 
 def _title(judgement: Judgement) -> str:
-    return f"{judgement.name}, {judgement.reading.measure.label}"
+    return f"{judgement.name}, {judgement.score.measure.label}"
 
 
 def _figures(judgement: Judgement) -> tuple[str, str, str]:
     """Ours, the expected value and the tolerance. An unusable result still shows its target."""
-    reading, margin = judgement.reading, judgement.margin
+    score, margin = judgement.score, judgement.margin
     if margin:
         expected, tolerance = margin.expected, margin.tolerance
-    elif judgement.basis == "unusable" and reading.published and not reading.published.excuse:
-        expected, tolerance = reading.published.best.mean, reading.published.tolerance
+    elif judgement.basis == "unusable" and score.published and not score.published.excuse:
+        expected, tolerance = score.published.best.mean, score.published.tolerance
     else:
         return "", "", ""
-    decimals = decimals_of(reading.measure, max(expected, tolerance))
+    decimals = decimals_of(score.measure, max(expected, tolerance))
     ours = f"{margin.ours:.{decimals}f}" if margin else "none"
     return ours, f"{expected:.{decimals}f}", f"{tolerance:.{decimals}f}"

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import isfinite
 
-from regbench.analysis.cell_score import Reading
+from regbench.analysis.cell_score import CellScore
 from regbench.core.cell import Cell
 from regbench.report.table import Entry, Table
 from regbench.report.tables import footnotes
 from regbench.report.wording import ABSENT, counted, decimals_for
-from regbench.results.lookup import Answer, Results
+from regbench.results.lookup import Lookup, Results
 from regbench.runner.plan import Job
 from regbench.runner.progress import duration
 from regbench.scoring.metrics import HEADLINE
@@ -47,32 +47,32 @@ def plan_table(plan: Sequence[Job]) -> Table:
     return Table.plain("Still to run", header, rows, [total])
 
 
-def outcome_table(answers: Sequence[Answer], folds: int | None) -> Table:
-    by_cell: dict[tuple[str, str], list[Answer]] = {}
-    for answer in answers:
-        by_cell.setdefault((answer.cell.variant, answer.cell.dataset), []).append(answer)
-    readings = [Reading(seeds, "rmse", folds=folds) for seeds in by_cell.values()]
-    rows = [row for reading in readings for row in _outcome_rows(reading)]
+def outcome_table(lookups: Sequence[Lookup], folds: int | None) -> Table:
+    by_cell: dict[tuple[str, str], list[Lookup]] = {}
+    for lookup in lookups:
+        by_cell.setdefault((lookup.cell.variant, lookup.cell.dataset), []).append(lookup)
+    scores = [CellScore(seeds, "rmse", folds=folds) for seeds in by_cell.values()]
+    rows = [row for score in scores for row in _outcome_rows(score)]
     marks = {mark for row in rows for entry in row for mark in entry.marks}
     words = {entry.text for row in rows for entry in row}
     notes = [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks]
     notes += [f"{word.capitalize()}: {why}" for word, why in ABSENT.items() if word in words]
-    caption = f"Mean ± standard error over {answers[0].cell.protocol} folds, in original units"
-    if seeds := readings[0].seeds[1:]:
+    caption = f"Mean ± standard error over {lookups[0].cell.protocol} folds, in original units"
+    if seeds := scores[0].seeds[1:]:
         caption += f", with {len(seeds) + 1} seeds averaged within each fold"
     return Table.plain(caption, ("Model", "Dataset", "Folds", "RMSE", "NLL", "CRPS"), rows, notes)
 
 
 def status_table(results: Results) -> Table:
     rows, notes = [], [str(fault) for fault in results.damaged()]
-    for answer in results.answers():
-        assert answer.experiment is not None
-        cell, folds = answer.cell, f"{len(answer.experiment.done)}/{answer.experiment.fold_count}"
-        state = Entry(answer.state, tone="good" if answer.state == "complete" else "caution")
+    for lookup in results.lookups():
+        assert lookup.cell_result is not None
+        cell, folds = lookup.cell, f"{len(lookup.cell_result.done)}/{lookup.cell_result.fold_count}"
+        state = Entry(lookup.state, tone="good" if lookup.state == "complete" else "caution")
         rows.append((_in_full(cell), cell.dataset, cell.protocol, cell.budget, folds, state))
-        if answer.reasons:
-            more = f" (and {len(answer.reasons) - 1} more)" if answer.reasons[1:] else ""
-            notes.append(f"{cell} is {answer.state}: {answer.reasons[0]}{more}.")
+        if lookup.reasons:
+            more = f" (and {len(lookup.reasons) - 1} more)" if lookup.reasons[1:] else ""
+            notes.append(f"{cell} is {lookup.state}: {lookup.reasons[0]}{more}.")
     header = ("Model", "Dataset", "Protocol", "Budget", "Folds", "State")
     empty = [] if rows or notes else ["Nothing is stored here yet."]
     return Table.plain(f"Results in {results.store.directory}", header, rows, notes + empty)
@@ -82,27 +82,27 @@ def _in_full(cell: Cell) -> str:
     return f"{cell.tuned_variant}, seed {cell.seed}" if cell.seed else cell.tuned_variant
 
 
-def _outcome_rows(reading: Reading) -> Iterator[list[Entry]]:
-    cell, done = reading.cell, len(reading.values)
-    marks = {"lean": footnotes.REDUCED, "smoke": _SMOKE}.get(reading.budget or "", "")
-    if reading.raced:
+def _outcome_rows(score: CellScore) -> Iterator[list[Entry]]:
+    cell, done = score.cell, len(score.values)
+    marks = {"lean": footnotes.REDUCED, "smoke": _SMOKE}.get(score.budget or "", "")
+    if score.raced:
         marks += footnotes.RACED
-    if reading.from_reference:
+    if score.from_reference:
         marks += footnotes.REFERENCE
-    count = f"{done}/{reading.needed}"
-    if reading.test_sets < done < reading.experiments[0].fold_count:
-        count += f", {counted(reading.test_sets, 'test set')}"
-    folds = Entry(count, tone="plain" if done == reading.needed else "bad")
-    for output in next((each.outputs for each in reading.experiments if each.outputs), ["main"]):
+    count = f"{done}/{score.needed}"
+    if score.test_sets < done < score.cell_results[0].fold_count:
+        count += f", {counted(score.test_sets, 'test set')}"
+    folds = Entry(count, tone="plain" if done == score.needed else "bad")
+    for output in next((each.outputs for each in score.cell_results if each.outputs), ["main"]):
         name = cell.variant if output == "main" else f"{cell.variant}, {output}"
-        figures = [_figure(replace(reading, metric=metric, output=output)) for metric in HEADLINE]
+        figures = [_figure(replace(score, metric=metric, output=output)) for metric in HEADLINE]
         yield [Entry(name, marks), Entry(cell.dataset), folds, *figures]
 
 
-def _figure(reading: Reading) -> Entry:
-    if not reading.has_figure:
-        return Entry(reading.verdict)
-    estimate = reading.protocol.estimate(reading.values)
+def _figure(score: CellScore) -> Entry:
+    if not score.has_figure:
+        return Entry(score.verdict)
+    estimate = score.protocol.estimate(score.values)
     size = max(abs(estimate.mean), estimate.error if isfinite(estimate.error) else 0)
-    marks = footnotes.RESIDUALS if reading.from_residuals else ""
+    marks = footnotes.RESIDUALS if score.from_residuals else ""
     return Entry(estimate.text("se", decimals_for(size, 4)), marks)

@@ -6,8 +6,8 @@ from functools import cached_property
 from statistics import multimode
 from string import ascii_lowercase
 
-from regbench.analysis.cell_score import Reading
-from regbench.analysis.matrix import Line, Sheet, column
+from regbench.analysis.cell_score import CellScore
+from regbench.analysis.matrix import ScoreMatrix, ScoreRow, column
 from regbench.core.errors import UsageError
 from regbench.papers.schema import Note
 from regbench.report.commands import Commands
@@ -24,7 +24,7 @@ from regbench.scoring.intervals import Estimate, Spread
 
 @dataclass(frozen=True)
 class ScoreTable:
-    sheet: Sheet
+    matrix: ScoreMatrix
     commands: Commands
     published: bool = True
     """Show the paper's figures, with verdicts, notes and claims. If not, it is for a manuscript."""
@@ -37,39 +37,39 @@ class ScoreTable:
     """The position of the row that the others are tested against."""
     own_labels: Collection[str] = ()
     """What the user called rows, which no proper name replaces."""
-    together: Sequence[Sheet] = ()
+    together: Sequence[ScoreMatrix] = ()
     """Every sheet of the combined table that this is a part of. They share marks and letters."""
 
     def __post_init__(self) -> None:
-        if self.corrected and self.sheet.protocol.overlap is None:
+        if self.corrected and self.matrix.protocol.overlap is None:
             raise UsageError(
-                f"No correction is known for the folds of {self.sheet.protocol.name}. "
+                f"No correction is known for the folds of {self.matrix.protocol.name}. "
                 "Leave --interval out."
             )
 
     def table(self) -> Table:
-        sheet = self._named(self.sheet)
+        matrix = self._named(self.matrix)
         rows: dict[str, list[list[Entry]]] = {}
-        for position, line in enumerate(sheet.lines):
-            rows.setdefault(line.group, []).append(self._row(position, line))
+        for position, row in enumerate(matrix.rows):
+            rows.setdefault(row.group, []).append(self._row(position, row))
         sections = [Section(group, each) for group, each in rows.items()]
         if (
             self._compared
-            and sheet.quoted
-            and any(x.figures for y in self._sheets for x in y.quoted)
+            and matrix.quoted
+            and any(x.figures for y in self._matrices for x in y.quoted)
         ):
-            sections.append(literature.section(sheet, self.ranked))
-        source = f"{sheet.paper.name} {sheet.table}" if sheet.paper else sheet.protocol.name
-        headings = ["Model", *sheet.datasets.values(), *(["Rank"] if self.ranked else [])]
+            sections.append(literature.section(matrix, self.ranked))
+        source = f"{matrix.paper.name} {matrix.table}" if matrix.paper else matrix.protocol.name
+        headings = ["Model", *matrix.datasets.values(), *(["Rank"] if self.ranked else [])]
         return Table(
             self._caption(),
             header=list(map(Entry, headings)),
             sections=sections,
-            notes=self._notes(sheet),
-            name=f"{source} {sheet.metric}",
+            notes=self._notes(matrix),
+            name=f"{source} {matrix.metric}",
             layers=("rerun", "published", "verdict") if self._compared else (),
             emphasis=self._emphasis.key,
-            flipped=sheet.style.models_in == "columns",
+            flipped=matrix.style.models_in == "columns",
         )
 
     def housekeeping(self) -> list[str]:
@@ -79,72 +79,72 @@ class ScoreTable:
     def records(self) -> list[Record]:
         """One for each cell, unrounded."""
         reruns: list[Record] = [
-            {**self._record(line, dataset, reading), **self._asked_for(position, dataset)}
-            for position, line in enumerate(self.sheet.lines)
-            for dataset, reading in line.readings.items()
+            {**self._record(row, dataset, score), **self._asked_for(position, dataset)}
+            for position, row in enumerate(self.matrix.rows)
+            for dataset, score in row.scores.items()
         ]
-        quoted = literature.records(self.sheet) if self.published and self.sheet.quoted else []
+        quoted = literature.records(self.matrix) if self.published and self.matrix.quoted else []
         return reruns + [{**dict.fromkeys(reruns[0]), **each} for each in quoted]
 
-    def estimate(self, reading: Reading) -> Estimate:
-        protocol, paper = reading.protocol, self.sheet.paper
+    def estimate(self, score: CellScore) -> Estimate:
+        protocol, paper = score.protocol, self.matrix.paper
         if self.corrected:
-            return protocol.corrected(reading.values)
-        return protocol.estimate(reading.values, paper.ddof if paper else 1)
+            return protocol.corrected(score.values)
+        return protocol.estimate(score.values, paper.ddof if paper else 1)
 
     @property
     def _spread(self) -> Spread:
-        return "interval" if self.corrected else self.sheet.style.spread
+        return "interval" if self.corrected else self.matrix.style.spread
 
     @cached_property
     def _emphasis(self) -> Emphasis:
-        return Emphasis(self.sheet, self.estimate)
+        return Emphasis(self.matrix, self.estimate)
 
     @cached_property
     def _standings(self) -> Standings:
-        return Standings(self._named(self.sheet))
+        return Standings(self._named(self.matrix))
 
     @cached_property
     def _versus(self) -> Versus | None:
-        return None if self.versus is None else Versus(self._named(self.sheet), self.versus)
+        return None if self.versus is None else Versus(self._named(self.matrix), self.versus)
 
     @cached_property
-    def _sheets(self) -> list[Sheet]:
-        return list(map(self._named, self.together or [self.sheet]))
+    def _matrices(self) -> list[ScoreMatrix]:
+        return list(map(self._named, self.together or [self.matrix]))
 
     @cached_property
-    def _whole(self) -> Sheet:
+    def _whole(self) -> ScoreMatrix:
         """With the readings of every metric that is printed beside this one."""
-        lines = [line for sheet in self._sheets for line in sheet.lines]
-        return replace(self._sheets[0], metric=self.sheet.metric, lines=lines)
+        rows = [row for matrix in self._matrices for row in matrix.rows]
+        return replace(self._matrices[0], metric=self.matrix.metric, rows=rows)
 
     @cached_property
     def _compared(self) -> bool:
-        return self.published and any(reading.published for reading in self._whole.readings)
+        return self.published and any(score.published for score in self._whole.scores)
 
     @cached_property
     def _letters(self) -> Mapping[Note, str]:
-        used = [n for r in self._whole.readings if r.published for n in r.published.notes]
+        used = [n for r in self._whole.scores if r.published for n in r.published.notes]
         notes = dict.fromkeys(used)
         return {note: ascii_lowercase[n % 26] * (n // 26 + 1) for n, note in enumerate(notes)}
 
-    def _named(self, sheet: Sheet) -> Sheet:
-        return replace(sheet, lines=[replace(x, label=self._name(x)) for x in sheet.lines])
+    def _named(self, matrix: ScoreMatrix) -> ScoreMatrix:
+        return replace(matrix, rows=[replace(x, label=self._name(x)) for x in matrix.rows])
 
-    def _name(self, line: Line) -> str:
-        without_output = line.label.rpartition(", ")[0]
-        if line.label in self.own_labels or without_output in self.own_labels:
-            return line.label
-        return proper_name(line)
+    def _name(self, row: ScoreRow) -> str:
+        without_output = row.label.rpartition(", ")[0]
+        if row.label in self.own_labels or without_output in self.own_labels:
+            return row.label
+        return proper_name(row)
 
     def _caption(self) -> str:
-        titles = dict.fromkeys(each.title.rstrip(".") for each in self._sheets if self.published)
-        parts = [*titles, *captions.of_scores(self._sheets, self.corrected)]
+        titles = dict.fromkeys(each.title.rstrip(".") for each in self._matrices if self.published)
+        parts = [*titles, *captions.of_scores(self._matrices, self.corrected)]
         if self._versus:
             parts.append(self._versus.caption)
         return ". ".join(filter(None, parts)) + "."
 
-    def _notes(self, sheet: Sheet) -> list[str]:
+    def _notes(self, matrix: ScoreMatrix) -> list[str]:
         notes = [self._standings.note] if self.ranked else []
         if self._versus:
             notes += self._versus.notes
@@ -152,65 +152,65 @@ class ScoreTable:
             return notes + footnotes.for_readers(self._whole)
         notes += footnotes.on_marks(self._whole, self.commands)
         if self._compared:
-            notes += footnotes.on_paper(sheet, self._letters, self.evidence)
-            notes += literature.notes(sheet)
+            notes += footnotes.on_paper(matrix, self._letters, self.evidence)
+            notes += literature.notes(matrix)
         return notes
 
-    def _row(self, position: int, line: Line) -> list[Entry]:
-        row = [Entry(line.label, footnotes.ADDED if line.added and self.published else "")]
-        for dataset in self.sheet.datasets:
-            entry = self._entry(line, dataset)
+    def _row(self, position: int, row: ScoreRow) -> list[Entry]:
+        entries = [Entry(row.label, footnotes.ADDED if row.added and self.published else "")]
+        for dataset in self.matrix.datasets:
+            entry = self._entry(row, dataset)
             mark = self._versus.mark((position, dataset)) if self._versus else ""
-            row.append(replace(entry, marks=mark + entry.marks))
+            entries.append(replace(entry, marks=mark + entry.marks))
         if self.ranked:
-            row.append(replace(self._standings.entry(position), below=self._blank_layers))
-        return row
+            entries.append(replace(self._standings.entry(position), below=self._blank_layers))
+        return entries
 
     @property
     def _blank_layers(self) -> tuple[Entry, ...]:
         return (Entry(), Entry()) if self._compared else ()
 
-    def _entry(self, line: Line, dataset: str) -> Entry:
-        if dataset not in line.readings:
+    def _entry(self, row: ScoreRow, dataset: str) -> Entry:
+        if dataset not in row.scores:
             return Entry("n/a", tone="muted", below=self._blank_layers)
-        reading = line.readings[dataset]
-        entry = self._rerun(line, dataset)
-        if (setting := self.sheet.style.show) and setting in reading.cell.settings:
-            entry = replace(entry, text=f"{setting}={reading.cell.settings[setting]} {entry.text}")
-        caveats = footnotes.caveats([reading]) if reading.has_figure else ""
+        score = row.scores[dataset]
+        entry = self._rerun(row, dataset)
+        if (setting := self.matrix.style.show) and setting in score.cell.settings:
+            entry = replace(entry, text=f"{setting}={score.cell.settings[setting]} {entry.text}")
+        caveats = footnotes.caveats([score]) if score.has_figure else ""
         if not self._compared:
             return replace(entry, below=(Entry(caveats, tone="caution"),) if caveats else ())
         printed = Entry()
-        if reading.published:
-            letters = ",".join(self._letters[note] for note in reading.published.notes)
-            printed = Entry(str(reading.published.shown), letters, tone="muted")
-        verdict = (caveats or reading.verdict) if reading.has_figure else ""
-        return replace(entry, below=(printed, Entry(verdict, tone=VERDICT_TONES[reading.verdict])))
+        if score.published:
+            letters = ",".join(self._letters[note] for note in score.published.notes)
+            printed = Entry(str(score.published.shown), letters, tone="muted")
+        verdict = (caveats or score.verdict) if score.has_figure else ""
+        return replace(entry, below=(printed, Entry(verdict, tone=VERDICT_TONES[score.verdict])))
 
-    def _rerun(self, line: Line, dataset: str) -> Entry:
-        reading = line.readings[dataset]
-        if not reading.has_figure:
-            return Entry(reading.verdict, tone=VERDICT_TONES[reading.verdict])
-        decimals = self._decimals(reading, dataset)
-        text = self.estimate(reading).text(self._spread, decimals)
-        marks = footnotes.marks_for_readers(reading)
+    def _rerun(self, row: ScoreRow, dataset: str) -> Entry:
+        score = row.scores[dataset]
+        if not score.has_figure:
+            return Entry(score.verdict, tone=VERDICT_TONES[score.verdict])
+        decimals = self._decimals(score, dataset)
+        text = self.estimate(score).text(self._spread, decimals)
+        marks = footnotes.marks_for_readers(score)
         if self.published:
-            marks = footnotes.marks(reading, self._whole)
+            marks = footnotes.marks(score, self._whole)
         return Entry(
             text,
             marks,
-            bold=self._emphasis.is_bold(line, dataset, decimals),
-            underline=self._emphasis.is_underlined(line, dataset, decimals),
+            bold=self._emphasis.is_bold(row, dataset, decimals),
+            underline=self._emphasis.is_underlined(row, dataset, decimals),
         )
 
-    def _decimals(self, reading: Reading, dataset: str) -> int:
+    def _decimals(self, score: CellScore, dataset: str) -> int:
         """The paper's, unless they would print the dataset's best score as next to nothing."""
-        readings, metric = column(self.sheet.lines, dataset), self.sheet.measure
-        figures = [other.published for other in readings if other.published]
-        smallest = min(other.mean for other in readings if other.has_figure)
-        if not figures or self.sheet.style.decimals == "own":
+        scores, metric = column(self.matrix.rows, dataset), self.matrix.measure
+        figures = [other.published for other in scores if other.published]
+        smallest = min(other.mean for other in scores if other.has_figure)
+        if not figures or self.matrix.style.decimals == "own":
             return decimals_of(metric, smallest)
-        own = [reading.published] if reading.published else figures
+        own = [score.published] if score.published else figures
         decimals = max(multimode(figure.shown.decimals for figure in own))
         if metric.relative and any(figure.coarse for figure in figures):
             return max(decimals, decimals_for(smallest, 2))
@@ -222,47 +222,47 @@ class ScoreTable:
         if self.ranked:
             fields["mean_rank"] = self._standings.mean_ranks.get(position)
         if self._versus:
-            fields["versus"] = self.sheet.lines[self._versus.position].label
+            fields["versus"] = self.matrix.rows[self._versus.position].label
             fields |= self._versus.record((position, dataset))
         return fields
 
-    def _record(self, line: Line, dataset: str, reading: Reading) -> Record:
-        sheet = self.sheet
-        estimate = self.estimate(reading) if reading.has_figure else None
+    def _record(self, row: ScoreRow, dataset: str, score: CellScore) -> Record:
+        matrix = self.matrix
+        estimate = self.estimate(score) if score.has_figure else None
         spread = estimate if estimate and estimate.folds > 1 else None
         record: dict[str, object] = {
-            "paper": sheet.paper and sheet.paper.name,
-            "table": sheet.table,
-            "group": line.group,
-            "label": line.label,
+            "paper": matrix.paper and matrix.paper.name,
+            "table": matrix.table,
+            "group": row.group,
+            "label": row.label,
             "dataset": dataset,
-            "model": reading.cell.variant,
-            "output": reading.output or next((next(iter(r.scores)) for r in reading.done), None),
-            "protocol": reading.cell.protocol,
-            "budget": reading.budget,
-            "source": reading.source,
-            "state": reading.flaw or "complete",
-            "folds": len(reading.values),
-            "metric": sheet.metric,
-            "from_residuals": reading.from_residuals,
+            "model": score.cell.variant,
+            "output": score.output or next((next(iter(r.scores)) for r in score.done), None),
+            "protocol": score.cell.protocol,
+            "budget": score.budget,
+            "source": score.source,
+            "state": score.flaw or "complete",
+            "folds": len(score.values),
+            "metric": matrix.metric,
+            "from_residuals": score.from_residuals,
             "mean": estimate and estimate.mean,
             "standard_error": spread and spread.error,
             "low": spread and spread.interval[0],
             "high": spread and spread.interval[1],
             "interval": "corrected" if self.corrected else "uncorrected",
         }
-        if self.published and sheet.paper:
-            figure = reading.published
+        if self.published and matrix.paper:
+            figure = score.published
             record |= {
                 "published": figure and figure.best.mean,
                 "published_standard_error": figure and figure.best.estimate.error,
                 "tolerance": figure and figure.tolerance,
-                "verdict": reading.verdict,
+                "verdict": score.verdict,
                 "notes": figure and " ".join(map(footnotes.sentence, figure.notes)),
             }
-        seeds = " ".join(map(str, reading.seeds))
+        seeds = " ".join(map(str, score.seeds))
         return record | {
-            "test_sets": reading.test_sets,
-            "search": reading.search,
+            "test_sets": score.test_sets,
+            "search": score.search,
             "seeds": seeds,
         }

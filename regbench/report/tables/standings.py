@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 
-from regbench.analysis.matrix import Line, Sheet
+from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.report.table import Entry
 from regbench.report.tables import footnotes
 from regbench.report.wording import counted, not_ranked
@@ -15,7 +15,7 @@ from regbench.report.wording import counted, not_ranked
 class Standings:
     """Every ranked row is ranked on the same datasets, so none gains by missing a hard one."""
 
-    sheet: Sheet
+    matrix: ScoreMatrix
 
     @cached_property
     def mean_ranks(self) -> dict[int, float]:
@@ -25,7 +25,7 @@ class Standings:
         if len(self._entered) < 2 or not self._datasets:
             return {}
         losses = [
-            [line.readings[name].loss for name in self._datasets] for line in self._entered.values()
+            [row.scores[name].loss for name in self._datasets] for row in self._entered.values()
         ]
         means = rankdata(losses, axis=0).mean(axis=1).tolist()
         return dict(zip(self._entered, means, strict=True))
@@ -33,8 +33,8 @@ class Standings:
     def entry(self, position: int) -> Entry:
         if position not in self.mean_ranks:
             return Entry("–", tone="muted")
-        readings = self.sheet.lines[position].readings
-        reduced = any(readings[name].reduced for name in self._datasets)
+        scores = self.matrix.rows[position].scores
+        reduced = any(scores[name].reduced for name in self._datasets)
         return Entry(f"{self.mean_ranks[position]:.2f}", footnotes.REDUCED if reduced else "")
 
     @property
@@ -42,33 +42,35 @@ class Standings:
         if not self.mean_ranks:
             return "No ranks: they take two rows or more, all with full results on one dataset."
         text = f"Rank: the mean over {counted(len(self._datasets), 'dataset')}; 1 is the best."
-        left_out = [x for name, x in self.sheet.datasets.items() if name not in self._datasets]
-        unranked = [x for n, x in enumerate(self.sheet.lines) if n not in self._entered]
-        left_out += [x.label for x in unranked if not self.sheet.sits_out(x)]
+        left_out = [x for name, x in self.matrix.datasets.items() if name not in self._datasets]
+        unranked = [x for n, x in enumerate(self.matrix.rows) if n not in self._entered]
+        left_out += [x.label for x in unranked if not self.matrix.sits_out(x)]
         if left_out:
             text += f" Left out, for want of full results: {'; '.join(left_out)}."
-        return " ".join([text, *not_ranked(x.label for x in unranked if self.sheet.sits_out(x))])
+        return " ".join([text, *not_ranked(x.label for x in unranked if self.matrix.sits_out(x))])
 
     @cached_property
-    def _entered(self) -> dict[int, Line]:
+    def _entered(self) -> dict[int, ScoreRow]:
         """A row with no full result at all would leave no dataset to rank the others on."""
-        lines = ((n, x) for n, x in enumerate(self.sheet.lines) if not self.sheet.sits_out(x))
-        return {n: line for n, line in lines if any(_full(line, name) for name in line.readings)}
+        rows = ((n, x) for n, x in enumerate(self.matrix.rows) if not self.matrix.sits_out(x))
+        return {n: row for n, row in rows if any(_full(row, name) for name in row.scores)}
 
     @cached_property
     def _datasets(self) -> list[str]:
-        lines = self._entered.values()
-        return [name for name in self.sheet.datasets if all(_full(line, name) for line in lines)]
+        rows = self._entered.values()
+        return [name for name in self.matrix.datasets if all(_full(row, name) for row in rows)]
 
 
-def best_first(sheets: Sequence[Sheet]) -> list[Sheet]:
+def best_first(matrices: Sequence[ScoreMatrix]) -> list[ScoreMatrix]:
     """Sheets with the same rows, sorted within each group by the first sheet's mean ranks."""
-    ranks, lines, groups = Standings(sheets[0]).mean_ranks, sheets[0].lines, list(sheets[0].groups)
-    order = sorted(
-        range(len(lines)), key=lambda n: (groups.index(lines[n].group), ranks.get(n, inf))
+    ranks, rows, groups = (
+        Standings(matrices[0]).mean_ranks,
+        matrices[0].rows,
+        list(matrices[0].groups),
     )
-    return [replace(sheet, lines=[sheet.lines[n] for n in order]) for sheet in sheets]
+    order = sorted(range(len(rows)), key=lambda n: (groups.index(rows[n].group), ranks.get(n, inf)))
+    return [replace(matrix, rows=[matrix.rows[n] for n in order]) for matrix in matrices]
 
 
-def _full(line: Line, dataset: str) -> bool:
-    return dataset in line.readings and not line.readings[dataset].flaw
+def _full(row: ScoreRow, dataset: str) -> bool:
+    return dataset in row.scores and not row.scores[dataset].flaw

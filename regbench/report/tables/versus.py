@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from regbench.analysis.comparison import PairedTest, paired_tests, why_untested
-from regbench.analysis.matrix import Line, Sheet
+from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.core.errors import UsageError
 from regbench.report.render.records import Record
 from regbench.report.wording import counted
@@ -18,14 +18,14 @@ Place = tuple[int, str]
 
 @dataclass(frozen=True)
 class Versus:
-    sheet: Sheet
+    matrix: ScoreMatrix
     position: int
     """Of the row that the others meet."""
 
     def __post_init__(self) -> None:
-        if self.sheet.protocol.test is None:
+        if self.matrix.protocol.test is None:
             raise UsageError(
-                f"{self.sheet.protocol.name} has no paired test: its folds are no sample of one "
+                f"{self.matrix.protocol.name} has no paired test: its folds are no sample of one "
                 "population. Leave --versus out."
             )
 
@@ -38,7 +38,7 @@ class Versus:
     def caption(self) -> str:
         return (
             f"{BETTER} and {WORSE}: significantly better and worse than {self._baseline.label} at "
-            f"{ALPHA:.0%}, by a {self.sheet.protocol.test}"
+            f"{ALPHA:.0%}, by a {self.matrix.protocol.test}"
         )
 
     @property
@@ -50,9 +50,9 @@ class Versus:
             notes.append(f"Holm's method adjusts p within a metric, over {family}.")
         untested: dict[str, list[str]] = {}
         for (position, dataset), obstacle in self._obstacles.items():
-            line = self.sheet.lines[position]
-            if obstacle and line.readings[dataset].has_figure:
-                untested.setdefault(self.sheet.datasets[dataset], []).append(line.label)
+            row = self.matrix.rows[position]
+            if obstacle and row.scores[dataset].has_figure:
+                untested.setdefault(self.matrix.datasets[dataset], []).append(row.label)
         if untested:
             places = (f"{', '.join(labels)} on {dataset}" for dataset, labels in untested.items())
             notes.append(f"Not tested, since a test takes two full results: {'; '.join(places)}.")
@@ -67,16 +67,16 @@ class Versus:
         }
 
     @property
-    def _baseline(self) -> Line:
-        return self.sheet.lines[self.position]
+    def _baseline(self) -> ScoreRow:
+        return self.matrix.rows[self.position]
 
     @cached_property
     def _obstacles(self) -> dict[Place, str | None]:
         """For each cell of the other rows: why it cannot be tested, or None."""
         obstacles: dict[Place, str | None] = {}
-        for position, line in enumerate(self.sheet.lines):
-            for dataset, ours in line.readings.items() if position != self.position else ():
-                if theirs := self._baseline.readings.get(dataset):
+        for position, row in enumerate(self.matrix.rows):
+            for dataset, ours in row.scores.items() if position != self.position else ():
+                if theirs := self._baseline.scores.get(dataset):
                     obstacle = ours.flaw or theirs.flaw or why_untested(ours, theirs)
                     obstacles[position, dataset] = obstacle
                 else:
@@ -87,7 +87,7 @@ class Versus:
     def _tests(self) -> dict[Place, PairedTest]:
         places = [place for place, obstacle in self._obstacles.items() if not obstacle]
         pairs = [
-            (self.sheet.lines[position].readings[dataset], self._baseline.readings[dataset])
+            (self.matrix.rows[position].scores[dataset], self._baseline.scores[dataset])
             for position, dataset in places
         ]
         return dict(zip(places, paired_tests(pairs), strict=True))

@@ -34,7 +34,7 @@ _FORK_SAFE = frozenset(
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 
 
-class Nursery:
+class ForkServer:
     """In a worker process that serves one user's model, and never runs that model's code itself."""
 
     def __init__(self, spec: ExternalSpec) -> None:

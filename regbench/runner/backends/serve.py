@@ -15,7 +15,7 @@ from regbench.core.dataset import Dataset
 from regbench.core.records import FoldResult
 from regbench.core.startup import collect_less_often
 from regbench.models.external import ExternalSpec
-from regbench.runner.backends.isolation import Nursery, die_with_parent, end_descendants
+from regbench.runner.backends.isolation import ForkServer, die_with_parent, end_descendants
 from regbench.runner.fold import run_fold, warm_up
 from regbench.runner.task import FoldTask
 
@@ -53,7 +53,7 @@ def serve() -> None:
 
 def _prepared(task: FoldTask) -> Callable[[FoldTask, Dataset], FoldResult]:
     if isinstance(task.spec, ExternalSpec):
-        return Nursery(task.spec).run
+        return ForkServer(task.spec).run
     warm_up(task)
     return run_fold
 

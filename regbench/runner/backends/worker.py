@@ -49,7 +49,7 @@ class Worker:
 
     def run(self, task: FoldTask, dataset: Dataset, timeout: float | None = None) -> FoldResult:
         """A crash or a timeout comes back as a failed fold."""
-        process = self._started(task.spec.name if task.spec.own else None)
+        process = self._started(task.spec.name if task.spec.is_external else None)
         try:
             process.send(task, dataset)
             process.receive(timeout and timeout + _SECONDS_TO_WARM_UP)
@@ -64,7 +64,7 @@ class Worker:
         else:
             # After some CUDA errors, every later call in the process fails too.
             spoilt = result.error and task.runtime.get("device", "cpu") != "cpu"
-            if spoilt or (task.spec.own and not isolation.FORKS):
+            if spoilt or (task.spec.is_external and not isolation.FORKS):
                 self.close()
             return result
         self.close()

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from regbench.analysis.alignment import aligned
-from regbench.analysis.cell_score import Reading
-from regbench.analysis.matrix import Line
+from regbench.analysis.cell_score import CellScore
+from regbench.analysis.matrix import ScoreRow
 from regbench.core.errors import UsageError
 from regbench.core.records import LEVELS
 from regbench.papers import load_paper, paper_names
 from regbench.report.figures.calibration import METRIC, calibration
-from regbench.report.figures.plot_data import Lineup, Series, looks_of
+from regbench.report.figures.plot_data import PlotData, Series, looks_of
 from regbench.report.names import proper_name
 from regbench.report.table import Entry, Section, Table, printable
 from regbench.report.tables.footnotes import caveats
@@ -31,24 +31,24 @@ def run(setup: Setup) -> Findings:
             "spread of its validation residuals. †: a reduced budget."
         ],
     )
-    return Findings([table], {"curves": calibration(_lineup(panels)).figure})
+    return Findings([table], {"curves": calibration(_plot_data(panels)).figure})
 
 
-def _lineup(panels: dict[str, dict[str, Reading]]) -> Lineup:
+def _plot_data(panels: dict[str, dict[str, CellScore]]) -> PlotData:
     """An unfinished result is drawn too, and says so in the legend."""
-    lines, series = _lines(panels), []
-    for line, look in zip(lines, looks_of(lines), strict=True):
-        parts: dict[str, dict[str, Reading]] = {}
-        for title, reading in line.readings.items():
-            warning = f" ({caveats([reading])})" if reading.flaw else ""
-            parts.setdefault(printable(proper_name(line)) + warning, {})[title] = reading
-        series += [Series(name, look, readings) for name, readings in parts.items()]
-    return Lineup(METRICS[METRIC], {title: printable(title) for title in panels}, series)
+    rows, series = _lines(panels), []
+    for row, look in zip(rows, looks_of(rows), strict=True):
+        parts: dict[str, dict[str, CellScore]] = {}
+        for title, score in row.scores.items():
+            warning = f" ({caveats([score])})" if score.flaw else ""
+            parts.setdefault(printable(proper_name(row)) + warning, {})[title] = score
+        series += [Series(name, look, scores) for name, scores in parts.items()]
+    return PlotData(METRICS[METRIC], {title: printable(title) for title in panels}, series)
 
 
-def _lines(panels: dict[str, dict[str, Reading]]) -> list[Line]:
+def _lines(panels: dict[str, dict[str, CellScore]]) -> list[ScoreRow]:
     """A paper's recipe is one line, though its settings differ from dataset to dataset."""
-    cells = [reading.cell for rows in panels.values() for reading in rows.values()]
+    cells = [score.cell for rows in panels.values() for score in rows.values()]
     papers = [load_paper(name) for name in paper_names()]
     recipes = [
         cell
@@ -58,41 +58,41 @@ def _lines(panels: dict[str, dict[str, Reading]]) -> list[Line]:
         if cell.tuned_variant == paper.cell(cell.model, cell.dataset).tuned_variant
     ]
     set_up = {cell.model for cell in recipes if cell.settings or cell.grid}
-    named: dict[str, dict[str, Reading]] = {}
+    named: dict[str, dict[str, CellScore]] = {}
     for title, rows in panels.items():
-        for name, reading in rows.items():
-            if reading.cell.model in set_up and reading.cell in recipes:
-                name = f"{reading.cell.model} (paper's recipe)"
-            named.setdefault(name, {})[title] = reading
-    return [Line(name, "", readings) for name, readings in named.items()]
+        for name, score in rows.items():
+            if score.cell.model in set_up and score.cell in recipes:
+                name = f"{score.cell.model} (paper's recipe)"
+            named.setdefault(name, {})[title] = score
+    return [ScoreRow(name, "", scores) for name, scores in named.items()]
 
 
-def _row(label: str, reading: Reading) -> list[Entry]:
-    applies = {"r": reading.from_reference, "n": reading.from_residuals, "†": reading.reduced}
+def _row(label: str, score: CellScore) -> list[Entry]:
+    applies = {"r": score.from_reference, "n": score.from_residuals, "†": score.reduced}
     marks = "".join(mark for mark in applies if applies[mark])
-    levels = (replace(reading, metric=f"coverage_{level}") for level in LEVELS)
+    levels = (replace(score, metric=f"coverage_{level}") for level in LEVELS)
     shares = [f"{each.mean:.1%}" if each.has_figure else each.verdict for each in levels]
-    return [Entry(label, marks), *map(Entry, [str(len(reading.values)), *shares])]
+    return [Entry(label, marks), *map(Entry, [str(len(score.values)), *shares])]
 
 
-def _selected(setup: Setup) -> dict[str, dict[str, Reading]]:
+def _selected(setup: Setup) -> dict[str, dict[str, CellScore]]:
     """The results that `table` would show, by dataset and protocol, then by model."""
     results, models = setup.results, set(setup.models)
     shelves = results.shelf, Results(reference_directory()).shelf
-    stored = (experiment.cell for shelf in shelves for experiment in shelf.experiments())
+    stored = (cell_result.cell for shelf in shelves for cell_result in shelf.cell_results())
     cells = {(c.dataset, c.protocol, c.variant, c.search): c for c in stored}
-    columns: dict[str, list[Reading]] = {}
+    columns: dict[str, list[CellScore]] = {}
     for _, cell in sorted(cells.items()):
         named = not models or models & {cell.model, cell.variant}
         if named and cell.dataset in (setup.stored or [cell.dataset]):
             found = results.find(replace(cell, budget=setup.budget, seed=setup.seed))
-            reading = Reading([found], METRIC)
-            if found.state in ("complete", "partial") and (models or not reading.from_residuals):
-                columns.setdefault(f"{cell.dataset} ({cell.protocol})", []).append(reading)
+            score = CellScore([found], METRIC)
+            if found.state in ("complete", "partial") and (models or not score.from_residuals):
+                columns.setdefault(f"{cell.dataset} ({cell.protocol})", []).append(score)
     shown = {title: [x for x in aligned(each) if x.has_figure] for title, each in columns.items()}
-    readings = [reading for column in shown.values() for reading in column]
-    absent = sorted(models - {name for x in readings for name in (x.cell.model, x.cell.variant)})
-    if absent or not readings:
+    scores = [score for column in shown.values() for score in column]
+    absent = sorted(models - {name for x in scores for name in (x.cell.model, x.cell.variant)})
+    if absent or not scores:
         raise UsageError(
             f"No results of {', '.join(absent) or 'a probabilistic model'} are stored for these "
             "datasets, budget and seed. See `regbench status`, or make some with `regbench run`."

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from matplotlib.figure import Figure
 
 from regbench.core.cell import Cell
-from regbench.core.records import Experiment
+from regbench.core.records import CellResult
 from regbench.papers import load_paper
 from regbench.report.figures.style import PALETTE, panels, series, shared_legend, styled
 from regbench.report.table import Entry, Table, printable
@@ -15,7 +15,7 @@ from regbench.scoring.intervals import Estimate
 from regbench.studies.axes import count_ticks
 from regbench.studies.findings import Findings, TriedClaim, beside, layered
 from regbench.studies.setup import Setup
-from regbench.studies.stored import experiments
+from regbench.studies.stored import cell_results
 
 LADDER = (1, 2, 3, 4, 5, 8, 15, 24, 32)
 """The paper does not list the K that it tried. These take in all that it prints."""
@@ -44,7 +44,7 @@ class Contest:
 
 def run(setup: Setup) -> Findings:
     names = [source.name for source in setup.sources]
-    rivals = experiments(setup, [Cell(name, "nested-cv", "node-ga2m") for name in names])
+    rivals = cell_results(setup, [Cell(name, "nested-cv", "node-ga2m") for name in names])
     contests = {
         name: Contest(_rmse(each), reduced=each.cell.budget == "lean")
         for name, each in zip(names, rivals, strict=True)
@@ -53,13 +53,13 @@ def run(setup: Setup) -> Findings:
     for k in ladder:
         undecided = [name for name in names if contests[name].win is None]
         cells = [Cell(name, "nested-cv", "cgclr", {"k": k}) for name in undecided]
-        for name, each in zip(undecided, experiments(setup, cells), strict=True):
+        for name, each in zip(undecided, cell_results(setup, cells), strict=True):
             contests[name].by_k[k] = _rmse(each)
     return Findings([_table(contests, ladder)], {"rmse": _figure(contests)}, claims(contests))
 
 
-def _rmse(experiment: Experiment) -> Estimate:
-    return Estimate.of(experiment.values("rmse").values(), ddof=load_paper("cgclr").ddof)
+def _rmse(cell_result: CellResult) -> Estimate:
+    return Estimate.of(cell_result.values("rmse").values(), ddof=load_paper("cgclr").ddof)
 
 
 def _published(row: str, dataset: str) -> tuple[int | None, str]:
