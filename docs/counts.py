@@ -2,16 +2,15 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
+from regbench.analysis.ranking import Ranking
 from regbench.analysis.rulings import OUTCOMES
 from regbench.api.table import score_tables
 from regbench.papers import load_paper
 from regbench.report.names import proper_name
 from regbench.report.section import ReportSection
 from regbench.report.tables.footnotes import marks_for_readers
-from regbench.report.tables.standings import Standings, best_first
 from regbench.report.wording import VERDICT_TONES, decimals_for
 from regbench.request.options.commands import ReportOptions
 
@@ -49,17 +48,18 @@ def rulings(sections: list[ReportSection]) -> str:
 
 
 def leaders() -> str:
-    """The first rows of `table --paper uci --table 1a --rank`, among those with no cell to run."""
+    """The first rows of `table --paper uci --table 1a --rank`."""
     (table,) = score_tables(ReportOptions(paper="uci", table="1a"))
-    done = [x for x in table.matrix.lines if not any(each.flaw for each in x.readings.values())]
-    (matrix,) = best_first([replace(table.matrix, lines=done)])
+    matrix = table.matrix
+    ranks = Ranking.of(matrix).mean_ranks
     rows: list[list[object]] = []
-    for position, line in enumerate(matrix.lines[:LEADERS]):
+    for position, rank in list(ranks.items())[:LEADERS]:
+        row = matrix.rows[position]
         means = [
             f"{each.mean:.{decimals_for(each.mean, 3)}f}{marks_for_readers(each)}"
-            for each in line.readings.values()
+            for each in row.scores.values()
         ]
-        rows.append([proper_name(line), f"{Standings(matrix).mean_ranks[position]:.1f}", *means])
+        rows.append([proper_name(row), f"{rank:.1f}", *means])
     return markdown(["RMSE", "Rank", *matrix.datasets.values()], rows)
 
 

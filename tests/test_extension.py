@@ -43,7 +43,9 @@ METRIC = """
     Metric("hits", "Hits", "share of rows within 50", lambda f: np.mean(abs(f.point - f.y) < 50),
            best="higher"),
 """
-OPTION = '\n    flavour: str = option("plain", "A new option.")\n'
+OPTION = '\n    flavour: str = selecting("plain", "A new option.")\n'
+PROBE = '        open("flavours", "a").write(options.flavour + " ")\n'
+"""Shows what reaches the request."""
 
 
 @pytest.fixture
@@ -55,9 +57,11 @@ def extended(tmp_path):
     (package / "searches" / "first.py").write_text(SEARCH)
     for file, place, addition in (
         ("scoring/metrics.py", "_ENTRIES = (", METRIC),
-        ("request/options/cells.py", "    subject = Selecting.subject\n", OPTION),
+        ("request/options/cells.py", "    _: KW_ONLY\n", OPTION),
+        ("request/request.py", "        self.resolver = Resolver(results, options.data)\n", PROBE),
     ):
         source = (package / file).read_text(encoding="utf-8")
+        assert source.count(place) == 1
         (package / file).write_text(source.replace(place, place + addition), encoding="utf-8")
 
     def regbench(line):
@@ -68,7 +72,7 @@ def extended(tmp_path):
     return regbench
 
 
-def test_they_are_carried_from_run_to_table(extended):
+def test_they_are_carried_from_run_to_table(extended, tmp_path):
     cell = "--dataset diabetes --model cart --protocol thirds --search first --flavour mint"
     extended(f"run {cell} --jobs 1")
 
@@ -82,5 +86,6 @@ def test_they_are_carried_from_run_to_table(extended):
     assert f"{np.mean(hits):.4f}" in printed
     for words in "rows' thirds", "Only the first setting", "Higher is better":
         assert words in printed
+    assert (tmp_path / "flavours").read_text() == "mint mint "
     exported = pd.read_csv(io.StringIO(extended(f"export {cell}")))
     assert list(exported.hits) == pytest.approx(hits)

@@ -30,7 +30,7 @@ def oldest(requirement):
 
 @pytest.mark.parametrize("requirement", DECLARED, ids=lambda each: each.name)
 def test_each_range_has_a_lower_bound_and_admits_its_pin(requirement):
-    assert oldest(requirement)
+    assert [each.operator for each in requirement.specifier].count(">=") == 1
     assert PINS[requirement.name] in requirement.specifier
 
 

@@ -13,9 +13,9 @@ RESULTS = Path(__file__).parent.parent / "results"
 
 def test_every_reference_result_is_whole_and_current():
     reference = Results(RESULTS / "reference")
-    findings = reference.answers()
+    findings = reference.lookups
     assert findings
-    assert not reference.damaged()
+    assert not list(reference.store.damaged())
     assert {str(each.cell): each.state for each in findings if each.state != "complete"} == {}
     assert all(each.cell.budget != "smoke" and each.cell.seed == 0 for each in findings)
     assert sum(path.stat().st_size for path in reference.store.paths()) < 10_000_000

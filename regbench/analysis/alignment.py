@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from regbench.analysis.cell_score import CellScore
-from regbench.results.likeness import DATA_KEYS, difference, same_rows
+from regbench.results.likeness import difference, same_rows
 from regbench.results.lookup import UNUSABLE, Lookup
 
 
@@ -26,9 +26,8 @@ def _on(lookup: Lookup, anchor: Lookup) -> Lookup:
             return lookup
         reason = difference(lookup.origin, anchor.origin)
         lookup = replace(lookup, state="other data", reasons=(reason,))
-    own = {key: value for key, value in lookup.origin.items() if key not in DATA_KEYS}
-    data = {key: value for key, value in anchor.origin.items() if key in DATA_KEYS}
-    return replace(lookup, origin=own | data)
+    origin = lookup.origin.with_table_of(anchor.origin)
+    return replace(lookup, origin=replace(origin, splits=anchor.origin.splits))
 
 
 def _one_model(seeds: list[Lookup]) -> list[Lookup]:

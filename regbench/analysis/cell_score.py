@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Literal, cast
 
 from regbench.core.cell import RACE, Cell
+from regbench.core.origin import Origin
 from regbench.core.records import CellResult, FoldResult, Scores
 from regbench.models.specs import registered
 from regbench.papers.published import Published
@@ -57,7 +58,7 @@ class CellScore:
 
     @cached_property
     def protocol(self) -> Protocol:
-        origin = self.cell_results[0].origin if self.cell_results else {}
+        origin = self.cell_results[0].origin if self.cell_results else Origin()
         return find_protocol(self.cell.protocol).on(origin)
 
     @cached_property

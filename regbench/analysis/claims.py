@@ -7,8 +7,8 @@ from math import hypot
 from regbench.analysis.cell_score import CellScore
 from regbench.analysis.rulings import (
     OUTCOMES,
-    Bout,
     Outcome,
+    RivalTest,
     Ruling,
     adjusted_ruling,
     decided,
@@ -82,7 +82,7 @@ def _on_gains(
 ) -> RuledGains:
     gains = {}
     for name, each in rulings.items():
-        if gap := each.bouts[0].excess:
+        if gap := each.tests[0].excess:
             scale = rival[name].measure.scale(rival[name].mean) or 1.0
             gains[name] = Estimate(-gap.mean / scale, gap.error / scale, gap.folds)
     if hindrance := _hindrance(rulings):
@@ -90,9 +90,12 @@ def _on_gains(
     if claim.largest_on:
         others = (name for name in gains if name != claim.largest_on)
         largest = adjusted_ruling(
-            [Bout(name, excess=_apart(gains[name], gains[claim.largest_on])) for name in others]
+            [
+                RivalTest(name, excess=_apart(gains[name], gains[claim.largest_on]))
+                for name in others
+            ]
         )
-        larger = tuple(bout.rival for bout in largest.bouts if bout.outcome == "fails")
+        larger = tuple(test.rival for test in largest.tests if test.outcome == "fails")
         return RuledGains(claim, rulings, largest.outcome, gains, larger_on=larger)
     order = sorted(gains, key=claim.grows_with.__getitem__)
     tau, p = kendall([gains[name].mean for name in order])

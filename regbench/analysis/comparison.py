@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from regbench.analysis.cell_score import CellScore
@@ -12,57 +13,71 @@ Side = Literal["better", "worse", "undecided"]
 
 
 @dataclass(frozen=True)
-class PairedTest:
-    gap: Estimate
-    """The first result's loss minus the second's, with the protocol's standard error."""
-    p_value: float
-    adjusted: float
-    """By Holm's method, over the family that it was run in."""
-    won: int
-    """The folds on which the first has the lower loss."""
-    folds: int
+class PairedComparison:
+    """Two results on one dataset, compared on the folds that both have."""
+
+    first: CellScore
+    second: CellScore
+    adjusted: float = 1.0
+    """The p value by Holm's method, once `with_holm` has set it."""
+
+    @cached_property
+    def folds(self) -> list[int]:
+        return sorted(self.first.values.keys() & self.second.values.keys())
+
+    @property
+    def means(self) -> list[float]:
+        """The two means over the shared folds. Empty unless both have a figure on some."""
+        sides = self.first, self.second
+        if not (self.folds and all(side.has_figure for side in sides)):
+            return []
+        return [sum(side.values[fold] for fold in self.folds) / len(self.folds) for side in sides]
+
+    @cached_property
+    def why_untested(self) -> str | None:
+        """What rules out their protocol's paired test, if anything. Then `gap` does not exist."""
+        for score in (self.first, self.second):
+            if not score.has_figure:
+                return score.flaw
+        if self.first.protocol.test is None:
+            return "no paired test"
+        return "too few folds" if len(self.first.protocol.test_sets(self._gaps)) < 2 else None
+
+    @cached_property
+    def gap(self) -> Estimate:
+        """The first result's loss minus the second's, with the protocol's standard error."""
+        return self.first.protocol.difference(self._gaps)
+
+    @property
+    def p_value(self) -> float:
+        return p_value(self.gap)
+
+    @property
+    def won(self) -> int:
+        """The number of folds on which the first has the lower loss."""
+        return sum(each < 0 for each in self._gaps.values())
 
     @property
     def outcome(self) -> Side:
-        return self._at(self.adjusted)
+        return self._outcome_at(self.adjusted)
 
     @property
     def outcome_alone(self) -> Side:
-        """Had it been the only test."""
-        return self._at(self.p_value)
+        """The outcome if this were the only test."""
+        return self._outcome_at(self.p_value)
 
-    def _at(self, p: float) -> Side:
+    def _outcome_at(self, p: float) -> Side:
         if p >= ALPHA:
             return "undecided"
         return "better" if self.gap.mean < 0 else "worse"
 
-
-def loss_gaps(first: CellScore, second: CellScore) -> dict[int, float]:
-    """On the folds that both have. Below zero, the first is the better."""
-    shared = sorted(first.values.keys() & second.values.keys())
-    sides = ({fold: each.values[fold] for fold in shared} for each in (first, second))
-    return gaps(*map(first.measure.losses, sides)) if shared else {}
+    @cached_property
+    def _gaps(self) -> dict[int, float]:
+        sides = ({fold: x.values[fold] for fold in self.folds} for x in (self.first, self.second))
+        return gaps(*map(self.first.measure.losses, sides)) if self.folds else {}
 
 
-def why_untested(first: CellScore, second: CellScore) -> str | None:
-    """None if the two can be set against each other by their protocol's paired test."""
-    for score in (first, second):
-        if not score.has_figure:
-            return score.flaw
-    if first.protocol.test is None:
-        return "no paired test"
-    return "too few folds" if len(first.protocol.test_sets(loss_gaps(first, second))) < 2 else None
-
-
-def paired_test(first: CellScore, second: CellScore) -> PairedTest:
-    by_fold = loss_gaps(first, second)
-    gap = first.protocol.difference(by_fold)
-    won = sum(each < 0 for each in by_fold.values())
-    return PairedTest(gap, p_value(gap), p_value(gap), won, len(by_fold))
-
-
-def paired_tests(pairs: Sequence[tuple[CellScore, CellScore]], family: int = 0) -> list[PairedTest]:
-    """`family` counts the tests that were planned, where only some could be run."""
-    tests = [paired_test(*pair) for pair in pairs]
-    adjusted = holm([test.p_value for test in tests] + [1.0] * (family - len(pairs)))
-    return [replace(test, adjusted=p) for test, p in zip(tests, adjusted, strict=False)]
+def with_holm(family: Sequence[PairedComparison]) -> list[PairedComparison]:
+    """Adjust the p values of those comparisons that can be tested."""
+    adjusted = iter(holm([each.p_value for each in family if not each.why_untested]))
+    return [x if x.why_untested else replace(x, adjusted=next(adjusted)) for x in family]

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Literal
 
 from regbench.analysis.alignment import aligned
-from regbench.analysis.baseline import Baseline
+from regbench.analysis.baseline import counterpart
+from regbench.analysis.build import paper_score
 from regbench.analysis.cell_score import CellScore
-from regbench.analysis.rerun import Rerun
 from regbench.core.cell import Cell
 from regbench.papers.published import quantity
+from regbench.request.stored_request import StoredRequest
 from regbench.results.lookup import Lookup, Results
 from regbench.scoring.margins import Margin, regression
 from regbench.scoring.metrics import ABSENCES
@@ -38,9 +39,9 @@ class Judgement:
 
 
 @dataclass(frozen=True)
-class Gatekeeper:
-    results: Results
-    earlier: Baseline
+class Gate:
+    request: StoredRequest
+    earlier: Results
     regression_only: bool = False
     """Every result is set against `earlier`, which must then have it."""
     folds: int | None = None
@@ -48,17 +49,15 @@ class Gatekeeper:
     """For regressions. It never widens the margin around a published figure."""
     allow_better: bool = False
 
-    def judge_paper(
-        self, rerun: Rerun, places: Sequence[tuple[str, str, str]], metrics: Sequence[str] = ()
-    ) -> Iterator[Judgement]:
-        """Once for each experiment, however many of the tables print it."""
-        seen = set()
-        for table, row, dataset in places:
-            for metric in metrics or [rerun.paper.tables[table].metric]:
-                if (cell_result := (row, dataset, quantity(metric))) not in seen:
-                    seen.add(cell_result)
-                    score = rerun.score(table, row, dataset, metric)
-                    yield self._judge(f"{row} on {dataset}", score, rerun)
+    def judge_paper(self) -> Iterator[Judgement]:
+        """Judge each of the paper's results once, however many of its tables print it."""
+        request, seen = self.request, set()
+        for table, row, dataset in request.places():
+            for metric in request.metrics or [request.the_paper.tables[table].metric]:
+                if (result := (row, dataset, quantity(metric))) not in seen:
+                    seen.add(result)
+                    score = paper_score(request, table, row, dataset, metric)
+                    yield self._judge(f"{row} on {dataset}", score)
 
     def judge_cell(
         self, lookups: Sequence[Lookup], metrics: Sequence[str], output: str | None = None
@@ -75,14 +74,14 @@ class Gatekeeper:
         ]
         return judgements[:1] if all(j.basis == "unusable" for j in judgements) else judgements
 
-    def _judge(self, name: str, score: CellScore, rerun: Rerun | None = None) -> Judgement:
+    def _judge(self, name: str, score: CellScore) -> Judgement:
         if self.folds and self.folds < (score.needed or self.folds + 1):
             score = replace(score, folds=self.folds)
         (score,) = aligned([score])
         if score.flaw in ABSENCES and (self.regression_only or not score.published):
             return self._without_a_value(name, score)
         if score.flaw:
-            outcome, reason = self._fault(score, rerun)
+            outcome, reason = self._fault(score)
             return Judgement(name, score, "unusable", outcome, reason=reason)
         if unseen := [each for lookup in score.lookups for each in lookup.unverified]:
             reason = f"{unseen[0]} is not at hand, so the result may be stale; name it in the check"
@@ -124,10 +123,10 @@ class Gatekeeper:
         return Judgement(name, score, "not judged", score.verdict)
 
     def _earlier(self, score: CellScore) -> CellScore:
-        lookups = [self.earlier.counterpart(x) if x.cell_result else x for x in score.lookups]
+        lookups = [counterpart(x, self.earlier) if x.cell_result else x for x in score.lookups]
         return replace(score, lookups=lookups, folds=score.needed)
 
-    def _fault(self, score: CellScore, rerun: Rerun | None) -> tuple[str, str]:
+    def _fault(self, score: CellScore) -> tuple[str, str]:
         match score.flaw:
             case "stale" | "damaged" | "other data":
                 return score.flaw, "; ".join(score.lookup.reasons)
@@ -142,25 +141,25 @@ class Gatekeeper:
                 return "incomplete", f"{len(score.values)} of {score.needed} folds"
             case absence if absence in ABSENCES:
                 return absence, f"the paper prints its {score.measure.label}"
-        if near := self._near_misses(score, rerun):
+        if near := self._near_misses(score):
             return "other settings", f"found only {', '.join(map(_in_full, near))}"
         return "missing", "no result in this directory"
 
-    def _near_misses(self, score: CellScore, rerun: Rerun | None) -> list[Cell]:
+    def _near_misses(self, score: CellScore) -> list[Cell]:
         """The same model on the same dataset, unless it answers another of the paper's rows."""
-        cell = score.cell
+        cell, paper = score.cell, self.request.paper
         near = [c for c in self._stored_cells if (c.dataset, c.model) == (cell.dataset, cell.model)]
-        if not (near and rerun and score.paper_row):
+        if not (near and paper and score.paper_row):
             return near
-        places = rerun.paper.places(["all"], models=[rerun.paper.model_of(score.paper_row)])
+        places = paper.places(["all"], models=[paper.model_of(score.paper_row)])
         others = {(row, dataset) for _, row, dataset in places if row != score.paper_row}
-        found = (rerun.find(row, dataset).cell_result for row, dataset in others)
+        found = (self.request.results.find(self.request.paper_cell(*x)).cell_result for x in others)
         wanted = [cell_result.cell for cell_result in found if cell_result]
         return [other for other in near if other not in wanted]
 
     @cached_property
     def _stored_cells(self) -> list[Cell]:
-        return [cell_result.cell for cell_result in self.results.shelf.cell_results()]
+        return self.request.results.store.cells()
 
 
 def _in_full(cell: Cell) -> str:

@@ -1,42 +1,72 @@
-"""Models ranked over datasets, after Demšar (2006)."""
+"""Ranks models over datasets, after Demšar (2006). Every command and plot uses this ranking."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import inf, sqrt
 
 import numpy as np
 
+from regbench.analysis.matrix import ScoreMatrix, ScoreRow
+from regbench.core.arrays import Floats
 from regbench.scoring.paired import ALPHA
 
 
 @dataclass(frozen=True)
 class Ranking:
-    mean_ranks: Mapping[str, float]
-    """Best first. Rank 1 is the lowest score."""
-    datasets: int
-    p_value: float | None
-    """Friedman's, that all models rank alike. It takes three models."""
-    critical_difference: float
-    """Nemenyi's: mean ranks that are closer than this are not told apart."""
+    """Rows are known by their position in the matrix. Rank 1 is the best, and ties share ranks."""
+
+    losses: Mapping[int, Sequence[float]]
+    """The mean loss of each ranked row on each of `datasets`. Empty if too few can be ranked."""
+    datasets: Sequence[str]
+    unranked: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    """The other rows, each with the datasets on which it lacks a complete result."""
 
     @classmethod
-    def of(cls, scores: Mapping[str, Sequence[float]]) -> "Ranking":
-        """From each model's mean score on each dataset."""
+    def of(cls, matrix: ScoreMatrix) -> "Ranking":
+        """Rank the rows that are complete on every dataset that two rows are complete on.
+
+        A row that fails somewhere is left out, and the dataset stays: dropping it would flatter
+        that row. A result on a reduced budget is complete.
+        """
+        rows = matrix.rows
+        datasets = [n for n in matrix.datasets if sum(_complete(row, n) for row in rows) > 1]
+        losses, unranked = {}, {}
+        for position, row in enumerate(rows):
+            if lacking := [name for name in datasets if not _complete(row, name)]:
+                unranked[position] = lacking
+            else:
+                losses[position] = [row.scores[name].loss for name in datasets]
+        return cls(losses if datasets and len(losses) > 1 else {}, datasets, unranked)
+
+    @cached_property
+    def mean_ranks(self) -> dict[int, float]:
+        """The mean rank of each ranked row, best first."""
+        means = self._ranks.mean(axis=1).tolist() if self.losses else []
+        return dict(sorted(zip(self.losses, means, strict=True), key=lambda pair: pair[1]))
+
+    def wins(self, position: int) -> int:
+        """Count the datasets on which no other ranked row is better."""
+        best = np.min(list(self.losses.values()), axis=0)
+        return int(np.sum(self.losses[position] == best))
+
+    @cached_property
+    def p_value(self) -> float | None:
+        """Friedman's p value for all models ranking alike. The test needs three models."""
         from scipy import stats  # Takes a second, which `table` and `check` must not pay.
 
-        ranks = stats.rankdata(list(scores.values()), axis=0)
-        models, datasets = ranks.shape
-        p_value = None
-        if models > 2:
-            p_value = float(stats.friedmanchisquare(*ranks).pvalue) if np.ptp(ranks) else 1.0
+        if len(self.losses) < 3:
+            return None
+        return float(stats.friedmanchisquare(*self._ranks).pvalue) if np.ptp(self._ranks) else 1.0
+
+    @cached_property
+    def critical_difference(self) -> float:
+        """Nemenyi's test does not tell mean ranks apart that are closer than this."""
+        from scipy import stats
+
+        models, datasets = self._ranks.shape
         q = stats.studentized_range.ppf(1 - ALPHA, models, inf) / sqrt(2)
-        means = zip(scores, ranks.mean(axis=1).tolist(), strict=True)
-        return cls(
-            mean_ranks=dict(sorted(means, key=lambda pair: pair[1])),
-            datasets=datasets,
-            p_value=p_value,
-            critical_difference=float(q * sqrt(models * (models + 1) / (6 * datasets))),
-        )
+        return float(q * sqrt(models * (models + 1) / (6 * datasets)))
 
     @property
     def cliques(self) -> list[tuple[float, float]]:
@@ -48,3 +78,24 @@ class Ranking:
             if near and (not spans or near[-1] > spans[-1][1]):
                 spans.append((low, near[-1]))
         return spans
+
+    @cached_property
+    def _ranks(self) -> Floats:
+        losses = np.array(list(self.losses.values()))
+        better = (losses[None] < losses[:, None]).sum(axis=1)
+        tied = (losses[None] == losses[:, None]).sum(axis=1)
+        return np.asarray(better + (tied + 1) / 2)
+
+
+def best_first(matrices: Sequence[ScoreMatrix]) -> list[ScoreMatrix]:
+    """Sort matrices with the same rows by the first one's mean ranks, within each group."""
+    first = matrices[0]
+    ranks, groups = Ranking.of(first).mean_ranks, list(first.groups)
+    order = sorted(
+        range(len(first.rows)), key=lambda n: (groups.index(first.rows[n].group), ranks.get(n, inf))
+    )
+    return [replace(matrix, rows=[matrix.rows[n] for n in order]) for matrix in matrices]
+
+
+def _complete(row: ScoreRow, dataset: str) -> bool:
+    return dataset in row.scores and not row.scores[dataset].flaw

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from regbench.analysis.cell_score import CellScore
-from regbench.analysis.comparison import PairedTest, paired_test, why_untested
+from regbench.analysis.comparison import PairedComparison
 from regbench.papers.schema import Relation
 from regbench.scoring.intervals import Estimate
 from regbench.scoring.paired import ALPHA, holm, p_value
@@ -23,12 +23,12 @@ class Obstacle:
 
 
 @dataclass(frozen=True)
-class Bout:
+class RivalTest:
     """A claim against one of its rivals."""
 
     rival: str
-    test: PairedTest | None = None
-    """Of the plain difference, as `compare` has it. It may be there despite an obstacle."""
+    comparison: PairedComparison | None = None
+    """The test of the plain difference, as `compare` has it. An obstacle need not rule it out."""
     obstacle: Obstacle | None = None
     excess: Estimate | None = None
     """The gap, less the most that the claim allows: below zero if the claim is true."""
@@ -37,12 +37,12 @@ class Bout:
 
     @property
     def p_holds(self) -> float:
-        """Not adjusted: a claim must pass every one of its bouts, so chance gets only one try."""
+        """Not adjusted: a claim must pass every one of its tests, so chance gets only one try."""
         return p_value(self.excess) if self.excess and self.excess.mean < 0 else 1.0
 
     @property
     def p_fails(self) -> float:
-        """Adjusted, since one lost bout is enough."""
+        """Adjusted, since one lost test is enough."""
         return self.adjusted if self.excess and self.excess.mean > 0 else 1.0
 
     @property
@@ -59,20 +59,20 @@ class Bout:
 
 @dataclass(frozen=True)
 class Ruling:
-    bouts: Sequence[Bout]
+    tests: Sequence[RivalTest]
 
     @property
     def p_holds(self) -> float:
-        return max(bout.p_holds for bout in self.bouts)
+        return max(test.p_holds for test in self.tests)
 
     @property
     def p_fails(self) -> float:
-        return min(bout.p_fails for bout in self.bouts)
+        return min(test.p_fails for test in self.tests)
 
     @property
     def outcome(self) -> Outcome:
-        """That of the bout which most stands in the claim's way."""
-        outcomes = {bout.outcome for bout in self.bouts}
+        """The outcome of the test that most stands in the claim's way."""
+        outcomes = {test.outcome for test in self.tests}
         return next((each for each in OUTCOMES if each in outcomes - {"holds"}), "holds")
 
 
@@ -85,21 +85,22 @@ def decided(p_holds: float, p_fails: float) -> Outcome:
 def ruling(
     relation: Relation, subject: CellScore, rivals: Sequence[tuple[str, CellScore]]
 ) -> Ruling:
-    return adjusted_ruling([_bout(relation, subject, *rival) for rival in rivals])
+    return adjusted_ruling([_test_against(relation, subject, *rival) for rival in rivals])
 
 
-def adjusted_ruling(bouts: Sequence[Bout]) -> Ruling:
-    """A bout that could not be tested counts in the family all the same."""
-    adjusted = holm([p_value(bout.excess) if bout.excess else 1.0 for bout in bouts])
-    return Ruling([replace(bout, adjusted=p) for bout, p in zip(bouts, adjusted, strict=True)])
+def adjusted_ruling(tests: Sequence[RivalTest]) -> Ruling:
+    """Adjust for all the rivals, counting those that could not be tested."""
+    adjusted = holm([p_value(test.excess) if test.excess else 1.0 for test in tests])
+    return Ruling([replace(test, adjusted=p) for test, p in zip(tests, adjusted, strict=True)])
 
 
-def obstacle_to(first: CellScore, second: CellScore) -> Obstacle | None:
+def obstacle_to(pair: PairedComparison) -> Obstacle | None:
+    first, second = pair.first, pair.second
     for score in (first, second):
         if score.flaw:
             return Obstacle("not run in full" if score.pending else "untestable", score.flaw)
-    if reason := why_untested(first, second):
-        return Obstacle("untestable", reason)
+    if pair.why_untested:
+        return Obstacle("untestable", pair.why_untested)
     if first.other_search or second.other_search:
         return Obstacle("not run in full", "other search")
     if first.reduced or second.reduced:
@@ -107,13 +108,12 @@ def obstacle_to(first: CellScore, second: CellScore) -> Obstacle | None:
     return None
 
 
-def _bout(relation: Relation, subject: CellScore, name: str, rival: CellScore) -> Bout:
-    test = None if why_untested(subject, rival) else paired_test(subject, rival)
-    obstacle = obstacle_to(subject, rival)
-    if obstacle or test is None:
-        return Bout(name, test, obstacle)
-    gap = test.gap
+def _test_against(relation: Relation, subject: CellScore, name: str, rival: CellScore) -> RivalTest:
+    pair = PairedComparison(subject, rival)
+    if obstacle := obstacle_to(pair):
+        return RivalTest(name, None if pair.why_untested else pair, obstacle)
+    gap = pair.gap
     if relation == "ties":  # Of the two one-sided tests, that at the nearer bound decides.
         gap = replace(gap, mean=abs(gap.mean))
     allowed = rival.measure.floor(rival.mean) if relation in ("ties", "no_worse_than") else 0.0
-    return Bout(name, test, excess=gap.shifted(-allowed))
+    return RivalTest(name, pair, excess=gap.shifted(-allowed))

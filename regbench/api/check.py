@@ -4,38 +4,38 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from regbench.analysis.baseline import Baseline
 from regbench.analysis.cell_score import under_seeds
-from regbench.analysis.gate import Gatekeeper
+from regbench.analysis.gate import Gate
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
+from regbench.report.commands import Commands
 from regbench.report.tables.gate import GateReport
 from regbench.request.options.commands import CheckOptions
 from regbench.request.stored_request import StoredRequest
+from regbench.results.directories import reference_directory
 from regbench.results.lookup import Lookup, Results
-from regbench.results.shelf import reference_directory
 from regbench.scoring.metrics import HEADLINE
 
 
 @takes(CheckOptions)
 def check(options: CheckOptions) -> GateReport:
-    """Judge a results directory as `regbench check` does. The answer's `passed` is the verdict."""
+    """Judge a results directory as `regbench check` does. `passed` holds the verdict."""
     request, against = StoredRequest(replace(options, fallback=False)), options.against
     _check_options(request, options)
     shipped = against is None or against == "reference"
     earlier = reference_directory() if shipped else Path(against or "").expanduser()
     if not (shipped or earlier.is_dir()):
         raise UsageError(f"--against takes `reference` or a directory, and {against} is neither.")
-    gate = Gatekeeper(
-        request.results,
-        Baseline(Results(earlier)),
+    gate = Gate(
+        request,
+        Results(earlier),
         regression_only=against is not None,
         folds=options.folds,
         tolerance=options.tolerance,
         allow_better=options.allow_better,
     )
     if request.paper:
-        judgements = list(gate.judge_paper(request.rerun, request.places(), request.metrics))
+        judgements = list(gate.judge_paper())
     else:
         cells = _named(request) if request.named else (([each], None) for each in _stored(request))
         metrics = request.metrics or HEADLINE
@@ -43,7 +43,9 @@ def check(options: CheckOptions) -> GateReport:
     if not judgements:
         where = request.paper.name if request.paper else request.results.store.directory
         raise UsageError(f"Nothing to check: no cell of {where} is selected.")
-    return GateReport(judgements, "the reference" if shipped else str(against), request.commands)
+    return GateReport(
+        judgements, "the reference" if shipped else str(against), Commands.of(options)
+    )
 
 
 def _check_options(request: StoredRequest, options: CheckOptions) -> None:
@@ -56,7 +58,8 @@ def _check_options(request: StoredRequest, options: CheckOptions) -> None:
         raise UsageError(f"--folds takes a number from 1, not {folds}.")
     if request.paper and folds not in (None, request.paper.folds) and not options.against:
         raise UsageError(
-            f"The paper's figures are means of {request.paper.folds} folds; --folds needs --against."
+            f"The paper's figures are means of {request.paper.folds} folds; "
+            "--folds needs --against."
         )
     if tolerance is not None and not 0 <= tolerance < 1:
         raise UsageError(f"--tolerance is a share below 1, as 0.03 is 3%; {tolerance:g} is not.")
@@ -64,23 +67,21 @@ def _check_options(request: StoredRequest, options: CheckOptions) -> None:
 
 def _named(request: StoredRequest) -> Iterator[tuple[Sequence[Lookup], str | None]]:
     """A model must have a result on every dataset that is named, or else on some dataset."""
-    for entrant in request.entrants():
-        cells = [
-            under_seeds(request.results, cell, request.seeds) for cell in entrant.cells.values()
-        ]
+    for model in request.stored_models():
+        cells = [under_seeds(request.results, cell, request.seeds) for cell in model.cells.values()]
         tried = [seeds for seeds in cells if any(each.state != "missing" for each in seeds)]
         for seeds in cells if request.datasets else tried or cells:
-            yield seeds, entrant.output
+            yield seeds, model.output
 
 
 def _stored(request: StoredRequest) -> list[Lookup]:
     """What the directory has: under every seed, unless the seeds are other than the default."""
     results = request.results
-    for fault in results.damaged():
+    for fault in results.store.damaged():
         raise fault
     lookups = [
         lookup
-        for lookup in results.lookups()
+        for lookup in results.lookups
         if (lookup.cell.dataset in request.datasets or not request.datasets)
         and request.protocol in (None, lookup.cell.protocol)
         and request.search in (None, lookup.cell.search)

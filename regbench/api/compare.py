@@ -3,12 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-from regbench.analysis.matrix import Entrant, plain_matrix
+from regbench.analysis.build import plain_matrix
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
+from regbench.report.commands import Commands
 from regbench.report.render.in_format import in_format
 from regbench.report.tables.comparison import Comparison
+from regbench.request.names import RequestedModel
 from regbench.request.options.commands import CompareOptions
 from regbench.request.stored_defaults import datasets_tried
 from regbench.request.stored_request import StoredRequest
@@ -18,33 +20,31 @@ from regbench.request.stored_request import StoredRequest
 def compare(options: CompareOptions) -> str | Any:
     """The text that `regbench compare` prints, or with `format="frame"` a DataFrame."""
     request = StoredRequest(options)
-    entrants, metric = _in_paper(request) if request.paper else (_named(request), "rmse")
+    models, metric = _in_paper(request) if request.paper else (_named(request), "rmse")
     if len(request.metrics) > 1:
         raise UsageError("Compare one --metric at a time.")
-    if len({entrant.label for entrant in entrants}) < len(entrants):
+    if len({model.label for model in models}) < len(models):
         raise UsageError("Two of the models have the same name. Give each a --label of its own.")
-    matrix = plain_matrix(
-        entrants, request.results, request.metrics[0] if request.metrics else metric
-    )
-    comparison = Comparison(matrix, request.commands, options.all_pairs)
+    matrix = plain_matrix(request, models, request.metrics[0] if request.metrics else metric)
+    comparison = Comparison(matrix, Commands.of(options), options.all_pairs)
     if options.diagram:
         _draw(comparison, Path(options.diagram), request.labels)
     return in_format(options, comparison.tables, comparison.records)
 
 
-def _named(request: StoredRequest) -> list[Entrant]:
+def _named(request: StoredRequest) -> list[RequestedModel]:
     """Unless datasets are named: those on which the first model and another have results."""
     if len(request.models) < 2:
         raise UsageError("Name two models or more with --model, or one and a --paper to meet.")
-    entrants = request.entrants()
-    first, *others = (datasets_tried(request.results, each) for each in entrants)
+    models = request.stored_models()
+    first, *others = (datasets_tried(request.results, each) for each in models)
     shared = first & set().union(*others)
-    return [each.on(shared) for each in entrants] if shared and not request.datasets else entrants
+    return [each.on(shared) for each in models] if shared and not request.datasets else models
 
 
-def _in_paper(request: StoredRequest) -> tuple[list[Entrant], str]:
+def _in_paper(request: StoredRequest) -> tuple[list[RequestedModel], str]:
     """On the datasets and metric of a paper's table. One model alone meets all its rows."""
-    rerun, paper = request.rerun, request.rerun.paper
+    paper = request.the_paper
     table = paper.table_ids(request.tables)[0]
     datasets = list(dict.fromkeys(name for *_, name in paper.places([table], request.datasets)))
     if not (request.named and datasets):
@@ -57,11 +57,12 @@ def _in_paper(request: StoredRequest) -> tuple[list[Entrant], str]:
     )
     if len(outsiders) < rows.count(None):
         raise UsageError("A model is named twice. With --paper, name an output by the paper's row.")
-    guests = zip(outsiders, request.guests(outsiders), strict=True)
-    pairs = [(None, rerun.entrant(row, datasets)) if row else next(guests) for row in rows]
-    named = request.described([x for x, _ in pairs], [x.on(datasets) for _, x in pairs], "--model")
+    placed = iter(request.beside_paper(outsiders))
+    models = [request.paper_model(row, datasets) if row else next(placed) for row in rows]
+    named = request.labelled([each.on(datasets) for each in models], "--model")
     rivals = [row for row in paper.tables[table].rows if row not in rows] if not rows[1:] else []
-    return named + [rerun.entrant(row, datasets) for row in rivals], paper.tables[table].metric
+    named += [request.paper_model(row, datasets) for row in rivals]
+    return named, paper.tables[table].metric
 
 
 def _draw(comparison: Comparison, path: Path, labels: list[str]) -> None:

@@ -10,6 +10,7 @@ from regbench.models.base import Rows
 from regbench.models.specs.cgclr import REFINED
 from regbench.request.names import named_models
 from regbench.request.options.commands import ExplainOptions, RunOptions
+from regbench.request.resolver import Resolver
 from regbench.results.lookup import Results
 from regbench.runner.fold import fit_fold
 from regbench.runner.progress import duration
@@ -25,7 +26,7 @@ def explain(options: ExplainOptions) -> Explanation:
     CG-CLR gets its three refinements, unless its name or `params` sets them.
     """
     params, refined = options.params or {}, {}
-    for named in named_models(options.model, Results(writing=True).scope):
+    for named in named_models(options.model, Resolver(Results(writing=True))):
         if named.model == "cgclr":
             given = {*params, *named.settings, *named.grid}
             refined = {name: value for name, value in REFINED.items() if name not in given}

@@ -10,10 +10,11 @@ from regbench.core.flags import takes
 from regbench.core.notes import note
 from regbench.core.records import LEVELS, CellResult, FoldResult
 from regbench.report.render.records import Record
-from regbench.request.names import NamedModel, named_datasets, named_models, with_params
+from regbench.request.names import RequestedModel, named_datasets, named_models, with_params
 from regbench.request.options.cells import Filters
 from regbench.request.options.commands import ExportOptions
 from regbench.request.request import seeds_of
+from regbench.request.resolver import Resolver
 from regbench.results.lookup import UNUSABLE, Lookup, Results
 from regbench.scoring.metrics import METRICS
 from regbench.searches import find_search
@@ -48,7 +49,7 @@ def columns() -> list[str]:
 
 
 def stored_records(options: Filters) -> list[Record]:
-    results = Results(options.results, data=options.data)
+    results = Results(options.results)
     return [
         record
         for each, output in _selected(options, results)
@@ -70,7 +71,7 @@ def fold_records(cell_result: CellResult, only: str | None = None) -> Iterator[R
                 "fit_seconds": result.fit_seconds,
                 "device": result.environment.get("device"),
                 "params": {**cell.settings, **fixed, **result.chosen},
-                "reading": cell_result.origin.get("reading"),
+                "reading": cell_result.origin.as_strings().get("reading"),
             }
             yield {name: record[name] for name in names}
 
@@ -100,7 +101,7 @@ def _value(metric: str, result: FoldResult, output: str) -> float | None:
 def _predictions(options: Filters) -> "DataFrame":
     import pandas as pd
 
-    results, parts = Results(options.results, data=options.data), []
+    results, parts = Results(options.results), []
     for cell_result, only in _selected(options, results):
         kept = results.store.predictions(cell_result)
         if lacking := len(cell_result.done) - len(kept):
@@ -118,20 +119,23 @@ def _predictions(options: Filters) -> "DataFrame":
 
 def _selected(options: Filters, results: Results) -> Iterator[tuple[CellResult, str | None]]:
     """Each with its one named output, if any. What is left out is said on standard error."""
-    scope, params = results.scope, options.params or {}
-    datasets, models = named_datasets(options.dataset, scope), named_models(options.model, scope)
+    resolver, params = Resolver(results, options.data), options.params or {}
+    datasets, models = (
+        named_datasets(options.dataset, resolver),
+        named_models(options.model, resolver),
+    )
     if params and not models:
         raise UsageError("--param goes with --model.")
     models = with_params(models, params)
     wanted: dict[str, Sequence[object]] = {
         "dataset": datasets,
-        "protocol": [scope.admit_protocol(options.protocol)] if options.protocol else [],
+        "protocol": [resolver.resolve_protocol(options.protocol)] if options.protocol else [],
         "search": [find_search(options.search).name] if options.search else [],
         "seed": seeds_of(options.seed),
     }
-    for fault in results.damaged():
+    for fault in results.store.damaged():
         note(f"Left out: {fault}")
-    for lookup in results.lookups():
+    for lookup in results.lookups:
         if any(
             values and getattr(lookup.cell, key) not in values for key, values in wanted.items()
         ):
@@ -145,7 +149,7 @@ def _selected(options: Filters, results: Results) -> Iterator[tuple[CellResult, 
                 yield lookup.cell_result, outputs.pop() if len(outputs) == 1 else None
 
 
-def _is_named(lookup: Lookup, model: NamedModel, results: Results) -> bool:
+def _is_named(lookup: Lookup, model: RequestedModel, results: Results) -> bool:
     """A model's bare name takes in all its variants; a variant or a paper's row, only its own."""
     cell = lookup.cell
     if cell.model != model.model or not model.is_defined_on(cell.dataset):

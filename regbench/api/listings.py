@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from regbench.core.cell import Cell, Grid, Shape
 from regbench.data.options import DataOptions
-from regbench.data.sources import Source, catalogue_entries
+from regbench.data.source import Source
+from regbench.data.sources import catalogue_entries
 from regbench.models.spec import ModelSpec
 from regbench.models.specs import registered
 from regbench.papers import load_paper, paper_names

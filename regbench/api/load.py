@@ -12,6 +12,7 @@ from regbench.data.openml.names import task_number
 from regbench.data.sources import refuse_unused_reading
 from regbench.request.names import named_datasets
 from regbench.request.options.commands import LoadOptions
+from regbench.request.resolver import Resolver
 from regbench.results.lookup import Results
 from regbench.runner.splitting import SplitData
 
@@ -34,14 +35,14 @@ class Loaded:
 @takes(LoadOptions)
 def load(options: LoadOptions) -> Loaded:
     """The rows and folds that `run` gives a model. By default `nested-cv`, or a task's own."""
-    scope = Results(data=options.data, writing=True).scope
-    names = named_datasets(options.dataset, scope)
+    resolver = Resolver(Results(writing=True), options.data)
+    names = named_datasets(options.dataset, resolver)
     if len(names) != 1:
         raise UsageError("Load one dataset at a time.")
-    refuse_unused_reading(options, scope.sources.values())
+    refuse_unused_reading(options, resolver.inputs.sources.values())
     usual = "task" if task_number(names[0]) else "nested-cv"
-    protocol = scope.protocol(scope.admit_protocol(options.protocol or usual))
-    data = SplitData.of(scope.sources[names[0]], protocol)
+    protocol = resolver.inputs.protocol(resolver.resolve_protocol(options.protocol or usual))
+    data = SplitData.of(resolver.inputs.sources[names[0]], protocol)
     for remark in () if options.quiet else data.source.notes:
         note(remark)
     dataset = data.source.load()

@@ -6,6 +6,7 @@ from typing import get_args
 
 from matplotlib.figure import Figure
 
+from regbench.analysis.build import score_matrices
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow, on_like_data
 from regbench.core.errors import UsageError, unknown
 from regbench.core.flags import takes
@@ -18,7 +19,7 @@ from regbench.report.figures.plot_data import PlotData
 from regbench.report.figures.ranks import ranks
 from regbench.report.figures.residuals import residuals
 from regbench.report.figures.style import format_of, save
-from regbench.request.options.plot import Kind, PlotOptions
+from regbench.request.options.commands import PlotKind, PlotOptions
 from regbench.request.stored_request import StoredRequest
 
 _OWN_METRICS = {"calibration": METRIC, "residuals": "rmse"}
@@ -31,8 +32,8 @@ _NARROWEST, _WIDEST, _TALLEST = 2.5, 20, 9
 @takes(PlotOptions)
 def plot(options: PlotOptions) -> Figure:
     """The figure that `regbench plot` draws. What it leaves out is said on standard error."""
-    if options.kind not in get_args(Kind):
-        raise unknown("plot", str(options.kind), get_args(Kind))
+    if options.kind not in get_args(PlotKind):
+        raise unknown("plot", str(options.kind), get_args(PlotKind))
     if options.kind == "agreement" and not options.paper:
         raise UsageError("Agreement is with a paper's figures. Name one with --paper.")
     if options.out is not None:
@@ -53,7 +54,7 @@ def _draw(options: PlotOptions, width: float | None) -> Drawing:
     matrix = _one_matrix(request)
     data = PlotData.of(matrix, request.labels, options.raw_labels)
     if options.kind == "agreement":
-        return agreement(data, width, request.rerun.paper.ddof)
+        return agreement(data, width, request.the_paper.ddof)
     if options.kind == "residuals":
         return residuals(data, request.results.store.predictions, width)
     return {"calibration": calibration, "cost": cost, "ranks": ranks}[options.kind](data, width)
@@ -88,7 +89,7 @@ def _metric(request: StoredRequest) -> str:
 
 def _one_matrix(request: StoredRequest) -> ScoreMatrix:
     """A paper's tables are joined. Results under different protocols cannot be."""
-    first, *others = matrices = request.matrices()
+    first, *others = matrices = score_matrices(request)
     if not request.paper or not others:
         if names := ", ".join(matrix.protocol.name for matrix in others):
             note(f"Drawing {first.protocol.name}. For the results under {names}, give --protocol.")

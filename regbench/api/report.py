@@ -5,7 +5,7 @@ from dataclasses import replace
 from regbench.api.table import score_tables
 from regbench.core.flags import takes
 from regbench.papers import load_paper, paper_names
-from regbench.report.render.page import to_html
+from regbench.report.page import to_html
 from regbench.report.section import ReportSection
 from regbench.request.names import listed, texts
 from regbench.request.options.commands import ReportOptions

@@ -79,9 +79,9 @@ def plan(options: RunOptions) -> Plan:
             "--reuse-reference skips cells that --force and --keep-predictions need run. "
             "Leave one out."
         )
-    results = Results(options.results, options.reuse_reference, options.data, writing=True)
+    results = Results(options.results, options.reuse_reference, writing=True)
     cells = Request(options, results).cells()
-    refuse_unused_reading(options, results.scope.sources.values())
+    refuse_unused_reading(options, results.inputs.sources.values())
     found = map(results.find, cells) if options.reuse_reference else ()
     reused = {str(x.cell.key()): x for x in found if x.from_reference and x.state == "complete"}
     demand = Demand(options.folds, options.force, options.keep_predictions)
@@ -107,7 +107,7 @@ def carry_out(options: RunOptions) -> Outcome:
             if data.nll_warning:
                 note(data.nll_warning)
     failures = execute(jobs, store, how)
-    lookups = [Lookup(job.cell, "partial", _stored(job, store)) for job in jobs]
+    lookups = [Lookup.of(job.cell, _stored(job, store), job.cell_result.origin) for job in jobs]
     return Outcome([*lookups, *planned.reused], failures)
 
 

@@ -9,6 +9,7 @@ from regbench.core.notes import note
 from regbench.data.sources import refuse_unused_reading
 from regbench.request.names import listed, named_datasets, named_models
 from regbench.request.options.commands import StudyOptions
+from regbench.request.resolver import Resolver
 from regbench.results.lookup import Results
 from regbench.runner.execute import Execution
 from regbench.studies.findings import Findings
@@ -24,7 +25,7 @@ def study(options: StudyOptions) -> Findings:
     chosen, smoke = find_study(options.name), options.budget == "smoke"
     _check(chosen, options)
     runs = min(chosen.runs, options.folds or chosen.runs, _SMOKE_RUNS if smoke else chosen.runs)
-    results = Results(options.results, True, options.data, writing=not chosen.reads_results)
+    results = Results(options.results, fallback=True, writing=not chosen.reads_results)
     how = Execution(options.jobs, quiet=options.quiet)
     setup = Setup(budget=options.budget, runs=runs, seed=options.seed, results=results, how=how)
     setup = _with_names(setup, chosen, options)
@@ -52,12 +53,15 @@ def _check(study: Study, options: StudyOptions) -> None:
 
 
 def _with_names(setup: Setup, study: Study, options: StudyOptions) -> Setup:
-    scope = setup.results.scope
-    names = named_datasets(options.dataset, scope)
+    resolver = Resolver(setup.results, options.data)
+    names = named_datasets(options.dataset, resolver)
     if study.reads_results:
-        models = named_models(options.model, scope)
+        models = named_models(options.model, resolver)
         return replace(setup, stored=names, models=[x.cell("", "").variant for x in models])
-    sources = [scope.sources[name] for name in names or scope.admit_datasets(study.datasets or ())]
+    sources = [
+        resolver.inputs.sources[name]
+        for name in names or resolver.resolve_datasets(study.datasets or ())
+    ]
     refuse_unused_reading(options, sources)
     for source in sources:
         source.load()  # A missing file should not come to light after an hour's work.

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from regbench.analysis.build import score_matrices
 from regbench.analysis.matrix import ScoreMatrix
-from regbench.analysis.named_row import baseline_rows
+from regbench.analysis.ranking import best_first
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
+from regbench.report.commands import Commands
 from regbench.report.render.in_format import in_format
 from regbench.report.table import Table, printable
 from regbench.report.tables.combined import combinable, combined
+from regbench.report.tables.named_row import baseline_rows
 from regbench.report.tables.scores import ScoreTable
-from regbench.report.tables.standings import best_first
 from regbench.request.options.commands import ReportOptions, TableOptions
 from regbench.request.stored_request import StoredRequest
 
@@ -35,8 +37,8 @@ def table(options: TableOptions) -> str | Any:
 def score_tables(options: ReportOptions, published: bool = True) -> list[ScoreTable]:
     request, corrected = StoredRequest(options), options.interval == "corrected"
     return [
-        ScoreTable(matrix, request.commands, published, corrected, own_labels=request.labels)
-        for matrix in request.matrices()
+        ScoreTable(matrix, Commands.of(options), published, corrected, own_labels=request.labels)
+        for matrix in score_matrices(request)
     ]
 
 
@@ -49,7 +51,7 @@ def _check_bare(options: TableOptions) -> None:
 
 def _in_parts(request: StoredRequest, options: TableOptions) -> list[list[ScoreTable]]:
     """Each table, as one part for each of its metrics."""
-    matrices = request.matrices()
+    matrices = score_matrices(request)
     tables = combinable(matrices) if options.combine else [[matrix] for matrix in matrices]
     if options.rank:
         tables = list(map(best_first, tables))
@@ -64,7 +66,7 @@ def _in_parts(request: StoredRequest, options: TableOptions) -> list[list[ScoreT
         [
             ScoreTable(
                 matrix,
-                request.commands,
+                Commands.of(options),
                 options.published,
                 corrected=options.interval == "corrected",
                 evidence=options.evidence,

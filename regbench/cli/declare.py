@@ -1,23 +1,23 @@
-"""Gives a command the options that a class of `api.options` declares."""
+"""Gives a command the options that a class of `request.options` declares."""
 
 from collections.abc import Callable, Collection
 from dataclasses import MISSING, Field, fields
 from functools import wraps
-from inspect import Parameter, get_annotations, signature
+from inspect import Parameter, signature
 from typing import Annotated, Any
 
 from typer import Option
 from typer.core import TyperCommand
 
 from regbench.core.flags import Flag, Options
-from regbench.data.options import FindingOptions, ReadingOptions
+from regbench.data.options import FINDING, READING
 
 Given = dict[str, Any]
 """Arguments for the function of the same name in `api`."""
 
 _Command = Callable[..., None]
 
-_LAST = (ReadingOptions.subject, FindingOptions.subject, Options.subject)
+_LAST = (READING, FINDING, Flag.heading)
 
 
 def offers(options: type[Options], without: Collection[str] = ()) -> Callable[[_Command], _Command]:
@@ -35,7 +35,7 @@ def offers(options: type[Options], without: Collection[str] = ()) -> Callable[[_
             command(given, **arguments)
 
         _, *own = signature(command).parameters.values()
-        every = [_parameter(each, _subject(options, each.name)) for each in declared]
+        every = [_parameter(each) for each in declared]
         every += [each.replace(kind=Parameter.KEYWORD_ONLY) for each in own]
         vars(gathered)["__signature__"] = signature(command).replace(parameters=every)
         gathered.__annotations__ = {each.name: each.annotation for each in every}
@@ -45,28 +45,23 @@ def offers(options: type[Options], without: Collection[str] = ()) -> Callable[[_
 
 
 class GroupedHelp(TyperCommand):
-    """Lists the options under their subjects."""
+    """Lists the options under their headings."""
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         sections: dict[str, list[tuple[str, str]]] = {}
         for parameter in self.get_params(ctx):
             if record := parameter.get_help_record(ctx):
-                subject = getattr(parameter, "rich_help_panel", None) or Options.subject
+                heading = getattr(parameter, "rich_help_panel", None) or Flag.heading
                 if parameter.param_type_name == "argument":
-                    subject = "Arguments"
-                sections.setdefault(subject, []).append(record)
-        first = [subject for subject in sections if subject not in _LAST]
-        for subject in (*first, *filter(sections.__contains__, _LAST)):
-            with formatter.section(subject):
-                formatter.write_dl(sections[subject], col_max=26)
+                    heading = "Arguments"
+                sections.setdefault(heading, []).append(record)
+        first = [heading for heading in sections if heading not in _LAST]
+        for heading in (*first, *filter(sections.__contains__, _LAST)):
+            with formatter.section(heading):
+                formatter.write_dl(sections[heading], col_max=26)
 
 
-def _subject(options: type[Options], name: str) -> str:
-    owner: Any = next(each for each in options.__mro__ if name in get_annotations(each))
-    return str(owner.subject)
-
-
-def _parameter(field: Field[Any], subject: str) -> Parameter:
+def _parameter(field: Field[Any]) -> Parameter:
     flag: Flag = field.metadata["flag"]
     name = (flag.name or field.name).replace("_", "-")
     kind, default = flag.kind, field.default
@@ -74,7 +69,11 @@ def _parameter(field: Field[Any], subject: str) -> Parameter:
         kind, default = kind | None, None
     declaration = f"--{name}/--no-{name}" if default is True else f"--{name}"
     option = Option(
-        declaration, metavar=flag.metavar, help=flag.help, min=flag.least, rich_help_panel=subject
+        declaration,
+        metavar=flag.metavar,
+        help=flag.help,
+        min=flag.least,
+        rich_help_panel=flag.heading,
     )
     return Parameter(
         field.name,

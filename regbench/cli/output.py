@@ -10,7 +10,7 @@ from typer import Option
 from regbench.core.choices import Format
 from regbench.core.errors import UsageError
 from regbench.core.files import write_file
-from regbench.request.options.commands import OUTPUT
+from regbench.request.options.shared import OUTPUT
 
 if TYPE_CHECKING:
     from regbench.report.table import Table

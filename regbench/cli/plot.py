@@ -8,7 +8,7 @@ from typer import Argument
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import output_option
 from regbench.core.notes import note
-from regbench.request.options.plot import Kind, PlotOptions
+from regbench.request.options.commands import PlotKind, PlotOptions
 
 EXAMPLE = "cost --dataset bike,concrete --model cgclr,rf,cart --out cost.pdf"
 
@@ -20,5 +20,5 @@ File = Annotated[Path, output_option("The figure to write: .pdf, .svg or .png.",
 def plot(given: Given, kind: KindName, out: File) -> None:
     from regbench.api import plot as api
 
-    api.plot(cast(Kind, kind), out=out, **given)
+    api.plot(cast(PlotKind, kind), out=out, **given)
     note(f"Wrote {out}.")

@@ -8,6 +8,7 @@ from regbench.cli.declare import Given, offers
 from regbench.cli.output import show
 from regbench.core.notes import note
 from regbench.request.options.commands import RunOptions
+from regbench.request.options.shared import RUNNING
 
 EXAMPLE = "--dataset diabetes --model my_model.py:Neighbours,linear"
 
@@ -16,7 +17,7 @@ DryRun = Annotated[
     Option(
         "--dry-run",
         help="Only list the work and its rough cost.",
-        rich_help_panel=RunOptions.subject,
+        rich_help_panel=RUNNING,
     ),
 ]
 

@@ -1,13 +1,15 @@
 """`regbench status`."""
 
+from dataclasses import fields
+
 from regbench.cli.declare import Given, offers
 from regbench.cli.output import show
-from regbench.request.options.cells import ResultsOption
+from regbench.request.options.cells import Filters
 
 EXAMPLE = "--results reference"
 
 
-@offers(ResultsOption)
+@offers(Filters, without={each.name for each in fields(Filters)} - {"results"})
 def status(given: Given) -> None:
     from regbench.report.tables.overview import status_table
     from regbench.results.lookup import Results

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import MISSING, dataclass, field, fields
 from functools import wraps
 from inspect import signature
-from typing import Any, ClassVar, ParamSpec, TypeVar, get_args, get_origin
+from typing import Any, ParamSpec, TypeVar, get_args, get_origin
 
 from regbench.core.errors import unknown
 
@@ -25,10 +25,12 @@ class Flag:
     """If it is not the field's own."""
     parse: Callable[[Any], Any] | None = None
     least: int | None = None
+    heading: str = "Options"
+    """Where `--help` lists it."""
 
 
 def option(default: Any, help: str, metavar: str | None = None, **flag: Any) -> Any:
-    """A field with a `Flag`; `...` makes it required. A field without one is for Python alone."""
+    """Declare a field that is also a flag. A default of `...` makes it required."""
     default = MISSING if default is ... else default
     if isinstance(default, bool):
         flag.setdefault("kind", bool)
@@ -38,9 +40,6 @@ def option(default: Any, help: str, metavar: str | None = None, **flag: Any) -> 
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """None stands for an option's default, and a choice must be one of those declared."""
-
-    subject: ClassVar[str] = "Options"
-    """The heading, in `--help`, of the fields that a class itself declares."""
 
     def __post_init__(self) -> None:
         for each in fields(self):

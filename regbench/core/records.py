@@ -7,6 +7,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from regbench.core.cell import Cell, Fingerprint, Settings, Shape
+from regbench.core.origin import Origin
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -147,8 +148,7 @@ class CellResult:
     cell: Cell
     fingerprint: Fingerprint
     shape: Shape
-    origin: Mapping[str, str] = field(default_factory=dict)
-    """Where a user's own files were, and how the data was read: see docs/results.md."""
+    origin: Origin = field(default_factory=Origin)
     folds: Mapping[int, FoldResult] = field(default_factory=dict)
     fold_count: int = 20
     """The folds of its protocol. Format 1 does not say, and always had 20."""

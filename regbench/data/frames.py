@@ -13,8 +13,10 @@ import pandas as pd
 
 from regbench.core.digests import digest
 from regbench.core.errors import UsageError
+from regbench.core.origin import Origin
 from regbench.data.options import DataOptions
-from regbench.data.sources import Contents, Source, reading_entry
+from regbench.data.source import Contents, Source
+from regbench.data.sources import reading_entry
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,7 @@ def frame_source(table: Any, name: str | None, options: DataOptions) -> FrameSou
     frame = frame.astype(dict.fromkeys(mixed, "string"))
     entry = reading_entry("frame", reading)
     name = name or f"frame-{digest(list(frame.columns))[:6]}"
-    origin = {"reading": json.dumps(reading, sort_keys=True)}
+    origin = Origin(reading=reading)
     return FrameSource(
         f"{name}:{entry.target.strip()}", entry, options, Path(), origin, frame=frame
     )

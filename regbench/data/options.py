@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,19 +14,20 @@ Texts = str | Iterable[str]
 """One text or several."""
 
 
-def _several(help: str, metavar: str) -> Any:
-    return option((), help, metavar, kind=list[str], parse=distinct)
+READING, FINDING = "How your own file is read", "Where datasets are found"
+
+_finding = partial(option, heading=FINDING)
+_reading = partial(option, heading=READING)
+_several = partial(_reading, (), kind=list[str], parse=distinct)
 
 
 @dataclass(frozen=True, kw_only=True)
 class FindingOptions(Options):
-    subject = "Where datasets are found"
-
-    data_dir: Path | str | None = option(
+    data_dir: Path | str | None = _finding(
         None, "A read-only mirror of the datasets ($REGBENCH_DATA_DIR).", "DIR", kind=Path
     )
-    offline: bool = option(False, "Never download ($REGBENCH_OFFLINE=1).")
-    catalogue: Path | str | None = option(
+    offline: bool = _finding(False, "Never download ($REGBENCH_OFFLINE=1).")
+    catalogue: Path | str | None = _finding(
         None, "Your own catalogue of datasets.", "FILE", kind=Path
     )
 
@@ -41,39 +43,34 @@ class FindingOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReadingOptions(Options):
-    """Each is a key of a catalogue's entry too."""
+class DataOptions(FindingOptions):
+    """Adds how a file is read. Each of these options is a key of a catalogue's entry too."""
 
-    subject = "How your own file is read"
-
-    target: str | None = option(None, "The column to predict.", "COLUMN")
+    target: str | None = _reading(None, "The column to predict.", "COLUMN")
     drop: Texts = _several("Columns to leave out.", "COLUMNS")
     categorical: Texts = _several("Columns to encode as categories.", "COLUMNS")
     missing: Texts = _several("Cells that stand for a missing value.", "TEXT")
-    separator: str | None = option(None, "Between columns: a character, tab or space.", "CHAR")
-    decimal: str | None = option(None, "The decimal mark: a point or a comma.", "CHAR")
-    encoding: str | None = option(None, "The text encoding, such as cp1252.", "NAME")
-    sheet: str | None = option(None, "A workbook's sheet, by name or number.", "NAME")
-    header_row: int | None = option(
+    separator: str | None = _reading(None, "Between columns: a character, tab or space.", "CHAR")
+    decimal: str | None = _reading(None, "The decimal mark: a point or a comma.", "CHAR")
+    encoding: str | None = _reading(None, "The text encoding, such as cp1252.", "NAME")
+    sheet: str | None = _reading(None, "A workbook's sheet, by name or number.", "NAME")
+    header_row: int | None = _reading(
         None, "The row that names the columns; 0 if none does.", "N", kind=int
     )
 
     @property
     def reading(self) -> dict[str, Any]:
-        """Those that were given, as JSON holds them."""
+        """The reading options that were given, as JSON holds them."""
         given = {}
-        for each in fields(ReadingOptions):
+        for each in fields(DataOptions):
+            if each.metadata["flag"].heading != READING:
+                continue
             value = getattr(self, each.name)
             if each.default == ():
                 value = [value] if isinstance(value, str) else list(dict.fromkeys(value))
             if value not in (None, []):
                 given[each.name] = value
         return given
-
-
-@dataclass(frozen=True, kw_only=True)
-class DataOptions(ReadingOptions, FindingOptions):
-    """Where data is found, and how it is read."""
 
     @property
     def data(self) -> "DataOptions":

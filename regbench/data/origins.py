@@ -1,29 +1,29 @@
 """The dataset of a stored result, as it is today."""
 
-import json
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
 from regbench.core.errors import UsageError
+from regbench.core.origin import Origin
 from regbench.data.catalogue import CatalogueEntry, own_catalogue, shipped_catalogue
 from regbench.data.checksums import version
 from regbench.data.files import obtain
 from regbench.data.openml.names import task_number
 from regbench.data.options import DataOptions
 from regbench.data.readers import revision
-from regbench.data.sources import Source, find_source, table_source
+from regbench.data.source import Source
+from regbench.data.sources import find_source, table_source
 
 _OFFLINE = DataOptions(offline=True)
 
 
-def source_today(name: str, origin: Mapping[str, str]) -> Source | None:
+def source_today(name: str, origin: Origin) -> Source | None:
     """None if it is gone, or was only ever in memory."""
     try:
-        if "dataset" in origin:
-            source = table_source(Path(origin["dataset"]), json.loads(origin["reading"]))
-        elif "catalogue" in origin:
-            path = Path(origin["catalogue"])
+        if origin.dataset:
+            source = table_source(origin.dataset, origin.reading or {})
+        elif path := origin.catalogue:
             source = Source(name, _own_entries(path, version(path))[name], _OFFLINE, path.parent)
         elif task_number(name):
             source = find_source(name, _OFFLINE)
@@ -35,10 +35,10 @@ def source_today(name: str, origin: Mapping[str, str]) -> Source | None:
     return source
 
 
-def identity_today(source: Source, origin: Mapping[str, str], stored: str) -> str:
+def identity_today(source: Source, origin: Origin, stored: str) -> str:
     """A table is read only if it is unchanged and the reader is not: then it may come out anew."""
-    as_then = source.identity_at(int(origin.get("altered by", revision.FIRST)))
-    if not source.folder or as_then != stored or origin.get("reader") == str(revision.REVISION):
+    as_then = source.identity_at(origin.altered_by or revision.FIRST)
+    if not source.folder or as_then != stored or origin.reader == revision.REVISION:
         return as_then
     if as_then not in _read_anew:
         _read_anew[as_then] = _identity_or(source, as_then)

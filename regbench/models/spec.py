@@ -12,7 +12,9 @@ from typing import Any, ClassVar
 
 from regbench.core.cell import Grid, Settings, Shape
 from regbench.core.choices import Budget
+from regbench.core.origin import Origin
 from regbench.core.records import Imports
+from regbench.core.refs import ModelRef
 from regbench.models.checkpoints import Checkpoint
 from regbench.models.extras import Extra
 
@@ -55,6 +57,10 @@ class ModelSpec:
     summary: str
     cost: Callable[[Shape, Settings], float]
     """Rough CPU-seconds of one fit, given all its settings."""
+    title: str = ""
+    """Its name in tables and figures, if that is not `name`."""
+    plot_style: int | None = None
+    """Which of the 27 fixed styles it has in figures. Without one, it takes a free colour."""
     revision: int | str = 1
     """Raise it whenever the same settings would give other numbers."""
     stands_on: Mapping[str, int] = field(default_factory=dict)
@@ -99,20 +105,23 @@ class ModelSpec:
         return not self.own_split and (self.needs_trial or not refits)
 
     @property
+    def ref(self) -> ModelRef:
+        return ModelRef.parse(self.path)
+
+    @property
     def defaults(self) -> Settings:
         """The settings' defaults, read from the estimator's source."""
-        declared = _declared_defaults(*self.path.split(":"))
+        declared = _declared_defaults(*self.ref)
         return {name: value for name, value in declared.items() if name not in RUNTIME_SETTINGS}
 
     @property
     def setting_names(self) -> list[str]:
         """Runtime settings included."""
-        return list(_declared_defaults(*self.path.split(":")))
+        return list(_declared_defaults(*self.ref))
 
     def load(self) -> Any:
         """Import the estimator's class."""
-        module, name = self.path.split(":")
-        return getattr(import_module(module), name)
+        return getattr(import_module(self.ref.place), self.ref.member)
 
     @contextmanager
     def opened(self) -> Iterator[Any]:
@@ -131,16 +140,16 @@ class ModelSpec:
         return self.probabilistic
 
     @property
-    def origin(self) -> Mapping[str, str]:
+    def origin(self) -> Origin:
         """What a result records, so that the model can be found again."""
-        return {}
+        return Origin()
 
     @property
     def same_code(self) -> Collection[str]:
         """Revisions that earlier releases gave to the same code."""
         return ()
 
-    def changes(self, imports: Imports, origin: Mapping[str, str]) -> list[str]:
+    def changes(self, imports: Imports, origin: Origin) -> list[str]:
         """What differs today from what a fit imported. `origin` is that result's."""
         return []
 

@@ -9,6 +9,7 @@ from pydantic import AfterValidator
 from regbench.core.cell import Cell
 from regbench.core.errors import UsageError, unknown
 from regbench.core.places import shipped
+from regbench.core.refs import ModelRef, ProtocolRef
 from regbench.core.yamlfile import load_yaml
 from regbench.papers.consistency import consistent, runnable
 from regbench.papers.paper import Paper
@@ -67,10 +68,10 @@ def _with_files_beside(paper: Paper, folder: Path) -> Paper:
     """A file of a model or of splits is sought beside the paper's, then in the current folder."""
     rows = dict(paper.rows)
     for name, row in paper.rows.items():
-        file, _, model = paper.model_of(name).rpartition(":")
-        if file.endswith(".py") and (folder / file).is_file():
-            rows[name] = row.model_copy(update={"model": f"{folder / file}:{model}"})
+        model = ModelRef.parse(paper.model_of(name))
+        if model.file and (folder / model.file).is_file():
+            rows[name] = row.model_copy(update={"model": str(model.at(folder / model.file))})
     protocol, splits = paper.protocol, find_protocol(paper.protocol).file
     if splits and (folder / splits).is_file():
-        protocol = f"{protocol.partition(':')[0]}:{folder / splits}"
+        protocol = str(ProtocolRef.parse(protocol).at(folder / splits))
     return paper.model_copy(update={"rows": rows, "protocol": protocol})

@@ -14,10 +14,10 @@ from regbench.papers.schema import (
     Layout,
     Name,
     Note,
-    Origin,
     Part,
     Prose,
     ProtocolName,
+    Provenance,
     Row,
     SearchName,
 )
@@ -36,7 +36,7 @@ class Paper(Part):
     """Subtracted from the number of folds in the paper's standard deviations."""
     datasets: Annotated[dict[str, DatasetEntry], Field(min_length=1)]
     rows: dict[str, Row]
-    origins: dict[str, Origin] = Field(default_factory=dict)
+    origins: dict[str, Provenance] = Field(default_factory=dict)
     """By row. One that is not among `rows` is only quoted."""
     tables: Annotated[dict[Name, Layout], Field(min_length=1)]
     """The main table first."""

@@ -60,7 +60,7 @@ class DatasetEntry(Part):
     """If not the paper's. It may differ from that only in its number of folds."""
 
 
-class Origin(Part):
+class Provenance(Part):
     """Where a row's figures were printed, if they are gathered from other papers."""
 
     label: Name = ""

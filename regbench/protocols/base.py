@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Self
 from regbench.core.arrays import Indices
 from regbench.core.dataset import Dataset, Fold, KeyColumn
 from regbench.core.errors import UsageError
+from regbench.core.origin import Origin
 from regbench.data.checksums import checksum
 from regbench.scoring.intervals import Estimate
 
 if TYPE_CHECKING:
-    from regbench.data.sources import Source
+    from regbench.data.source import Source
 
 Split = tuple[Indices, Indices, Indices]
 """Rows to train, to validate and to test."""
@@ -48,7 +49,7 @@ class Protocol(ABC):
             raise UsageError(f"The protocol {cls.name} takes nothing after a colon.")
         return cls()
 
-    def on(self, origin: Mapping[str, str]) -> "Protocol":
+    def on(self, origin: Origin) -> "Protocol":
         """What it comes to for the dataset of this origin, if that decides its folds."""
         return self
 

@@ -10,7 +10,7 @@ from regbench.core.errors import UsageError
 from regbench.protocols.base import Protocol, Split
 
 if TYPE_CHECKING:
-    from regbench.data.sources import Source
+    from regbench.data.source import Source
 
 
 class Holdout(Protocol):

@@ -13,7 +13,7 @@ from regbench.protocols.base import Protocol, Split
 from regbench.scoring.intervals import Estimate
 
 if TYPE_CHECKING:
-    from regbench.data.sources import Source
+    from regbench.data.source import Source
 
 _OUTER, _INNER = 5, 4
 

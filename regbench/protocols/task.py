@@ -1,12 +1,13 @@
 """The splits that an OpenML task brings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from regbench.core.dataset import Dataset
 from regbench.core.errors import UsageError
+from regbench.core.origin import Origin
 from regbench.data.openml.task import TEST, TRAIN
 from regbench.protocols.base import VALIDATION_SHARE, Protocol, Split
 
@@ -21,10 +22,10 @@ class TasksOwn(Protocol):
     count: int = 0
     overlap: float = 0.0
 
-    def on(self, origin: Mapping[str, str]) -> Protocol:
-        if "folds" not in origin:
+    def on(self, origin: Origin) -> Protocol:
+        if origin.folds is None or origin.overlap is None:
             return self
-        return TasksOwn(int(origin["folds"]), float(origin["overlap"]))
+        return TasksOwn(origin.folds, origin.overlap)
 
     def check_folds(self, first: int | None) -> None:
         if self.count:  # Otherwise `splits` has the better message.

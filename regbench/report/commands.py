@@ -1,16 +1,19 @@
 """The `regbench run` commands that tables and the gate offer, ready to paste into a shell."""
 
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from regbench.analysis.cell_score import CellScore
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.core.cell import Cell
+from regbench.core.origin import Origin
+from regbench.core.refs import ModelRef, ProtocolRef
 from regbench.core.syntax import quoted, spelled
 from regbench.models.external import is_object
 from regbench.models.specs import registered
+from regbench.request.options.cells import CellOptions
 from regbench.results.likeness import reading_flags
 
 _FROM_PYTHON = "regbench.run(...) in Python, with the objects that it was run with"
@@ -18,12 +21,17 @@ _FROM_PYTHON = "regbench.run(...) in Python, with the objects that it was run wi
 
 @dataclass(frozen=True)
 class Commands:
-    """It holds the options as the user gave them."""
+    """Writes commands that repeat the user's own paper and folders."""
 
     paper: str | None = None
     results: str | None = None
     catalogue: str | None = None
     data_dir: str | None = None
+
+    @classmethod
+    def of(cls, options: CellOptions) -> "Commands":
+        places = (options.paper, options.results, options.catalogue, options.data_dir)
+        return cls(*(str(place) if place else None for place in places))
 
     def to_fill(self, matrix: ScoreMatrix, row: ScoreRow, gaps: Sequence[CellScore]) -> str:
         """Runs what one line of a table lacks.
@@ -36,11 +44,11 @@ class Commands:
         if in_paper and row.paper_row:
             return self._paper_command(matrix, first, ["--table", str(matrix.table)])
         alike = all(_same_but_for_dataset(gap.cell, first.cell) for gap in gaps)
-        if not alike or _in_memory(first) or (first.cell.grid and "model" in first.lookup.origin):
+        if not alike or _in_memory(first) or (first.cell.grid and first.lookup.origin.model):
             return self._one_by_one(gaps)
         if in_paper:
             return self._paper_command(matrix, first, _model("--with", first))
-        if any(gap.lookup.origin.keys() & {"reading", "catalogue"} for gap in gaps):
+        if any(gap.lookup.origin.reading or gap.lookup.origin.catalogue for gap in gaps):
             return self._one_by_one(gaps)
         datasets = ",".join(gap.cell.dataset for gap in gaps)
         words = ["--dataset", datasets, *_model("--model", first), *_protocol(first)]
@@ -75,8 +83,8 @@ class Commands:
         if first.paper_row is None:
             words += _params(first.cell)
         origin = first.lookup.origin
-        if "catalogue" in origin and not self.catalogue:
-            words += ["--catalogue", _relative(origin["catalogue"])]
+        if origin.catalogue and not self.catalogue:
+            words += ["--catalogue", _relative(origin.catalogue)]
         usual = (
             matrix.paper.cell(first.paper_row, "").search
             if first.paper_row
@@ -109,16 +117,16 @@ class Commands:
         given = [word for flag, value in options.items() if value for word in (flag, value)]
         return shlex.join(["regbench", "run", *words, *given])
 
-    def _dataset(self, cell: Cell, origin: Mapping[str, str]) -> Iterator[str]:
-        yield from ("--dataset", quoted(_relative(origin.get("dataset", cell.dataset))))
-        if "catalogue" in origin and not self.catalogue:
-            yield from ("--catalogue", _relative(origin["catalogue"]))
+    def _dataset(self, cell: Cell, origin: Origin) -> Iterator[str]:
+        yield from ("--dataset", quoted(_relative(origin.dataset or cell.dataset)))
+        if origin.catalogue and not self.catalogue:
+            yield from ("--catalogue", _relative(origin.catalogue))
         yield from reading_flags(origin)
 
 
 def _in_memory(score: CellScore) -> bool:
     origin = score.lookup.origin
-    return is_object(score.cell.model) or ("reading" in origin and "dataset" not in origin)
+    return is_object(score.cell.model) or bool(origin.reading and not origin.dataset)
 
 
 def _same_but_for_dataset(first: Cell, second: Cell) -> bool:
@@ -130,12 +138,12 @@ def _model(flag: str, score: CellScore) -> list[str]:
     cell = score.cell
     if cell.grid and cell.model in registered():
         return [flag, replace(cell, settings={}).variant]
-    return [flag, quoted(_relative(score.lookup.origin.get("model", cell.model)))]
+    return [flag, quoted(_relative(score.lookup.origin.model or cell.model))]
 
 
 def _protocol(score: CellScore) -> list[str]:
-    name, splits = score.cell.protocol, score.lookup.origin.get("splits")
-    return ["--protocol", f"{name.partition(':')[0]}:{_relative(splits)}" if splits else name]
+    name, splits = score.cell.protocol, score.lookup.origin.splits
+    return ["--protocol", str(ProtocolRef.parse(name).at(_relative(splits))) if splits else name]
 
 
 def _stands_in(score: CellScore) -> bool:
@@ -157,6 +165,6 @@ def _params(cell: Cell) -> Iterator[str]:
         yield from ("--param", f"{name}={spelled(value)}")
 
 
-def _relative(place: str) -> str:
-    path = Path(place)
-    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else place
+def _relative(place: Path | ModelRef | str) -> str:
+    path = Path(str(place))
+    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else str(place)

@@ -12,9 +12,9 @@ from regbench.report.figures.canvas import Drawing
 from regbench.report.figures.cost import cost
 from regbench.report.figures.plot_data import NothingToDraw, PlotData
 from regbench.report.figures.ranks import ranks
+from regbench.report.leaderboard import leaderboard
 from regbench.report.table import Table
 from regbench.report.tables.claims import ClaimCard, cards
-from regbench.report.tables.leaderboard import contenders, leaderboard
 from regbench.report.tables.scores import ScoreTable
 from regbench.report.wording import tally
 
@@ -66,7 +66,7 @@ class ReportSection:
         """Of the main table's overview, by kind."""
         matrix = self._overviews[0]
         drawings = {
-            "ranks": self._drawn(lambda data: ranks(contenders(data)), matrix),
+            "ranks": self._drawn(ranks, matrix),
             "cost": None if matrix.measure.of_the_machine else self._drawn(cost, matrix),
             "calibration": self._drawn(calibration, _read_by(METRIC, matrix)),
         }

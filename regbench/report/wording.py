@@ -1,8 +1,9 @@
 """The words and colours for spreads and verdicts, wherever they are shown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from math import floor, isfinite, log10
 
+from regbench.analysis.ranking import Ranking
 from regbench.report.table import Tone
 from regbench.scoring.intervals import Spread
 from regbench.scoring.metrics import Absence, Metric
@@ -69,10 +70,16 @@ def decimals_of(metric: Metric, value: float) -> int:
     return decimals_for(value, 4) if metric.relative else 3
 
 
-def not_ranked(labels: Iterable[str]) -> list[str]:
-    """A note on the rows that sit out, if any do."""
-    names = "; ".join(labels)
-    return [f"Not ranked, as not defined on every dataset: {names}."] if names else []
+def left_out_of_ranks(
+    ranking: Ranking, labels: Sequence[str], datasets: Mapping[str, str]
+) -> list[str]:
+    """Say which rows and datasets have no part in a ranking, given the labels of both."""
+    notes = []
+    if rows := "; ".join(labels[position] for position in ranking.unranked):
+        notes.append(f"Not ranked, because a result is missing or incomplete: {rows}.")
+    if names := ", ".join(x for name, x in datasets.items() if name not in ranking.datasets):
+        notes.append(f"The ranks leave out {names}, where fewer than two results are complete.")
+    return notes
 
 
 def counted(count: int, noun: str) -> str:

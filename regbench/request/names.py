@@ -1,6 +1,6 @@
 """What a user gives as a model or a dataset, parsed once."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,13 @@ from regbench.data.sources import with_suites_expanded
 from regbench.models.external import is_external
 from regbench.models.specs import registered
 from regbench.papers.loading import paper_of_row, row_cell
-from regbench.results.scope import Scope
+from regbench.request.resolver import Resolver
 
 
 @dataclass(frozen=True)
-class NamedModel:
+class RequestedModel:
+    """A model that a request names. Once it is placed on datasets, it has their `cells`."""
+
     model: str
     """What results call it."""
     settings: Settings = field(default_factory=dict)
@@ -24,15 +26,26 @@ class NamedModel:
     row: str | None = None
     """A shipped paper's row, which has settings of its own on each dataset."""
     output: str | None = None
+    given_label: str | None = None
+    group: str | None = None
+    in_paper: bool = False
+    """It is a row of the selected paper."""
+    cells: Mapping[str, Cell] = field(default_factory=dict)
+    """The cell on each dataset, under the first seed."""
 
     @property
     def is_external(self) -> bool:
-        return self.model not in registered()
+        return self.model not in registered() and not self.in_paper
 
     @property
     def label(self) -> str:
+        if self.given_label is not None:
+            return self.given_label
         variant = Cell("", "", self.row or self.model, self.settings, self.grid).variant
         return f"{variant}, {self.output}" if self.output and not self.row else variant
+
+    def on(self, datasets: Collection[str]) -> "RequestedModel":
+        return replace(self, cells={n: cell for n, cell in self.cells.items() if n in datasets})
 
     def is_defined_on(self, dataset: str) -> bool:
         return not self.row or dataset not in paper_of_row(self.row).rows[self.row].without
@@ -56,21 +69,23 @@ def texts(given: Any) -> list[str]:
     return list(map(str, listed(given)))
 
 
-def named_models(given: Any, scope: Scope) -> list[NamedModel]:
+def named_models(given: Any, resolver: Resolver) -> list[RequestedModel]:
     """Refuses what cannot exist. A user's model is not imported."""
     items = _with_outputs(listed(given))
     variants = {item: parse_variant(item) for item, _ in items if isinstance(item, str)}
     names = [name for name, _ in variants.values() if not _is_row(name)]
-    stored = dict(zip(names, scope.admit_models(names), strict=True))
-    models: list[NamedModel] = []
+    stored = dict(zip(names, resolver.resolve_models(names), strict=True))
+    models: list[RequestedModel] = []
     for item, output in items:
-        model = _typed(*variants[item], stored) if isinstance(item, str) else _object(item, scope)
+        model = (
+            _typed(*variants[item], stored) if isinstance(item, str) else _object(item, resolver)
+        )
         if (model := replace(model, output=output or model.output)) not in models:
             models.append(model)
     return models
 
 
-def with_params(models: Sequence[NamedModel], params: Settings) -> list[NamedModel]:
+def with_params(models: Sequence[RequestedModel], params: Settings) -> list[RequestedModel]:
     """Pin each setting in the models that have it. One that none has is refused."""
     pins = pins_by_model([each.model for each in models], params)
     for each in models:
@@ -93,7 +108,7 @@ def pins_by_model(models: Iterable[str], params: Settings) -> dict[str, Settings
     return {model: {n: v for n, v in params.items() if n in known[model]} for model in known}
 
 
-def named_datasets(given: Any, scope: Scope) -> list[str]:
+def named_datasets(given: Any, resolver: Resolver) -> list[str]:
     """What results call them."""
     items = given.items() if isinstance(given, Mapping) else ((None, x) for x in listed(given))
     typed: list[str] = []
@@ -102,21 +117,21 @@ def named_datasets(given: Any, scope: Scope) -> list[str]:
         if isinstance(item, str | Path) and name is None:
             typed.append(str(item))
         else:
-            tables.append(_table(item, name, scope, tables))
-    return [*scope.admit_datasets(with_suites_expanded(typed, scope.data)), *tables]
+            tables.append(_table(item, name, resolver, tables))
+    return [*resolver.resolve_datasets(with_suites_expanded(typed, resolver.data)), *tables]
 
 
-def _table(table: Any, name: str | None, scope: Scope, taken: Sequence[str]) -> str:
+def _table(table: Any, name: str | None, resolver: Resolver, taken: Sequence[str]) -> str:
     from regbench.data.frames import frame_source
 
     if not _is_table(table):
         raise UsageError(
             f"A dataset is a name, a path, a DataFrame or (X, y), not {type(table).__name__}."
         )
-    source = frame_source(table, name, scope.data)
+    source = frame_source(table, name, resolver.data)
     if source.name in taken:
         raise UsageError("Two tables have the same columns. Name them: {'a': first, 'b': second}.")
-    return scope.admit_source(source)
+    return resolver.add_source(source)
 
 
 def _is_table(given: Any) -> bool:
@@ -151,12 +166,12 @@ def _has_output(name: Any, output: str) -> bool:
     return spec is not None and len(spec.outputs) > 1 and output in spec.outputs
 
 
-def _typed(name: str, settings: Settings, stored: Mapping[str, str]) -> NamedModel:
+def _typed(name: str, settings: Settings, stored: Mapping[str, str]) -> RequestedModel:
     if _is_row(name):
         paper = paper_of_row(name)
-        model = NamedModel(paper.model_of(name), row=name, output=paper.rows[name].output)
+        model = RequestedModel(paper.model_of(name), row=name, output=paper.rows[name].output)
     else:
-        model = NamedModel(stored[name])
+        model = RequestedModel(stored[name])
     if model.is_external:
         return replace(model, settings=settings)
     pins_by_model([model.model], settings)
@@ -169,8 +184,8 @@ def _typed(name: str, settings: Settings, stored: Mapping[str, str]) -> NamedMod
     return replace(model, settings={k: v for k, v in settings.items() if k not in grid}, grid=grid)
 
 
-def _object(model: Any, scope: Scope) -> NamedModel:
+def _object(model: Any, resolver: Resolver) -> RequestedModel:
     from regbench.models.external.objects import object_spec
 
     spec, settings = object_spec(model)
-    return NamedModel(scope.admit_spec(spec), settings)
+    return RequestedModel(resolver.add_spec(spec), settings)

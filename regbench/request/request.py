@@ -1,21 +1,19 @@
 """The cells that a set of options means: the same to the commands that write and that read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from regbench.analysis.matrix import Entrant
-from regbench.analysis.rerun import Rerun
 from regbench.core.cell import Cell
 from regbench.core.errors import UsageError
 from regbench.data.openml.names import task_number
 from regbench.papers import Paper, load_paper
 from regbench.protocols import find_protocol
 from regbench.request.names import (
-    NamedModel,
+    RequestedModel,
     listed,
     named_datasets,
     named_models,
@@ -24,13 +22,17 @@ from regbench.request.names import (
     with_params,
 )
 from regbench.request.options.cells import CellOptions
+from regbench.request.resolver import Resolver
 from regbench.results.lookup import Results
 from regbench.searches import find_search
 
 
 class Request:
+    """The cells that a command's options select, with every name resolved."""
+
     def __init__(self, options: CellOptions, results: Results) -> None:
-        self.options, self.results, self.scope = options, results, results.scope
+        self.options, self.results = options, results
+        self.resolver = Resolver(results, options.data)
         self.tables, self.params = texts(options.table), dict(options.params or {})
         self.named, self.added = listed(options.model), listed(options.with_model)
         """As given, by --model and by --with."""
@@ -48,8 +50,7 @@ class Request:
             cells = self._papers_cells()
         elif self.named and self.datasets:
             protocol = self.protocol or self.usual_protocol(self.models)
-            entrants = [self.entrant(each, self.datasets, protocol) for each in self.models]
-            cells = [each.cells[name] for name in self.datasets for each in entrants]
+            cells = [self.cell(x, name, protocol) for name in self.datasets for x in self.models]
         else:
             raise UsageError(
                 "Say what to run: --dataset and --model, or --paper. "
@@ -61,50 +62,59 @@ class Request:
     def protocol(self) -> str | None:
         """The paper's, or the one that was asked for."""
         typed = self.paper.protocol if self.paper else self.options.protocol
-        return self.scope.admit_protocol(typed) if typed else None
+        return self.resolver.resolve_protocol(typed) if typed else None
 
-    def usual_protocol(self, models: Sequence[NamedModel]) -> str:
+    def usual_protocol(self, models: Sequence[RequestedModel]) -> str:
         """`task` on OpenML; `holdout` if all models are probabilistic. A user's is imported."""
         if any(map(task_number, self.datasets)):
             return "task"
-        specs = (self.scope.spec(each.model) for each in models)
+        specs = (self.results.inputs.spec(each.model) for each in models)
         return "holdout" if all(spec.predicts_distribution() for spec in specs) else "nested-cv"
 
     @cached_property
     def datasets(self) -> list[str]:
         """Those that were named: as the paper calls them, or else as results do."""
         if self.paper is None:
-            return named_datasets(self.options.dataset, self.scope)
+            return named_datasets(self.options.dataset, self.resolver)
         if not all(isinstance(each, str | Path) for each in listed(self.options.dataset)):
             raise UsageError("With a paper, `dataset` names some of that paper's datasets.")
         return texts(self.options.dataset)
 
     @cached_property
-    def models(self) -> list[NamedModel]:
+    def models(self) -> list[RequestedModel]:
         return self.parsed(self.named)
 
-    def parsed(self, given: Sequence[Any]) -> list[NamedModel]:
-        models = named_models(given, self.scope)
+    def parsed(self, given: Sequence[Any]) -> list[RequestedModel]:
+        models = named_models(given, self.resolver)
         return with_params(models, self.params) if models else []
 
-    def entrant(self, model: NamedModel, datasets: Sequence[str], protocol: str) -> Entrant:
-        """On datasets as results call them."""
+    def cell(self, model: RequestedModel, dataset: str, protocol: str) -> Cell:
         search = self.search or (self.paper.search if self.paper else Cell.search)
-        asked: dict[str, Any] = {"budget": self.options.budget, "seed": self.seeds[0]}
-        cells = {n: replace(model.cell(n, protocol), search=search, **asked) for n in datasets}
-        return Entrant(model.label, cells, model.output, seeds=self.seeds)
+        return self._as_asked(model.cell(dataset, protocol), search)
 
-    @cached_property
-    def rerun(self) -> Rerun:
-        """Beside --with alone, --search is for the added models, as those are all that is run."""
+    @property
+    def the_paper(self) -> Paper:
         assert self.paper is not None
+        return self.paper
+
+    def paper_cell(self, row: str, dataset: str) -> Cell:
+        """Return the cell of a paper's row. Beside --with alone, --search does not apply to it."""
+        cell = self.the_paper.cell(row, dataset)
         search = self.search if self.named or not self.added else None
-        return Rerun(self.paper, self.results, self.options.budget, self.seeds, search)
+        return self.resolver.resolve_cell(self._as_asked(cell, search or cell.search))
+
+    def paper_model(self, row: str, datasets: Sequence[str]) -> RequestedModel:
+        """Return one of the paper's rows, for use outside its tables."""
+        entry, model = self.the_paper.rows[row], self.the_paper.model_of(row)
+        cells = {n: self.paper_cell(row, n) for n in datasets if n not in entry.without}
+        return RequestedModel(
+            model, output=entry.output, given_label=row, in_paper=True, cells=cells
+        )
 
     @cached_property
     def rows(self) -> list[str]:
         """What --model narrows a paper to, in the paper's own terms."""
-        paper = self.rerun.paper
+        paper = self.the_paper
         known = {*paper.rows, *map(paper.model_of, paper.rows)}
         return [
             row
@@ -113,47 +123,42 @@ class Request:
         ]
 
     def places(self) -> list[tuple[str, str, str]]:
-        return list(self.rerun.paper.places(self.tables, self.datasets, self.rows))
+        return list(self.the_paper.places(self.tables, self.datasets, self.rows))
 
-    def guest(self, model: NamedModel, datasets: Sequence[str]) -> Entrant:
-        """A model from outside the paper, on some of its datasets and under its protocol."""
+    def added_to_paper(self, model: RequestedModel, datasets: Sequence[str]) -> RequestedModel:
+        """Place a model from outside the paper on some of its datasets, under its protocol."""
         assert self.protocol is not None
-        stored: Mapping[str, str] = {
-            name: self.scope.admit_papers_dataset(name)
-            for name in datasets
-            if model.is_defined_on(name)
-        }
-        entrant = self.entrant(model, list(stored.values()), self.protocol)
-        cells = {name: entrant.cells[stored[name]] for name in stored}
-        for name in cells:
-            if shorter := self.rerun.paper.datasets[name].protocol:
-                cells[name] = replace(cells[name], protocol=shorter)
-        return replace(entrant, cells=cells)
+        cells = {}
+        for name in filter(model.is_defined_on, datasets):
+            protocol = self.the_paper.datasets[name].protocol or self.protocol
+            cells[name] = self.cell(model, self.resolver.resolve_papers_dataset(name), protocol)
+        return replace(model, cells=cells)
+
+    def _as_asked(self, cell: Cell, search: str) -> Cell:
+        return replace(cell, search=search, budget=self.options.budget, seed=self.seeds[0])
 
     def _papers_cells(self) -> list[Cell]:
         if not (places := self.places()):
-            raise UsageError(
-                f"No cell of {self.rerun.paper.name} has that table, dataset and model."
-            )
+            raise UsageError(f"No cell of {self.the_paper.name} has that table, dataset and model.")
         cells = []
         if self.named or not self.added:
-            cells = [self.rerun.cell(row, dataset) for _, row, dataset in places]
+            cells = [self.paper_cell(row, dataset) for _, row, dataset in places]
         datasets = list(dict.fromkeys(dataset for *_, dataset in places))
-        for model in named_models(self.added, self.scope):
-            cells += self.guest(model, datasets).cells.values()
+        for model in named_models(self.added, self.resolver):
+            cells += self.added_to_paper(model, datasets).cells.values()
         pins = pins_by_model([cell.model for cell in cells], self.params)
         return [replace(cell, settings={**cell.settings, **pins[cell.model]}) for cell in cells]
 
     def _rows_of(self, name: Any) -> list[str]:
         """The rows with this model and these settings; else the name, for the paper to refuse."""
-        paper = self.rerun.paper
+        paper = self.the_paper
         if isinstance(name, str) and not {":", "("} & set(name):
             return [name]
-        (model,) = named_models([name], self.scope)
+        (model,) = named_models([name], self.resolver)
         rows = [
             row
             for _, row, dataset in paper.places(["all"], self.datasets)
-            if self.scope.admit_models([paper.model_of(row)]) == [model.model]
+            if self.resolver.resolve_models([paper.model_of(row)]) == [model.model]
             and paper.cell(row, dataset).settings.items() >= model.settings.items()
         ]
         return list(dict.fromkeys(rows)) or [model.label]

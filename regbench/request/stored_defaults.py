@@ -1,46 +1,45 @@
-"""The readers' second step: a protocol, search or dataset that was not named is the stored one."""
+"""Takes the protocol, search and datasets from the stored results, where none is named."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from regbench.analysis.matrix import Entrant
 from regbench.core.cell import RACE, Cell
 from regbench.core.errors import UsageError
 from regbench.core.notes import note
 from regbench.data.catalogue import shipped_catalogue
 from regbench.papers import load_paper, paper_names
-from regbench.request.names import NamedModel
+from regbench.request.names import RequestedModel
 from regbench.request.request import Request
+from regbench.results.directories import reference_directory
 from regbench.results.lookup import Results
-from regbench.results.shelf import reference_directory
 
 _PAPERS_PROTOCOLS = ("holdout", "nested-cv")
 
 
-def as_stored(request: Request, models: Sequence[NamedModel]) -> list[Entrant]:
-    """A row for each model. None is imported, and no data is read."""
+def as_stored(request: Request, models: Sequence[RequestedModel]) -> list[RequestedModel]:
+    """Place each model on datasets, as it is stored. No model is imported, and no data read."""
     results, names = request.results, {each.model for each in models}
-    local = [cell for cell in _cells_in(results) if cell.model in names]
+    local = [cell for cell in results.store.cells() if cell.model in names]
     if request.paper:
-        entrants = [request.guest(each, list(request.paper.datasets)) for each in models]
+        placed = [request.added_to_paper(each, list(request.paper.datasets)) for each in models]
     else:
-        entrants = _under_one_protocol(request, models, local)
+        placed = _under_one_protocol(request, models, local)
     if not request.search:
-        entrants = _under_stored_searches(results, entrants, [cell.search for cell in local])
-    entrants = [_or_papers_recipe(results, each) for each in entrants]
+        placed = _under_stored_searches(results, placed, [cell.search for cell in local])
+    placed = [_or_papers_recipe(results, each) for each in placed]
     if request.paper or request.datasets:
-        return entrants
-    if not (tried := {name for each in entrants for name in datasets_tried(results, each)}):
+        return placed
+    if not (tried := {name for each in placed for name in datasets_tried(results, each)}):
         named = ", ".join(each.label for each in models)
         raise UsageError(f"There is no result of {named} yet. See `regbench run`.")
-    return [each.on(tried) for each in entrants]
+    return [each.on(tried) for each in placed]
 
 
-def all_variants(request: Request) -> list[list[Entrant]]:
+def all_variants(request: Request) -> list[list[RequestedModel]]:
     """By protocol: every variant in the results, or failing that in the shipped results."""
-    cells = _narrowed(request, _cells_in(request.results))
+    cells = _narrowed(request, request.results.store.cells())
     if not cells and request.datasets:
-        cells = _narrowed(request, _cells_in(Results(reference_directory())))
+        cells = _narrowed(request, Results(reference_directory()).store.cells())
     if not cells:
         raise UsageError(
             f"There is no such result in {request.results.store.directory}. "
@@ -50,76 +49,73 @@ def all_variants(request: Request) -> list[list[Entrant]]:
     return [_variants(request, [c for c in cells if c.protocol == name]) for name in protocols]
 
 
-def datasets_tried(results: Results, entrant: Entrant) -> set[str]:
-    return {name for name, cell in entrant.cells.items() if _has(results, cell)}
+def datasets_tried(results: Results, model: RequestedModel) -> set[str]:
+    return {name for name, cell in model.cells.items() if _has(results, cell)}
 
 
 def _has(results: Results, cell: Cell) -> bool:
     return results.find(cell).state != "missing"
 
 
-def _cells_in(results: Results) -> list[Cell]:
-    return [cell_result.cell for cell_result in results.shelf.cell_results()]
-
-
-def _stock(results: Results, entrants: Iterable[Entrant]) -> tuple[int, int]:
+def _stored_counts(results: Results, placed: Iterable[RequestedModel]) -> tuple[int, int]:
     """How many of their cells are stored: here, and here or among the shipped ones."""
-    lookups = (results.find(cell) for each in entrants for cell in each.cells.values())
+    lookups = (results.find(cell) for each in placed for cell in each.cells.values())
     found = [each for each in lookups if each.state != "missing"]
     return sum(not each.from_reference for each in found), len(found)
 
 
 def _under_one_protocol(
-    request: Request, models: Sequence[NamedModel], local: Sequence[Cell]
-) -> list[Entrant]:
+    request: Request, models: Sequence[RequestedModel], local: Sequence[Cell]
+) -> list[RequestedModel]:
     """Unless one was named: that under which most of their cells are stored."""
     results, named = request.results, request.datasets
     datasets = named or list(dict.fromkeys([*shipped_catalogue(), *(c.dataset for c in local)]))
     local = [cell for cell in local if cell.dataset in datasets]
 
-    def under(protocol: str) -> list[Entrant]:
-        return [
-            request.entrant(x, named or list(filter(x.is_defined_on, datasets)), protocol)
-            for x in models
-        ]
+    def under(protocol: str) -> list[RequestedModel]:
+        placed = []
+        for model in models:
+            names = named or filter(model.is_defined_on, datasets)
+            placed.append(
+                replace(model, cells={n: request.cell(model, n, protocol) for n in names})
+            )
+        return placed
 
-    def stock(protocol: str) -> tuple[int, int]:
+    def count(protocol: str) -> tuple[int, int]:
         searches = [request.search] if request.search else [cell.search for cell in local]
-        return _stock(results, _under_stored_searches(results, under(protocol), searches))
+        return _stored_counts(results, _under_stored_searches(results, under(protocol), searches))
 
     if request.protocol:
         return under(request.protocol)
     usual = request.usual_protocol([each for each in models if not each.is_external])
     protocols = dict.fromkeys([usual, *_PAPERS_PROTOCOLS, *(cell.protocol for cell in local)])
-    stocks = {protocol: stock(protocol) for protocol in protocols}
-    chosen = max(stocks, key=stocks.__getitem__)
-    if others := [name for name, (here, _) in stocks.items() if here and name != chosen]:
+    counts = {protocol: count(protocol) for protocol in protocols}
+    chosen = max(counts, key=counts.__getitem__)
+    if others := [name for name, (here, _) in counts.items() if here and name != chosen]:
         note(f"Reading {chosen}. For the results under {', '.join(others)}, give --protocol.")
     return under(chosen)
 
 
 def _under_stored_searches(
-    results: Results, entrants: Sequence[Entrant], stored: Sequence[str]
-) -> list[Entrant]:
+    results: Results, placed: Sequence[RequestedModel], stored: Sequence[str]
+) -> list[RequestedModel]:
     """Each takes the search that most of them were run with, if it has results under that."""
-    asked = (cell.search for each in entrants for cell in each.cells.values())
+    asked = (cell.search for each in placed for cell in each.cells.values())
     searches = list(dict.fromkeys([*asked, *stored]))
     if len(searches) < 2:
-        return list(entrants)
+        return list(placed)
 
-    def under(entrant: Entrant, search: str) -> Entrant:
-        return replace(
-            entrant, cells={n: replace(c, search=search) for n, c in entrant.cells.items()}
-        )
+    def under(model: RequestedModel, search: str) -> RequestedModel:
+        return replace(model, cells={n: replace(c, search=search) for n, c in model.cells.items()})
 
     searches.sort(
-        key=lambda name: _stock(results, (under(x, name) for x in entrants)), reverse=True
+        key=lambda name: _stored_counts(results, (under(x, name) for x in placed)), reverse=True
     )
-    options = [[under(each, name) for name in searches] for each in entrants]
+    options = [[under(each, name) for name in searches] for each in placed]
     return [next((x for x in each if datasets_tried(results, x)), each[0]) for each in options]
 
 
-def _or_papers_recipe(results: Results, entrant: Entrant) -> Entrant:
+def _or_papers_recipe(results: Results, model: RequestedModel) -> RequestedModel:
     """NGBoost on boston, say, may be stored only with the settings that a paper gives it."""
 
     def recipe(cell: Cell) -> Cell:
@@ -134,10 +130,10 @@ def _or_papers_recipe(results: Results, entrant: Entrant) -> Entrant:
                     return found
         return cell
 
-    cells = {name: recipe(cell) for name, cell in entrant.cells.items()}
-    if cells == entrant.cells:
-        return entrant
-    return replace(entrant, label=f"{entrant.label} (paper's recipe)", cells=cells)
+    cells = {name: recipe(cell) for name, cell in model.cells.items()}
+    if cells == model.cells:
+        return model
+    return replace(model, given_label=f"{model.label} (paper's recipe)", cells=cells)
 
 
 def _narrowed(request: Request, cells: Iterable[Cell]) -> list[Cell]:
@@ -154,13 +150,13 @@ def _narrowed(request: Request, cells: Iterable[Cell]) -> list[Cell]:
     return [cell for cell in asked if _has(request.results, cell)]
 
 
-def _variants(request: Request, cells: Sequence[Cell]) -> list[Entrant]:
+def _variants(request: Request, cells: Sequence[Cell]) -> list[RequestedModel]:
     datasets = request.datasets or [cell.dataset for cell in cells]
     mixed = len({cell.search for cell in cells}) > 1
     variants = {cell.tuned_variant if mixed else cell.variant: cell for cell in cells}
-    entrants = []
+    placed = []
     for label, cell in variants.items():
         asked = replace(cell, budget=request.options.budget, seed=request.seeds[0])
         on_each = {name: replace(asked, dataset=name) for name in datasets}
-        entrants.append(Entrant(label, on_each, seeds=request.seeds))
-    return entrants
+        placed.append(RequestedModel(cell.model, given_label=label, cells=on_each))
+    return placed

@@ -3,36 +3,40 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
+from regbench.core.refs import DatasetRef, ModelRef, ProtocolRef, Ref
 from regbench.data.checksums import checksum
-from regbench.results.relocation import file_of
-from regbench.results.shelf import Shelf
+from regbench.results.store import Store
+
+_Ref = TypeVar("_Ref", DatasetRef, ModelRef, ProtocolRef)
 
 _FIELDS = {"dataset": "dataset", "model": "model", "splits": "protocol"}
 """The field of a cell that names each kind of file."""
 
 
 class FileNames:
-    """For one kind of file. A name is a pattern such as `{}:price`, filled with part of a path."""
+    """Gives out the names for one kind of file: datasets, models or splits."""
 
-    def __init__(self, shelf: Shelf, kind: str) -> None:
-        self._shelf, self._kind = shelf, kind
+    def __init__(self, store: Store, kind: str) -> None:
+        self._store, self._kind = store, kind
 
     @cached_property
     def owners(self) -> dict[str, list[Path]]:
         """The files that each name stands for, in the stored results and in this request."""
         owners: dict[str, list[Path]] = {}
-        for cell_result in self._shelf.cell_results():
-            if file := file_of(self._shelf.origin(cell_result), self._kind):
-                owners.setdefault(getattr(cell_result.cell, _FIELDS[self._kind]), []).append(file)
+        for stored in self._store.cell_results():
+            if file := self._store.origin(stored).file(self._kind):
+                owners.setdefault(getattr(stored.cell, _FIELDS[self._kind]), []).append(file)
         return owners
 
-    def name(
-        self, file: Path, before: str = "", after: str = "", rivals: Iterable[Path] = ()
-    ) -> str:
-        """`rivals` are the other files of the request, so that their order does not matter."""
+    def name(self, file: Path, ref: Ref, rivals: Iterable[Path] = ()) -> str:
+        """Return the name that this file already has, or else the shortest that is free.
+
+        `rivals` are the other files of the request, so that their order does not matter.
+        """
         others = [rival for rival in rivals if not self._is_same(rival, file)]
-        names = {before + tail + after: tail for tail in _tails(file)}
+        names = {str(ref.at(tail)): tail for tail in _tails(file)}
         owned = (n for n in names if any(self._is_same(x, file) for x in self.owners.get(n, ())))
         free = (
             name
@@ -44,6 +48,10 @@ class FileNames:
         self.owners.setdefault(name, []).append(file)
         return name
 
+    def existing(self, name: str) -> Path | None:
+        """Return a file of this name that is still there."""
+        return next(filter(Path.is_file, self.owners.get(name, ())), None)
+
     def _is_same(self, first: Path, second: Path) -> bool:
         """Equal tables are one dataset. Equal models may still import different neighbours."""
         if first.resolve() == second.resolve():
@@ -52,10 +60,9 @@ class FileNames:
         return comparable and checksum(first) == checksum(second)
 
 
-def without_folders(name: str) -> str:
-    """`a/prices.csv:price` as `prices.csv:price`."""
-    file, colon, member = name.partition(":")
-    return file.replace("\\", "/").rpartition("/")[2] + colon + member
+def without_folders(ref: _Ref) -> _Ref:
+    """Turn `a/prices.csv:price` into `prices.csv:price`."""
+    return ref.at(ref.place.replace("\\", "/").rpartition("/")[2])
 
 
 def _tails(file: Path) -> list[str]:

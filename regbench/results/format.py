@@ -10,13 +10,14 @@ from typing import Any
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from regbench.core.errors import UsageError
+from regbench.core.origin import Origin
 from regbench.core.records import LEVELS, PIT_BINS, CellResult, FoldResult
 
 FORMAT = 2
 """It only adds fields to format 1, and each has a default, so one reader serves both."""
 
 # Only a container takes a config, which it passes down to the dataclasses inside.
-_EXPERIMENT = TypeAdapter(tuple[CellResult], config=ConfigDict(allow_inf_nan=False))
+_CELL_RESULT = TypeAdapter(tuple[CellResult], config=ConfigDict(allow_inf_nan=False))
 
 
 def _fields(record: Any) -> dict[str, Any]:
@@ -39,6 +40,7 @@ class DamagedFile(UsageError):
 def dumps(cell_result: CellResult) -> str:
     """What many folds repeat is listed once, above them, and they give its position."""
     document = _fields(cell_result)
+    document["origin"] = cell_result.origin.as_strings()
     shared: dict[str, dict[str, int]] = {"environments": {}, "imports": {}, "candidates": {}}
 
     def position(kind: str, value: object) -> int:
@@ -77,12 +79,12 @@ def loads(content: bytes, path: Path) -> CellResult:
             "Upgrade regbench, or choose another --results directory."
         )
     try:
-        cell_result = _experiment(document)
+        cell_result = _cell_result(document)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"][1:]))
         raise DamagedFile(path, f"{place}: {first['msg']}") from None
-    except (LookupError, TypeError, ValueError):
+    except (AttributeError, LookupError, TypeError, ValueError):
         raise DamagedFile(path, "a field is missing or of the wrong kind") from None
     if len(cell_result.folds) < len(document["folds"]):
         raise DamagedFile(path, "a fold is listed twice")
@@ -91,9 +93,10 @@ def loads(content: bytes, path: Path) -> CellResult:
     return cell_result
 
 
-def _experiment(document: dict[str, Any]) -> CellResult:
+def _cell_result(document: dict[str, Any]) -> CellResult:
     folds = {fold["fold"]: _fold(fold, document) for fold in document["folds"]}
-    return _EXPERIMENT.validate_python([{**document, "folds": folds}])[0]
+    origin = Origin.from_strings(document.get("origin", {}))
+    return _CELL_RESULT.validate_python([{**document, "origin": origin, "folds": folds}])[0]
 
 
 def _fold(fold: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:

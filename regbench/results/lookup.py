@@ -1,7 +1,8 @@
 """Which stored result answers a request, and whether it can be trusted. Reads only."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -9,16 +10,17 @@ from typing import Literal
 from regbench.core.cell import RACE, Cell, Shape
 from regbench.core.choices import Budget
 from regbench.core.errors import UsageError
+from regbench.core.origin import Origin
 from regbench.core.records import CellResult
-from regbench.data.options import DataOptions
 from regbench.data.origins import identity_today, source_today
 from regbench.data.readers.revision import FIRST
 from regbench.protocols.base import SPLITS
+from regbench.results.directories import directory_to_read, reference_directory, results_directory
 from regbench.results.format import DamagedFile
+from regbench.results.inputs import Inputs
 from regbench.results.likeness import difference
 from regbench.results.resolve import resolve
-from regbench.results.scope import Scope
-from regbench.results.shelf import Shelf, directory_to_read, reference_directory, results_directory
+from regbench.results.store import Store
 
 State = Literal[
     "complete", "partial", "failed", "stale", "damaged", "other data", "smoke", "missing"
@@ -46,30 +48,32 @@ class Lookup:
     from_reference: bool = False
     reasons: tuple[str, ...] = ()
     """Why it is failed or unusable; for a missing cell, what is stored instead."""
-    origin: Mapping[str, str] = field(default_factory=dict)
+    origin: Origin = field(default_factory=Origin)
     """Where its files are today, for a command that would run it."""
     unverified: tuple[str, ...] = ()
     """The user's files and objects that are not at hand, so that an edit would not show."""
+
+    @classmethod
+    def of(cls, cell: Cell, stored: CellResult, origin: Origin) -> "Lookup":
+        """Describe a result that is current: as failed, complete or partial."""
+        if errors := tuple(f"fold {each.fold}: {each.error}" for each in stored.failed):
+            return cls(cell, "failed", stored, reasons=errors, origin=origin)
+        complete = len(stored.folds) == stored.fold_count
+        return cls(cell, "complete" if complete else "partial", stored, origin=origin)
 
 
 class Results:
     """A results directory and, with `fallback`, the shipped results for cells never tried in it."""
 
     def __init__(
-        self,
-        directory: Path | str | None = None,
-        fallback: bool = False,
-        data: DataOptions | None = None,
-        writing: bool = False,
+        self, directory: Path | str | None = None, fallback: bool = False, writing: bool = False
     ) -> None:
-        self.shelf = Shelf(
-            results_directory(directory) if writing else directory_to_read(directory)
-        )
-        self.store, self.scope = self.shelf.store, Scope(self.shelf, data, writing)
+        self.store = Store((results_directory if writing else directory_to_read)(directory))
+        self.inputs, self.writing = Inputs(self.store), writing
         self._reference = Results(reference_directory()) if fallback else None
 
     def find(self, cell: Cell) -> Lookup:
-        """The cell's names are those of results: see `Scope`."""
+        """Find the best stored result for a cell whose names have been resolved."""
         if found := self._lookups(cell):
             usable = (each for each in found if each.state == "complete")
             return next(usable, min(found, key=lambda each: each.state in UNUSABLE))
@@ -78,22 +82,22 @@ class Results:
         for smoke in self._lookups(replace(cell, budget="smoke")):
             state = smoke.state if smoke.state in UNUSABLE else "smoke"
             return replace(smoke, cell=cell, state=state)
-        others = (each.cell for each in islice(self.shelf.neighbours(cell), 3))
+        others = (each.cell for each in islice(self.store.neighbours(cell), 3))
         instead = (f"{c.variant} is stored ({c.search}, {c.budget}, seed {c.seed})" for c in others)
-        return Lookup(cell, "missing", reasons=tuple(instead), origin=self.scope.origin(cell, None))
+        return Lookup(
+            cell, "missing", reasons=tuple(instead), origin=self.inputs.origin(cell, None)
+        )
 
+    @cached_property
     def lookups(self) -> list[Lookup]:
-        """Every readable experiment in the directory itself. See `damaged` for the rest."""
-        return [self._judge(each.cell, each) for each in self.shelf.cell_results()]
-
-    def damaged(self) -> list[DamagedFile]:
-        return list(self.shelf.damaged())
+        """Every readable result in the directory itself."""
+        return [self._judge(each.cell, each) for each in self.store.cell_results()]
 
     def _lookups(self, cell: Cell) -> list[Lookup]:
         """A budget depends on the dataset's shape, which the cell's stored neighbours tell."""
         found: dict[Path, Lookup] = {}
         shapes: set[Shape] = set()
-        for neighbour in self.shelf.neighbours(cell):
+        for neighbour in self.store.neighbours(cell):
             if neighbour.shape in shapes:
                 continue
             shapes.add(neighbour.shape)
@@ -103,12 +107,12 @@ class Results:
                     return list(found.values())
         if shapes:
             return list(found.values())
-        faults = self.shelf.damaged(self.store.neighbours(cell))
+        faults = self.store.damaged(self.store.neighbour_paths(cell))
         return [self._lookup(cell, fault.path) for fault in faults]
 
     def _paths(self, cell: Cell, neighbour: CellResult) -> Iterator[Path]:
         """The best first: a full grid, a race of it, a reduced grid, a race of that."""
-        spec = self.scope.spec(cell.model, neighbour)
+        spec = self.inputs.spec(cell.model, neighbour)
         answering = [replace(cell, budget=budget) for budget in _ANSWERED_BY[cell.budget]]
         if cell.search == Cell.search and (spec.rungs or spec.is_external):
             answering = [x for each in answering for x in (each, replace(each, search=RACE))]
@@ -119,13 +123,13 @@ class Results:
 
     def _lookup(self, cell: Cell, path: Path) -> Lookup:
         try:
-            return self._judge(cell, self.shelf.read(path))
+            return self._judge(cell, self.store.read(path))
         except DamagedFile as fault:
-            origin = self.scope.origin(cell, None)
+            origin = self.inputs.origin(cell, None)
             return Lookup(cell, "damaged", reasons=(str(fault),), origin=origin)
 
     def _judge(self, cell: Cell, cell_result: CellResult) -> Lookup:
-        lookup = Lookup(cell, "partial", cell_result, origin=self.scope.origin(cell, cell_result))
+        lookup = Lookup.of(cell, cell_result, self.inputs.origin(cell, cell_result))
         if other := self._other_data(lookup, cell_result):
             return replace(lookup, state="other data", reasons=(other,))
         try:
@@ -133,17 +137,11 @@ class Results:
         except UsageError:
             changes, unverified = ["the model, protocol or search no longer exists"], []
         lookup = replace(lookup, unverified=tuple(unverified))
-        if changes:
-            return replace(lookup, state="stale", reasons=tuple(changes))
-        if cell_result.failed:
-            errors = (f"fold {result.fold}: {result.error}" for result in cell_result.failed)
-            return replace(lookup, state="failed", reasons=tuple(errors))
-        complete = len(cell_result.folds) == cell_result.fold_count
-        return replace(lookup, state="complete") if complete else lookup
+        return replace(lookup, state="stale", reasons=tuple(changes)) if changes else lookup
 
     def _other_data(self, lookup: Lookup, cell_result: CellResult) -> str | None:
         """Where the request says how a file is read, and the result was read another way."""
-        asked, stored = self.scope.sources.get(lookup.cell.dataset), self.shelf.origin(cell_result)
+        asked, stored = self.inputs.sources.get(lookup.cell.dataset), self.store.origin(cell_result)
         if asked is None or asked.folder is None:
             return None
         then = source_today(lookup.cell.dataset, stored)
@@ -154,21 +152,20 @@ class Results:
     def _changes(self, lookup: Lookup, cell_result: CellResult) -> tuple[list[str], list[str]]:
         """Why it is stale, and what could not be looked at."""
         cell, stored, unverified = cell_result.cell, cell_result.fingerprint, []
-        spec = self.scope.spec(cell.model, cell_result)
+        spec = self.inputs.spec(cell.model, cell_result)
         if getattr(spec, "absent", False):
             unverified.append(cell.model)
-        source = self.scope.sources.get(cell.dataset) or source_today(cell.dataset, lookup.origin)
+        source = self.inputs.sources.get(cell.dataset) or source_today(cell.dataset, lookup.origin)
         if source is None:
             unverified.append(cell.dataset)
         identity = (
             identity_today(source, lookup.origin, stored.dataset) if source else stored.dataset
         )
-        protocol = self.scope.protocol(cell.protocol, cell_result)
+        protocol = self.inputs.protocol(cell.protocol, cell_result)
         if protocol.file and not protocol.file.is_file():
             unverified.append(protocol.file.name)
             splits = {name: value for name, value in stored.revisions.items() if name == SPLITS}
         else:
             splits = dict(protocol.revisions)
-        return resolve(cell, identity, cell_result.shape, spec, splits).changes(
-            cell_result
-        ), unverified
+        today = resolve(cell, identity, cell_result.shape, spec, splits)
+        return today.changes(cell_result), unverified

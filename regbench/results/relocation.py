@@ -1,39 +1,25 @@
 """Where a stored result's files are today, if its project has been copied or moved."""
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
 
-FILES = ("dataset", "catalogue", "model", "splits")
-"""The keys of an origin that hold a path. A model's is followed by a colon and its class."""
+from regbench.core.origin import Origin
 
 
-def here(results: Path) -> dict[str, str]:
-    """What a result records besides its files' paths, for `relocated` to go by."""
-    return {"project": str(Path.cwd()), "results": str(results.resolve())}
-
-
-def file_of(origin: Mapping[str, str], kind: str) -> Path | None:
-    if kind not in origin:
-        return None
-    return Path(origin[kind].rpartition(":")[0] if kind == "model" else origin[kind])
-
-
-def relocated(origin: Mapping[str, str], results: Path, result: Path) -> dict[str, str]:
-    """The origin of the file `result`, which is in the directory `results`."""
-    found = dict(origin)
-    for kind in FILES:
-        if file := file_of(origin, kind):
-            if "results" in origin:
-                today = _moved_along(file, origin, results.resolve())
+def relocated(origin: Origin, results: Path, result: Path) -> Origin:
+    """Bring the origin of the file `result`, which is in the directory `results`, up to date."""
+    for kind in ("dataset", "catalogue", "model", "splits"):
+        if file := origin.file(kind):
+            if origin.results and origin.project:
+                today = _moved_along(file, origin.project, origin.results, results.resolve())
             else:
                 today = _guessed(file, results.resolve(), result.resolve())
-            found[kind] = str(today) + origin[kind].removeprefix(str(file))
-    return found
+            origin = origin.with_file(kind, today)
+    return origin
 
 
-def _moved_along(file: Path, origin: Mapping[str, str], results: Path) -> Path:
-    first, project = Path(origin["results"]), Path(origin["project"])
+def _moved_along(file: Path, project: Path, first: Path, results: Path) -> Path:
+    """Follow a file whose results have moved from the directory `first` to `results`."""
     if first == results or first.anchor != file.anchor:
         return file
     if file.is_relative_to(project) and first.is_relative_to(project):

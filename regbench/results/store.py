@@ -5,11 +5,12 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
+from operator import attrgetter
 from pathlib import Path
 
 from filelock import FileLock
@@ -18,9 +19,11 @@ from regbench.core.cell import Cell, Fingerprint
 from regbench.core.digests import digest
 from regbench.core.errors import UsageError
 from regbench.core.notes import note
+from regbench.core.origin import Origin
 from regbench.core.records import CellResult, FoldResult, FoldWithRows
 from regbench.results import predictions
 from regbench.results.format import DamagedFile, dumps, loads
+from regbench.results.relocation import relocated
 
 _NAME = "*-*-" + "[0-9a-f]" * 10 + ".json"
 _BYTES_PER_CELL = 30_000
@@ -35,6 +38,8 @@ class Store:
     def __init__(self, directory: Path | str) -> None:
         self.directory = Path(directory)
         self._written: dict[Path, Fingerprint] = {}
+        self._seen: dict[Path, CellResult] = {}
+        self._origins: dict[Path, Origin] = {}
 
     def path(self, cell: Cell) -> Path:
         name = f"{_safe(cell.protocol)}-{cell.budget}-{digest(cell.key())[:10]}.json"
@@ -44,17 +49,49 @@ class Store:
         folder = "[!.]*" if dataset is None else _safe(dataset)
         return sorted(self.directory.glob(f"{folder}/*/{_NAME}"))
 
-    def neighbours(self, cell: Cell) -> list[Path]:
-        """The files of a cell's dataset, model and protocol, whatever their settings."""
+    def neighbour_paths(self, cell: Cell) -> list[Path]:
+        """List the files of a cell's dataset, model and protocol, whatever their settings."""
         return sorted(self._folder(cell).glob(f"{_safe(cell.protocol)}-*.json"))
 
     def read(self, path: Path) -> CellResult:
-        if cell_result := self._read(path):
-            return cell_result
-        raise DamagedFile(path, "it is gone, or a broken link")
+        """Read a file once, so that a command sees one state of it while a run goes on."""
+        if path not in self._seen:
+            if (stored := self._read(path)) is None:
+                raise DamagedFile(path, "it is gone, or a broken link")
+            self._seen[path] = stored
+        return self._seen[path]
+
+    def cell_results(self, dataset: str | None = None) -> Iterator[CellResult]:
+        """Yield every readable result, or those of one dataset. `damaged` gives the rest."""
+        found = self._readable(self.paths(dataset))
+        return (each for each in found if dataset in (None, each.cell.dataset))
+
+    def cells(self) -> list[Cell]:
+        return [each.cell for each in self.cell_results()]
+
+    def neighbours(self, cell: Cell) -> Iterator[CellResult]:
+        """Yield the results of the same dataset, model and protocol."""
+        names = attrgetter("dataset", "model", "protocol")
+        found = self._readable(self.neighbour_paths(cell))
+        return (each for each in found if names(each.cell) == names(cell))
+
+    def damaged(self, paths: Iterable[Path] | None = None) -> Iterator[DamagedFile]:
+        for path in self.paths() if paths is None else paths:
+            try:
+                self.read(path)
+            except DamagedFile as fault:
+                yield fault
+
+    def origin(self, stored: CellResult) -> Origin:
+        """Return where a result's files are today, even if its project has been moved."""
+        if not stored.origin:
+            return stored.origin
+        if (path := self.path(stored.cell)) not in self._origins:
+            self._origins[path] = relocated(stored.origin, self.directory, path)
+        return self._origins[path]
 
     def load(self, cell: Cell) -> CellResult | None:
-        """None if the cell was never run. Raises `DamagedFile` rather than pretend so."""
+        """Read the cell as it is now. Returns None if it was never run; may raise `DamagedFile`."""
         return self._read(self.path(cell))
 
     def predictions(self, cell_result: CellResult) -> dict[int, predictions.Rows]:
@@ -132,6 +169,11 @@ class Store:
                 self._replace(folder / ".probe", bytes(_BYTES_PER_CELL))
                 (folder / ".probe").unlink()
 
+    def _readable(self, paths: Iterable[Path]) -> Iterator[CellResult]:
+        for path in paths:
+            with suppress(DamagedFile):
+                yield self.read(path)
+
     def _read(self, path: Path) -> CellResult | None:
         try:
             cell_result = loads(path.read_bytes(), path)
@@ -147,8 +189,8 @@ class Store:
         try:
             return self._read(path)
         except DamagedFile as damaged:
-            shelf = path.rename(self._shelf(path, ".damaged"))
-            note(f"{path} is damaged ({damaged.fault}); moved to {shelf}.")
+            aside = path.rename(self._aside(path, ".damaged"))
+            note(f"{path} is damaged ({damaged.fault}); moved to {aside}.")
             return None
 
     def _folder(self, cell: Cell) -> Path:
@@ -157,9 +199,9 @@ class Store:
     def _keep_a_copy(self, path: Path) -> None:
         """A copy, not a move, so that readers never find the cell missing."""
         for file in filter(Path.exists, (path, _beside(path))):
-            self._replace(self._shelf(file, ".stale"), file.read_bytes())
+            self._replace(self._aside(file, ".stale"), file.read_bytes())
 
-    def _shelf(self, path: Path, kind: str) -> Path:
+    def _aside(self, path: Path, kind: str) -> Path:
         """An unused name for a file that is set aside."""
         folder = self.directory / kind / path.parent.relative_to(self.directory)
         folder.mkdir(parents=True, exist_ok=True)

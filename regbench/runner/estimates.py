@@ -7,8 +7,9 @@ from statistics import fmean
 
 from regbench.core.cell import Cell, Settings
 from regbench.protocols import find_protocol
+from regbench.results.directories import reference_directory
 from regbench.results.resolve import ResolvedCell, resolve
-from regbench.results.shelf import Shelf, reference_directory
+from regbench.results.store import Store
 
 _OVERHEAD = 0.02
 """The seconds that a fold takes beyond its fit."""
@@ -31,9 +32,9 @@ def correction(dataset: str, model: str) -> float:
     A formula knows a dataset's shape, but not how soon a fit stops on it or how sparse it is.
     """
     taken = estimated = 0.0
-    shelf = Shelf(reference_directory())
+    store = Store(reference_directory())
     for protocol in map(find_protocol, ("nested-cv", "holdout")):
-        for each in shelf.neighbours(Cell(dataset, protocol.name, model)):
+        for each in store.neighbours(Cell(dataset, protocol.name, model)):
             resolved = resolve(each.cell, "", each.shape)
             if each.done and resolved.grid == each.fingerprint.grid:
                 taken += fmean(fold.cpu_seconds for fold in each.done)

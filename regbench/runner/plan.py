@@ -8,12 +8,12 @@ from pathlib import Path
 from regbench.core.cell import Cell, Fingerprint, Settings
 from regbench.core.digests import fold_seed
 from regbench.core.errors import UsageError, unknown
+from regbench.core.origin import Origin
 from regbench.core.records import CellResult
 from regbench.models.adapter import Adapter
 from regbench.models.spec import RUNTIME_SETTINGS, ModelSpec
 from regbench.results.format import DamagedFile
 from regbench.results.lookup import Results
-from regbench.results.relocation import here
 from regbench.results.resolve import ResolvedCell, resolve
 from regbench.results.store import Store
 from regbench.runner.estimates import by_formula, correction
@@ -60,11 +60,9 @@ class Job:
     def cell_result(self) -> CellResult:
         """What its folds are stored under."""
         resolved, source, protocol = self.resolved, self.data.source, self.data.protocol
-        origin = {**source.origin, **source.reader, **resolved.spec.origin}
-        if protocol.file:
-            origin["splits"] = str(protocol.file)
+        origin = source.origin | source.reader | resolved.spec.origin | Origin(splits=protocol.file)
         if origin or resolved.spec.is_external:
-            origin |= here(self.results)
+            origin |= Origin(project=Path.cwd(), results=self.results.resolve())
         return CellResult(
             self.cell, resolved.fingerprint, resolved.shape, origin, {}, protocol.count
         )
@@ -127,15 +125,15 @@ class Job:
 
 def make_plan(cells: Iterable[Cell], results: Results, demand: Demand) -> list[Job]:
     """One job for each distinct cell, finished ones too. Nothing is written."""
-    scope, store = results.scope, results.store
+    inputs, store = results.inputs, results.store
     datasets: dict[tuple[str, str], SplitData] = {}
     jobs: dict[Path, Job] = {}
     for cell in cells:
         if (key := (cell.dataset, cell.protocol)) not in datasets:
-            protocol = scope.protocol(cell.protocol)
-            datasets[key] = SplitData.of(scope.sources[cell.dataset], protocol)
+            protocol = inputs.protocol(cell.protocol)
+            datasets[key] = SplitData.of(inputs.sources[cell.dataset], protocol)
             datasets[key].protocol.check_folds(demand.folds)
-        job = _job(cell, scope.spec(cell.model), datasets[key], store, demand)
+        job = _job(cell, inputs.spec(cell.model), datasets[key], store, demand)
         jobs.setdefault(store.path(job.cell), job)
     return list(jobs.values())
 

@@ -8,7 +8,7 @@ import numpy as np
 from regbench.core.cell import Shape
 from regbench.core.dataset import Fold
 from regbench.core.errors import UsageError
-from regbench.data.sources import Source
+from regbench.data.source import Source
 from regbench.protocols import Protocol
 
 _FEW_VALUES = 30

@@ -9,7 +9,7 @@ from regbench.core.cell import Shape
 from regbench.core.choices import Budget
 from regbench.core.notes import note
 from regbench.data.imputation import impute
-from regbench.data.sources import Source
+from regbench.data.source import Source
 from regbench.models.registry import find_spec
 from regbench.protocols import find_protocol
 from regbench.results.lookup import Results
@@ -34,7 +34,7 @@ class Setup:
     """Seeds or folds."""
     seed: int = 0
     results: Results = field(default_factory=Results)
-    """Its scope knows the sources."""
+    """Its `inputs` hold the sources."""
     how: Execution = field(default_factory=Execution)
 
     @property

@@ -128,7 +128,7 @@ def test_a_seed_narrows_a_regression_gate(store, reference, cli):
 def test_nll_is_gated_too(store, reference):
     store("yacht", "gp", 1.0, nll=0.2, to=reference)
     store("yacht", "gp", 1.0, nll=0.3)
-    assert [j.reading.metric for j in regbench.check(against="reference").failures] == ["nll"]
+    assert [j.score.metric for j in regbench.check(against="reference").failures] == ["nll"]
     store("yacht", "gp", 1.0, nll=None)
     assert [j.outcome for j in regbench.check(against="reference").failures] == ["no density"]
 

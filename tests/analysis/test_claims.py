@@ -69,7 +69,7 @@ def put(store):
 
 def ruled(file, **options):
     (table,) = score_tables(ReportOptions(paper=file, **options))
-    (claim,) = table.sheet.claims
+    (claim,) = table.matrix.claims
     return claim
 
 

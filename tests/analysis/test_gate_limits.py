@@ -87,6 +87,4 @@ def test_with_no_selection_every_seed_is_judged(store, reference, cli):
     for number, ours in (0, 1.0), (3, 1.2):
         store("yacht", "cart", 1.0, seed=number, to=reference)
         store("yacht", "cart", ours, seed=number)
-    assert [each.reading.seeds for each in regbench.check(against="reference").failures] == [
-        [3]
-    ] * 2
+    assert [each.score.seeds for each in regbench.check(against="reference").failures] == [[3]] * 2

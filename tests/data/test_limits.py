@@ -23,7 +23,7 @@ CAPPED = """
 import json, resource, sys
 from pathlib import Path
 import pandas, psutil
-import regbench.data.readers.dataset
+import regbench.data.table_dataset
 from regbench.core.errors import UsageError
 from regbench.data.archives import member_blocks
 from regbench.data.sources import find_source

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from regbench.data.readers.dataset import read_dataset
 from regbench.data.recipe import Recipe
+from regbench.data.table_dataset import read_dataset
 
 from .saving import rows_of, workbook
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from regbench.core.origin import Origin
 from regbench.data import synthetic
 from regbench.data.catalogue import shipped_catalogue
 from regbench.data.files import obtain
@@ -68,7 +69,7 @@ def test_shape_and_target_mean(name, request):
     assert len(dataset.features) == shape[1]
     assert dataset.X.dtype == dataset.y.dtype == np.float64
     assert np.isfinite(dataset.X).all()
-    assert (source.seed_name, source.origin, source.notes) == (name, {}, ())
+    assert (source.seed_name, source.origin, source.notes) == (name, Origin(), ())
 
 
 @pytest.mark.parametrize("name", FACTS)

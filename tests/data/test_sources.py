@@ -44,7 +44,7 @@ def test_the_identity_of_a_file_follows_its_bytes_and_options(saved, houses, mon
 
     edited = saved(houses[1:], drop=("rooms",))
     assert identity_today(source.name, source.origin) == edited.identity != source.identity
-    Path(source.origin["dataset"]).unlink()
+    source.origin.dataset.unlink()
     assert identity_today(source.name, source.origin) is None
 
 
@@ -109,7 +109,7 @@ def test_names_that_are_no_dataset(name, message):
 
 
 def test_a_target_is_never_silently_ignored(saved, houses):
-    path = saved(houses).origin["dataset"]
+    path = saved(houses).origin.dataset
     assert len(regbench.load(path, target="price").y) == 30
     with pytest.raises(UsageError, match="--target is for a file of your own"):
         regbench.load("energy", target="price")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import regbench
-from regbench.data.sources import Source
+from regbench.data.source import Source
 
 
 def test_a_spread_and_a_test_need_two_test_sets(cli, frame):

@@ -34,7 +34,7 @@ def test_running_out_of_memory_is_one_line(cli, table, monkeypatch):
         raise MemoryError
 
     table()
-    monkeypatch.setattr("regbench.data.readers.dataset.read_dataset", too_large)
+    monkeypatch.setattr("regbench.data.table_dataset.read_dataset", too_large)
     (line,) = cli("run --dataset d.csv:y --model mean", expect=2).err.splitlines()
     assert "memory" in line
 

@@ -97,8 +97,8 @@ def test_a_model_that_needs_its_validation_rows_is_not_refitted():
     line = Linear().fit(data.X[fold.train], data.y[fold.train])
     error = np.sqrt(np.mean((line.predict(data.X[fold.test]) - data.y[fold.test]) ** 2))
     assert scores.rmse.item() == pytest.approx(error)
-    (answer,) = Results().answers()
-    assert "crepes" in answer.cell_result.done[0].environment
+    (lookup,) = Results().lookups
+    assert "crepes" in lookup.cell_result.done[0].environment
 
 
 def test_realmlps_refit_stops_at_the_epoch_that_was_best():
@@ -173,7 +173,7 @@ def test_weights_are_downloaded_only_where_that_is_allowed(monkeypatch):
         TabICL().fit(*rows(30)[:2])
     with pytest.raises(UsageError, match="no file of weights"):
         regbench.run("diabetes", "tabicl(weights='lost.ckpt')", folds=1)
-    assert (asked, Results().answers()) == ([], [])
+    assert (asked, Results().lookups) == ([], [])
     assert Checkpoint("a/b", "c.ckpt").find(None, download=True).name == asked.pop()
 
 
@@ -182,7 +182,7 @@ def test_without_its_extra_a_model_is_refused_before_any_work(model, monkeypatch
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     with pytest.raises(UsageError, match=r'pip install "regbench\[pytabkit\]"'):
         regbench.run("diabetes", ["mean", model], folds=1)
-    assert Results().answers() == []
+    assert Results().lookups == []
 
 
 def test_a_blend_weights_its_members_by_rows_that_they_have_not_seen():

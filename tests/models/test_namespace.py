@@ -1,9 +1,7 @@
 """`regbench.models` shows every estimator, and imports none until it is asked for."""
 
-import ast
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -15,13 +13,6 @@ PATHS = sorted(spec.path for spec in registered().values())
 
 def test_dir_and_all_list_the_estimators():
     assert dir(models) == models.__all__ == sorted(path.partition(":")[2] for path in PATHS)
-
-
-def test_type_checkers_are_shown_every_estimator():
-    tree = ast.parse(Path(models.__file__).read_bytes())
-    (block,) = (node for node in tree.body if isinstance(node, ast.If))
-    shown = [f"{line.module}:{name.asname}" for line in block.body for name in line.names]
-    assert sorted(shown) == PATHS, "import it under TYPE_CHECKING in regbench/models/__init__.py"
 
 
 def test_an_unknown_name_is_refused():

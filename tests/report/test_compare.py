@@ -72,7 +72,7 @@ def test_ranks_and_their_diagram(store, cli, tmp_path, awkward):
     text = cli("compare --model linear,cart,rf --all-pairs", *names).out
     assert "Mean ranks over 3 datasets" in text
     assert f"p = {stats.chi2.sf(6, 2):.3f}" in text
-    assert "every model: concrete" in text
+    assert "The ranks leave out concrete" in text
     assert "A: cart; B: rf" in text
     assert "a_b &amp; 50% {x}|&lt;b&gt; $x^$ (3.00)" in (tmp_path / "ranks.svg").read_text()
 

@@ -2,15 +2,16 @@
 
 import pytest
 
-from regbench.analysis.matrix import Entrant
+from regbench.analysis.cell_score import CellScore
+from regbench.analysis.matrix import ScoreRow
 from regbench.core.cell import Cell
 from regbench.models.specs import registered
-from regbench.report.names import PROPER_NAMES, proper_name
+from regbench.report.names import proper_name
+from regbench.results.lookup import Lookup
 
 
 def test_every_built_in_model_has_a_name_of_its_own():
-    assert PROPER_NAMES.keys() == registered().keys()
-    assert len(set(PROPER_NAMES.values())) == len(PROPER_NAMES)
+    assert len(set(map(proper_name, registered()))) == len(registered())
 
 
 @pytest.mark.parametrize(
@@ -32,7 +33,8 @@ def test_only_the_models_name_changes(label, printed):
 
 def test_a_label_that_happens_to_be_another_models_name_is_kept():
     def row(model):
-        return Entrant("linear", {"boston": Cell("boston", "holdout", model)})
+        lookup = Lookup(Cell("boston", "holdout", model), "missing")
+        return ScoreRow("linear", "", {"boston": CellScore([lookup], "rmse")})
 
     assert proper_name(row("linear")) == "Linear"
     assert proper_name(row("mine.py:Kernel")) == "linear"

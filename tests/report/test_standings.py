@@ -60,15 +60,14 @@ def test_rows_stay_in_their_groups(three):
 @pytest.mark.parametrize(
     "flaw", [{"folds": 19}, {"budget": "smoke"}, {"stale": True}, {"failed": [3]}]
 )
-def test_a_flawed_cell_takes_its_dataset_from_every_rank(store, flaw):
+def test_a_dataset_with_one_complete_result_is_left_out_of_the_ranks(store, flaw):
     store("boston", "cart", 2.0), store("boston", "gp", 1.0)
     store("yacht", "cart", 1.0, **flaw), store("yacht", "gp", 2.0)
     options = {"dataset": ["boston", "yacht"], "model": ["cart", "gp", "linear"]}
     assert ranks(**options) == {"gp": 1, "cart": 2, "linear": None}
     text = regbench.table(rank=True, format="markdown", **options)
-    assert (
-        "over 1 dataset; 1 is the best. Left out, for want of full results: yacht; Linear" in text
-    )
+    assert "over 1 dataset; 1 is the best. Not ranked, because a result is missing" in text
+    assert "or incomplete: Linear. The ranks leave out yacht," in text
 
 
 def test_a_row_that_a_paper_defines_on_some_datasets_costs_the_others_none(three, tmp_path):
@@ -90,7 +89,7 @@ def test_a_row_that_a_paper_defines_on_some_datasets_costs_the_others_none(three
         regbench.html_report(paper=str(paper)),
     ):
         assert "over 3 datasets" in text
-        assert "Not ranked, as not defined on every dataset" in text
+        assert "Not ranked, because a result is missing or incomplete" in text
     assert ranks(paper=str(paper), dataset=["boston", "yacht"])["gp"] == 1.75
 
 

@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 
 from regbench.core.cell import Cell, Fingerprint, Shape
 from regbench.core.errors import UsageError
+from regbench.core.origin import Origin
 from regbench.core.records import CellResult, FoldResult, Imports, Scores, Trial
+from regbench.core.refs import ModelRef
 from regbench.results.format import FORMAT, DamagedFile, dumps, loads
 from regbench.results.lookup import Results
 from regbench.results.store import Store
@@ -28,7 +30,11 @@ def test_the_format_1_store_opens_whole(store):
             str(fold["fold"]): {**fold, "environment": environments[fold["environment"]]}
             for fold in document["folds"]
         }
-        assert_holds(json.loads(json.dumps(store.read(path), default=vars)), document)
+        stored = store.read(path)
+        read = json.loads(
+            json.dumps(vars(stored) | {"origin": stored.origin.as_strings()}, default=vars)
+        )
+        assert_holds(read, document)
 
 
 def assert_holds(whole, part):
@@ -75,7 +81,8 @@ def test_every_float_and_text_comes_back_exactly(number, text):
     done = FoldResult(0, {"main": scores}, chosen={"a": text}, trials=trials, imports=imports)
     folds = {0: done, 7: FoldResult(7, error=text)}
     cell = Cell(text, "holdout", "m", {"a": [number, None]})
-    written = CellResult(cell, Fingerprint("d", {}, {}, {}), Shape(1, 1), {"model": text}, folds)
+    origin = Origin(reading={"target": text}, model=ModelRef.parse(f"m.py:{text}"), overlap=number)
+    written = CellResult(cell, Fingerprint("d", {}, {}, {}), Shape(1, 1), origin, folds)
     assert loads(dumps(written).encode(), "file") == written
 
 
@@ -123,7 +130,7 @@ def test_a_newer_format_is_refused_and_left_alone(store, cell, cell_result):
         lambda: store.load(cell),
         lambda: store.set_aside(cell),
         lambda: store.save(cell_result, replace(cell_result.folds[0], fold=2)),
-        Results(store.directory).answers,
+        lambda: Results(store.directory).lookups,
     ):
         with pytest.raises(UsageError, match="Upgrade regbench"):
             attempt()

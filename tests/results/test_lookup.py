@@ -5,7 +5,7 @@ import pytest
 from regbench.core.cell import Cell, Shape
 from regbench.core.records import CellResult, FoldResult, Scores
 from regbench.data.sources import find_source
-from regbench.results import shelf
+from regbench.results import directories
 from regbench.results.lookup import Results
 from regbench.results.resolve import resolve
 from regbench.results.store import Store
@@ -16,7 +16,7 @@ SCORES = {"main": Scores(1.0, 1.0, 1.0, 1.0, (0.5,) * 3, (1.0,) * 3, (1,) * 20, 
 
 @pytest.fixture
 def reference(tmp_path, monkeypatch):
-    monkeypatch.setattr(shelf, "shipped", lambda _: tmp_path / "reference")
+    monkeypatch.setattr(directories, "shipped", lambda _: tmp_path / "reference")
     return tmp_path / "reference"
 
 

@@ -18,7 +18,7 @@ from regbench.request.options.commands import RunOptions
 
 distributed = pytest.importorskip("distributed", reason="needs the `cluster` extra")
 
-from regbench.runner import cluster as cluster_module  # noqa: E402
+from regbench.runner.backends import cluster as cluster_module  # noqa: E402
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 QUIET = {"stdout": DEVNULL, "stderr": DEVNULL}

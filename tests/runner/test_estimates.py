@@ -6,16 +6,16 @@ from statistics import fmean
 import pytest
 
 from regbench.protocols import find_protocol
+from regbench.results.directories import reference_directory
 from regbench.results.lookup import Results
 from regbench.results.resolve import resolve
-from regbench.results.shelf import reference_directory
 from regbench.runner.estimates import TimeLeft, by_formula, correction
 
 
 def test_most_shipped_cells_took_within_a_factor_of_two_of_their_formula():
     """The times are stored ones, so nothing is timed here."""
     close = []
-    for each in Results(reference_directory()).shelf.cell_results():
+    for each in Results(reference_directory()).store.cell_results():
         resolved, refits = (
             resolve(each.cell, "", each.shape),
             find_protocol(each.cell.protocol).refits,

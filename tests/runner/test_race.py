@@ -143,8 +143,8 @@ def test_a_users_model_is_raced_by_its_own_limit(tmp_path, monkeypatch):
     Path("own.py").write_text(OWN)
     asked = {"dataset": "diabetes", "model": "own.py:Descent", "folds": 1, "jobs": 1}
     race = regbench.run(search="race", **asked)
-    (answer,) = Results().answers()
-    trials = answer.cell_result.done[0].trials
+    (lookup,) = Results().lookups
+    trials = lookup.cell_result.done[0].trials
     assert [each.settings.get("steps") for each in trials] == [10] * 9 + [30] * 3 + [None] * 2
     assert "§" in regbench.table("diabetes", "own.py:Descent")
     assert race.rmse.item() == regbench.run(**asked).rmse.item()

@@ -5,7 +5,6 @@ import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from regbench.analysis.ranking import Ranking
 from regbench.protocols import find_protocol
 from regbench.scoring.intervals import Estimate
 from regbench.scoring.margins import Margin, published_tolerance
@@ -68,26 +67,6 @@ def test_identical_results_and_single_folds_show_nothing():
 def test_holm_agrees_with_statsmodels():
     p_values = [0.04, 0.001, 0.03, 0.6, 0.03, 0.011]
     assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
-
-
-def test_ranks_match_demsars_formulas():
-    scores = np.random.default_rng(1).normal(np.arange(8)[:, None] / 4, 1, size=(8, 9))
-    ranking = Ranking.of({f"m{n}": list(row) for n, row in enumerate(scores)})
-    ranks = (scores.argsort(axis=0).argsort(axis=0) + 1).mean(axis=1)
-    chi2 = 12 * 9 / (8 * 9) * ((ranks**2).sum() - 8 * 9**2 / 4)
-    assert list(ranking.mean_ranks.values()) == pytest.approx(sorted(ranks))
-    assert ranking.p_value == pytest.approx(stats.chi2.sf(chi2, 7))
-    assert ranking.critical_difference == pytest.approx(3.50, abs=0.005)
-
-
-def test_models_that_all_tie_share_a_rank():
-    ranking = Ranking.of({name: [1.0, 2.0] for name in "abc"})
-    assert (set(ranking.mean_ranks.values()), ranking.p_value) == ({2.0}, 1.0)
-
-
-def test_cliques_are_the_longest_spans_below_the_critical_difference():
-    ranking = Ranking({"a": 1.0, "b": 1.5, "c": 2.0, "d": 2.9, "e": 5.0}, 9, 0.01, 1.2)
-    assert ranking.cliques == [(1.0, 2.0), (2.0, 2.9)]
 
 
 @pytest.mark.parametrize(

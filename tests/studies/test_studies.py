@@ -9,6 +9,7 @@ from regbench.api.run import run
 from regbench.api.study import study
 from regbench.core.cell import Cell
 from regbench.core.errors import ModelError
+from regbench.request.resolver import Resolver
 from regbench.results.lookup import Results
 from regbench.runner.execute import Execution
 from regbench.studies import stored
@@ -112,10 +113,10 @@ def test_a_study_fits_on_one_thread_and_gives_the_others_back(monkeypatch):
 def test_shipped_results_are_read_and_the_rest_is_run_and_stored(monkeypatch, tmp_path):
     shipped, local = tmp_path / "shipped", tmp_path / "local"
     scores = run("diabetes", "linear", results=shipped, jobs=1, quiet=True)
-    monkeypatch.setattr("regbench.results.shelf.shipped", lambda _: shipped)
+    monkeypatch.setattr("regbench.results.directories.shipped", lambda _: shipped)
 
     results = Results(local, fallback=True, writing=True)
-    results.scope.admit_datasets(["diabetes"])
+    Resolver(results).resolve_datasets(["diabetes"])
     setup = Setup(runs=3, results=results, how=Execution(1, quiet=True))
     cells = [Cell("diabetes", "nested-cv", model) for model in ("linear", "mean")]
     linear, mean = stored.cell_results(setup, cells)

@@ -12,11 +12,12 @@ import pytest
 from blank_folds import training_rows
 
 from regbench.core.cell import Cell, Shape
+from regbench.core.origin import Origin
 from regbench.core.records import CellResult, FoldResult, Scores
 from regbench.data.sources import find_source
 from regbench.papers import load_paper
 from regbench.papers.published import published
-from regbench.results import shelf
+from regbench.results import directories
 from regbench.results.format import dumps
 from regbench.results.resolve import resolve
 from regbench.results.store import Store
@@ -33,7 +34,7 @@ def awkward():
 @pytest.fixture(autouse=True)
 def reference(tmp_path, monkeypatch):
     """An empty stand-in for the shipped results."""
-    monkeypatch.setattr(shelf, "shipped", lambda _: tmp_path / "reference")
+    monkeypatch.setattr(directories, "shipped", lambda _: tmp_path / "reference")
     (tmp_path / "reference").mkdir()
     return tmp_path / "reference"
 
@@ -73,7 +74,7 @@ def store(results):
             fingerprint = replace(fingerprint, revisions={**fingerprint.revisions, model: "0"})
         path = Store(to or results).path(recipe.cell)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(dumps(CellResult(recipe.cell, fingerprint, shape, {}, done)))
+        path.write_text(dumps(CellResult(recipe.cell, fingerprint, shape, Origin(), done)))
         return path
 
     return store

@@ -9,11 +9,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from regbench.core.errors import UsageError
+from regbench.core.origin import Origin
 from regbench.core.places import cache_dir
 from regbench.data.files import obtain
 from regbench.data.openml.task import SPLITS, TABLE, Task
 from regbench.data.options import DataOptions
-from regbench.data.sources import Contents, Source
+from regbench.data.source import Contents, Source
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,7 @@ def task_source(number: int, options: DataOptions) -> TaskSource:
         task = Task.read(folder)
     except (OSError, ValueError):
         raise _damaged(folder) from None
-    origin = {"folds": str(task.folds), "overlap": str(task.overlap)}
+    origin = Origin(folds=task.folds, overlap=task.overlap)
     return TaskSource(name, task.entry, options, folder, origin, task=task)
 
 

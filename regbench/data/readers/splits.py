@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from regbench.core.arrays import Indices
 from regbench.core.errors import UsageError
-from regbench.data.readers.dataset import read_table
+from regbench.data.readers.formats import read_table
 from regbench.data.readers.keys import not_blank
 from regbench.data.readers.table import TextTable, matching
 from regbench.data.recipe import Recipe

@@ -101,7 +101,11 @@ def _names(code: CodeType) -> list[str]:
 
 
 def _is_filled(cell: Any) -> bool:
-    return "empty" not in repr(cell).rpartition(":")[2]
+    try:
+        _ = cell.cell_contents
+    except ValueError:
+        return False
+    return True
 
 
 def _parts(value: Any) -> Any:

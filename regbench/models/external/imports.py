@@ -32,9 +32,7 @@ def imported(importer: Importer, before: Collection[str]) -> Imports:
             sources[path] = path.read_bytes()
     tops = {name.partition(".")[0] for name in (*new, *importer.libraries)} - {*importer.files}
     packages = {name for top in tops - {"regbench"} for name in distributions().get(top, ())}
-    packages |= {
-        _BUILT_IN + n for n, spec in registered().items() if spec.path.split(":")[0] in new
-    }
+    packages |= {_BUILT_IN + n for n, spec in registered().items() if spec.ref.place in new}
     return Imports(
         {
             Path(os.path.relpath(path, importer.folder)).as_posix(): code_hash(source)

@@ -5,6 +5,7 @@ from importlib import metadata
 from pathlib import Path
 
 from regbench.core.errors import UsageError, unknown
+from regbench.core.refs import ModelRef
 from regbench.models.external.importer import Importer, is_local
 from regbench.models.external.imports import distributions
 from regbench.models.external.source import bound_names, byte_hash, code_hash
@@ -22,13 +23,13 @@ def is_object(model: str) -> bool:
 
 def stored_name(model: str) -> str:
     """A file's name without its folders: what results call it, unless another file has that."""
-    place, _, name = model.rpartition(":")
-    return f"{Path(place).name}:{name}" if place.endswith(".py") else model
+    ref = ModelRef.parse(model)
+    return str(ref.at(ref.file.name)) if ref.file else model
 
 
 def external_spec(model: str) -> ExternalSpec:
     """Refuses what cannot exist, as far as that shows without importing anything."""
-    place, _, name = model.rpartition(":")
+    place, name = ModelRef.parse(model)
     if not (place and name.isidentifier()):
         raise UsageError(f"Name a model as FILE.py:Class or package.module:Class, not {model!r}.")
     spec = ExternalSpec(stored_name(model), model)

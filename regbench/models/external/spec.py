@@ -11,6 +11,7 @@ from typing import Any
 
 from regbench.core.cell import Settings
 from regbench.core.errors import UsageError, unknown
+from regbench.core.origin import Origin
 from regbench.core.records import Imports
 from regbench.models import inspection
 from regbench.models.external import imports
@@ -91,22 +92,22 @@ class ExternalSpec(ModelSpec):
             )
 
     @property
-    def origin(self) -> Mapping[str, str]:
-        return {"model": f"{self.file}:{self._member}"} if self.file else {}
+    def origin(self) -> Origin:
+        return Origin(model=self.ref.at(self.file) if self.file else None)
 
     @property
     def same_code(self) -> Collection[str]:
         return [self.released_revision] if self.released_revision else []
 
-    def changes(self, used: Imports, origin: Mapping[str, str]) -> list[str]:
+    def changes(self, used: Imports, origin: Origin) -> list[str]:
         changes = list(imports.package_changes(used.packages))
         if self.absent or not used.sources:
             return changes
         if self.file:
-            first = Path(origin.get("model", "").rpartition(":")[0]).parent
+            first = (origin.file("model") or Path()).parent
             others = {n: code for n, code in used.sources.items() if n != self.file.name}
             return [*imports.source_changes(others, self.file.parent, first), *changes]
-        first = Path(origin.get("project", ""))
+        first = origin.project or Path()
         return [*imports.source_changes(used.sources, Path.cwd(), first, strays=""), *changes]
 
     @cached_property
@@ -127,7 +128,7 @@ class ExternalSpec(ModelSpec):
     def _module(self) -> str:
         """A file has its own name if it can, so that a process which it starts can import it."""
         if self.file is None:
-            return self.path.rpartition(":")[0]
+            return self.ref.place
         stem = self.file.stem
         if (
             stem.isidentifier()
@@ -137,20 +138,16 @@ class ExternalSpec(ModelSpec):
             return stem
         return f"model_{byte_hash(stem.encode())}"
 
-    @property
-    def _member(self) -> str:
-        return self.path.rpartition(":")[2]
-
     def _import(self) -> Any:
-        place = self.path.rpartition(":")[0]
+        place, member = self.ref
         try:
             module = import_module(self._module)
         except (Exception, SystemExit) as error:
             raise UsageError(f"Cannot import {place}: {type(error).__name__}: {error}") from error
-        if not hasattr(module, self._member):
+        if not hasattr(module, member):
             models = [name for name, value in vars(module).items() if hasattr(value, "fit")]
-            raise unknown(f"class in {place}", self._member, models)
-        return getattr(module, self._member)
+            raise unknown(f"class in {place}", member, models)
+        return getattr(module, member)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ def epoch_cost(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="anchor-moe",
+    title="Anchor-MoE",
+    plot_style=0,
     path="regbench.models.probabilistic.anchor_moe.estimators:AnchorMoE",
     summary="Anchor-MoE: mixture-density experts around a boosted anchor, as its authors ran it",
     cost=lambda shape, settings: (

@@ -16,6 +16,8 @@ def cost(shape: Shape, settings: Settings) -> float:
 SPEC = replace(
     anchor_moe.SPEC,
     name="anchor-moe-crossfit",
+    title="Cross-fitted Anchor-MoE",
+    plot_style=5,
     path="regbench.models.probabilistic.anchor_moe.estimators:CrossFitAnchorMoE",
     summary="Anchor-MoE trained on out-of-fold anchors (not the paper's method)",
     cost=cost,

@@ -11,6 +11,8 @@ def depths(shape: Shape) -> Grid:
 
 SPEC = ModelSpec(
     name="cart",
+    title="CART",
+    plot_style=10,
     path="regbench.models.trees.cart:CART",
     summary="One regression tree with constant leaves",
     cost=lambda shape, settings: 6e-8 * shape.rows * shape.columns * (settings["max_depth"] or 20),

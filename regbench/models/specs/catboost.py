@@ -6,6 +6,8 @@ from regbench.models.trees import boosting_grid
 
 SPEC = ModelSpec(
     name="catboost",
+    title="CatBoost",
+    plot_style=13,
     path="regbench.models.trees.catboost:CatBoost",
     summary="Gradient-boosted symmetric trees (CatBoost)",
     cost=boosting_grid.cost,

@@ -10,6 +10,7 @@ def lean(shape: Shape) -> Grid:
 
 SPEC = ModelSpec(
     name="catboost-uncertainty",
+    title="CatBoost with uncertainty",
     path="regbench.models.trees.catboost_uncertainty:CatBoostUncertainty",
     summary="CatBoost that predicts a Normal's mean and variance (SGLB)",
     cost=lambda shape, settings: 1.5 * boosting_grid.cost(shape, settings),

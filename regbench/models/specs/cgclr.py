@@ -22,6 +22,8 @@ def _cost(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="cgclr",
+    title="CG-CLR",
+    plot_style=9,
     path="regbench.models.clusterwise.cgclr:CGCLR",
     summary="CG-CLR: a codebook of linear rules, routed by a proxy network",
     cost=_cost,

@@ -16,6 +16,8 @@ def _lean(shape: Shape) -> Grid:
 
 SPEC = ModelSpec(
     name="concrete-dropout",
+    title="Concrete Dropout",
+    plot_style=6,
     path="regbench.models.probabilistic.concrete_dropout:ConcreteDropout",
     summary="Concrete dropout: MC dropout that learns its rates and its noise",
     cost=_cost,

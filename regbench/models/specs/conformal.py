@@ -4,6 +4,7 @@ from regbench.models.trees import boosting_grid
 
 SPEC = ModelSpec(
     name="conformal",
+    title="Conformal",
     path="regbench.models.probabilistic.conformal:Conformal",
     summary="A conformal predictive system round a point model, by default CatBoost",
     cost=lambda shape, settings: boosting_grid.cost(

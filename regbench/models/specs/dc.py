@@ -30,6 +30,8 @@ def _lean(shape: Shape) -> Grid:
 
 SPEC = ModelSpec(
     name="dc",
+    title="DC",
+    plot_style=25,
     path="regbench.models.clusterwise.dc.regressor:DCRegressor",
     summary="DC regression: the difference of two convex piecewise linear functions",
     cost=_cost,

@@ -9,6 +9,8 @@ def _cost(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="deep-ensemble",
+    title="Deep Ensembles",
+    plot_style=3,
     path="regbench.models.probabilistic.deep_ensemble:DeepEnsemble",
     summary="Deep ensemble: five networks that each predict a mean and a variance",
     cost=_cost,

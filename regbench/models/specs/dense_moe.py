@@ -11,6 +11,8 @@ def _cost(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="dense-moe",
+    title="Dense MoE",
+    plot_style=19,
     path="regbench.models.clusterwise.dense_moe:DenseMoE",
     summary="Linear experts, averaged by a softmax gate",
     cost=_cost,

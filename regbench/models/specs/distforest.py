@@ -2,6 +2,8 @@ from regbench.models.spec import ModelSpec
 
 SPEC = ModelSpec(
     name="distforest",
+    title="DistForest",
+    plot_style=8,
     path="regbench.models.probabilistic.distforest:DistForest",
     summary="Distributional forest: trees that split on a Normal's scores",
     cost=lambda shape, settings: (

@@ -19,6 +19,8 @@ def _work(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="dnn",
+    title="DNN",
+    plot_style=11,
     path="regbench.models.neural.dnn:DNN",
     summary="A ReLU network with dropout",
     cost=lambda shape, settings: expected_epochs(settings) * epoch_seconds(shape, settings),

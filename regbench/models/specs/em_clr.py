@@ -10,6 +10,8 @@ def _cost(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="em-clr",
+    title="EM-CLR",
+    plot_style=20,
     path="regbench.models.clusterwise.em_clr:EMCLR",
     summary="EM-CLR*: a Gaussian mixture of lines, routed by the nearest centroid",
     cost=_cost,

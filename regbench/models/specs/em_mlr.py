@@ -10,6 +10,8 @@ def _cost(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="em-mlr",
+    title="EM-MLR",
+    plot_style=24,
     path="regbench.models.clusterwise.em_mlr:EMMLR",
     summary="EM-MLR*: lines by gradient EM, routed by the nearest training row",
     cost=_cost,

@@ -16,6 +16,8 @@ def lean(shape: Shape) -> Grid:
 
 SPEC = ModelSpec(
     name="gamlss",
+    title="GAMLSS",
+    plot_style=7,
     path="regbench.models.probabilistic.gamlss:GAMLSS",
     summary="A Normal with additive P-splines for its mean and log spread",
     cost=cost,

@@ -17,6 +17,8 @@ def lean(shape: Shape) -> Grid:
 
 SPEC = ModelSpec(
     name="gp",
+    title="Gaussian process",
+    plot_style=2,
     path="regbench.models.probabilistic.gp:GaussianProcess",
     summary="Gaussian process; exact up to 2,000 rows, with inducing points above",
     cost=cost,

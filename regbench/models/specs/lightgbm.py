@@ -20,6 +20,8 @@ def cost(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="lightgbm",
+    title="LightGBM",
+    plot_style=15,
     path="regbench.models.trees.lightgbm:LightGBM",
     summary="Gradient-boosted trees (LightGBM)",
     cost=cost,

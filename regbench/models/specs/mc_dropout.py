@@ -3,6 +3,8 @@ from regbench.models.spec import TRAINER, ModelSpec
 
 SPEC = ModelSpec(
     name="mc-dropout",
+    title="MC dropout",
+    plot_style=4,
     path="regbench.models.probabilistic.mc_dropout:MCDropout",
     summary="MC dropout: a mixture of a network's passes with dropout left on",
     cost=lambda shape, settings: settings["epochs"] * epoch_seconds(shape, settings),

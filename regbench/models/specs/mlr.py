@@ -10,6 +10,8 @@ def _cost(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="mlr",
+    title="MLR",
+    plot_style=22,
     path="regbench.models.clusterwise.mlr:MLR",
     summary="MLR*: lines by alternating minimisation, routed by the nearest training row",
     cost=_cost,

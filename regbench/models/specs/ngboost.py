@@ -9,6 +9,8 @@ def cost(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="ngboost",
+    title="NGBoost",
+    plot_style=1,
     path="regbench.models.probabilistic.ngboost:NGBoost",
     summary="Natural gradient boosting of a Normal",
     cost=cost,

@@ -15,6 +15,8 @@ def _lean(shape: Shape) -> Grid:
 
 SPEC = ModelSpec(
     name="node-ga2m",
+    title="Node-GA²M",
+    plot_style=18,
     path="regbench.models.neural.node_ga2m.regressor:NodeGA2M",
     summary="Node-GA2M: an additive model with pairwise terms, of soft oblivious trees",
     cost=_cost,

@@ -4,6 +4,7 @@ from regbench.models.spec import ModelSpec
 
 SPEC = ModelSpec(
     name="quantile-forest",
+    title="Quantile forest",
     path="regbench.models.trees.quantile_forest:QuantileForest",
     summary="Quantile regression forest",
     cost=lambda shape, settings: 8e-7 * shape.rows * shape.columns * settings["n_estimators"],

@@ -11,6 +11,7 @@ def cost(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="realmlp",
+    title="RealMLP",
     path="regbench.models.neural.tabkit:RealMLP",
     summary="RealMLP-TD: a network with defaults tuned over many tables",
     cost=cost,

@@ -10,6 +10,8 @@ def lean(shape: Shape) -> Grid:
 
 SPEC = ModelSpec(
     name="rf",
+    title="Random forest",
+    plot_style=16,
     path="regbench.models.trees.forest:RandomForest",
     summary="Random forest with scikit-learn's defaults",
     cost=lambda shape, settings: 6e-7 * shape.rows * shape.columns * settings["n_estimators"],

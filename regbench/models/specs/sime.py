@@ -15,6 +15,8 @@ def _cost(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="sime",
+    title="S-IME",
+    plot_style=26,
     path="regbench.models.clusterwise.sime:SIME",
     summary="S-IME: linear experts, of which a deep gate picks one",
     cost=_cost,

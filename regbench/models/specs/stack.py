@@ -15,6 +15,7 @@ def cost(shape: Shape, settings: Settings) -> float:
 SPEC = replace(
     anchor_moe_crossfit.SPEC,
     name="stack",
+    title="Stack",
     path="regbench.models.probabilistic.anchor_moe.stack:Stack",
     summary="An ensemble: the cross-fitted Anchor-MoE on a blend of five point models (ours)",
     cost=cost,

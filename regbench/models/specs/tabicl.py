@@ -12,6 +12,7 @@ def cost(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="tabicl",
+    title="TabICL",
     path="regbench.models.neural.pretrained:TabICL",
     summary="TabICL v2: a pre-trained transformer that predicts quantiles",
     cost=cost,

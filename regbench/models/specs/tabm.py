@@ -19,6 +19,7 @@ def lean(shape: Shape) -> Grid:
 
 SPEC = ModelSpec(
     name="tabm",
+    title="TabM",
     path="regbench.models.neural.tabkit:TabM",
     summary="TabM: an ensemble of networks that share most of their weights",
     cost=cost,

@@ -12,6 +12,7 @@ def cost(shape: Shape, settings: Settings) -> float:
 
 SPEC = ModelSpec(
     name="tabpfn",
+    title="TabPFN",
     path="regbench.models.neural.pretrained:TabPFN",
     summary="TabPFN v2: a pre-trained transformer that predicts a histogram",
     cost=cost,

@@ -6,6 +6,8 @@ from regbench.models.trees import boosting_grid
 
 SPEC = ModelSpec(
     name="xgboost",
+    title="XGBoost",
+    plot_style=14,
     path="regbench.models.trees.xgboost:XGBoost",
     summary="Gradient-boosted trees (XGBoost)",
     cost=boosting_grid.cost,

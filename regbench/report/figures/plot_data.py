@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from regbench.analysis.cell_score import CellScore
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow
+from regbench.analysis.ranking import Ranking
 from regbench.core.errors import UsageError
 from regbench.models.specs import registered
 from regbench.report.figures.looks import Look, looks
 from regbench.report.names import proper_name
 from regbench.report.table import printable
 from regbench.report.tables.footnotes import ADDED, RACED, REDUCED, RESIDUALS, caveats
-from regbench.report.wording import not_ranked
+from regbench.report.wording import left_out_of_ranks
 from regbench.scoring.metrics import Metric
 
 _KEY = {
@@ -35,8 +36,8 @@ class Series:
     look: Look
     scores: Mapping[str, CellScore]
     added: bool = False
-    sits_out: bool = False
-    """Ranks do without it."""
+    position: int = 0
+    """Its row in the matrix."""
 
     @property
     def marks(self) -> str:
@@ -63,20 +64,25 @@ class PlotData:
     """A sentence on each thing that was selected and is not drawn."""
     maths: bool = False
     """Between dollar signs, a model's name is mathematics."""
+    ranking: Ranking = field(default_factory=lambda: Ranking({}, ()))
+    unranked: Sequence[str] = ()
+    """A sentence on each thing that the ranking leaves out."""
 
     @classmethod
     def of(
         cls, matrix: ScoreMatrix, own_labels: Collection[str] = (), maths: bool = False
     ) -> "PlotData":
         """Looks are dealt before anything is left out, so that every kind of figure agrees."""
-        rows = [row for row in matrix.rows if row.scores]
-        names = _names(rows, own_labels)
+        matrix = replace(matrix, rows=[row for row in matrix.rows if row.scores])
+        names, styles = _names(matrix.rows, own_labels), looks_of(matrix.rows)
         series = [
-            Series(name, look, row.scores, row.added, matrix.sits_out(row))
-            for name, look, row in zip(names, looks_of(rows), rows, strict=True)
+            Series(names[position], styles[position], row.scores, row.added, position)
+            for position, row in enumerate(matrix.rows)
         ]
         titles = {name: printable(label) for name, label in matrix.datasets.items()}
-        return cls(matrix.measure, titles, series, maths=maths).without(_flaw)
+        ranking = Ranking.of(matrix)
+        unranked = left_out_of_ranks(ranking, names, titles)
+        return cls(matrix.measure, titles, series, (), maths, ranking, unranked).without(_flaw)
 
     @property
     def datasets(self) -> list[str]:
@@ -103,18 +109,14 @@ class PlotData:
                 series.append(replace(each, scores=kept))
         return replace(self, series=series, left_out=remarks)
 
-    def on_shared_datasets(self) -> "PlotData":
-        """The models that are ranked, on only those where each of them has a result."""
-        ranked = [each for each in self.series if not each.sits_out]
-        shared = [name for name in self.datasets if all(name in x.scores for x in ranked)]
-        remarks = [*self.left_out, *not_ranked(x.name for x in self.series if x.sits_out)]
-        if others := ", ".join(self.titles[name] for name in self.datasets if name not in shared):
-            remarks.append(f"Left out, for want of a full result of every model: {others}.")
-        series = [replace(x, scores={n: x.scores[n] for n in shared}) for x in ranked]
-        return replace(self, series=series, left_out=remarks)
-
-    def in_order_of(self, by_label: Mapping[str, float]) -> list[tuple[Series, float]]:
-        return sorted(((x, by_label[x.label]) for x in self.series), key=lambda pair: pair[1])
+    def ranked(self) -> "PlotData":
+        """Keep only the ranked models, best first, on the datasets that they are ranked on."""
+        by_position = {each.position: each for each in self.series}
+        series = [
+            replace(each, scores={name: each.scores[name] for name in self.ranking.datasets})
+            for each in map(by_position.__getitem__, self.ranking.mean_ranks)
+        ]
+        return replace(self, series=series, left_out=[*self.left_out, *self.unranked])
 
     def require(self, condition: object, otherwise: str) -> None:
         if not condition:

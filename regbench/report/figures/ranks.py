@@ -10,25 +10,19 @@ _LINE, _BAR = 0.135, 0.06
 """In inches: the height of a line of text, and of a bar with its gap."""
 
 
-def ranking_of(data: PlotData) -> Ranking:
-    """Every model must have every dataset. They are known by their labels."""
-    datasets = data.datasets
-    return Ranking.of({x.label: [x.scores[n].loss for n in datasets] for x in data.series})
-
-
 @for_print()
 def ranks(data: PlotData, width: float | None = None) -> Drawing:
     """Models hang from an axis of mean ranks; a bar joins those that are not told apart."""
-    data = data.on_shared_datasets()
+    data = data.ranked()
     data.require(
         len(data.datasets) > 1 and len(data.series) > 1,
         "Ranks need full results of two models or more, each on the same two datasets or more.",
     )
-    ranking = ranking_of(data)
+    ranking = data.ranking
     count, half = len(data.series), ceil(len(data.series) / 2)
     longest = max(len(each.label) for each in data.series)
     canvas = Canvas(width, fits_a_column=count <= 6 and longest <= 20)
-    order = data.in_order_of(ranking.mean_ranks)
+    order = [(each, ranking.mean_ranks[each.position]) for each in data.series]
     sides = [_named(canvas, side, data.maths) for side in (order[:half], order[half:][::-1])]
 
     # The panel is measured in inches, from its top left corner.
@@ -38,7 +32,7 @@ def ranks(data: PlotData, width: float | None = None) -> Drawing:
     step = (end - start) / (count - 1)
     top = 0.1 + _BAR * len(ranking.cliques)
     depth = top + _LINE * max(sum(x.count("\n") + 1.2 for *_, x in side) for side in sides)
-    title = f"Mean rank by {data.measure.label}, over {ranking.datasets} datasets"
+    title = f"Mean rank by {data.measure.label}, over {len(ranking.datasets)} datasets"
     (panel,) = canvas.panels([title], 1, height=depth + 0.45)
     panel.set(xlim=(1 - start / step, 1 + (room - start) / step), ylim=(depth, 0), yticks=[])
     panel.set_xticks(range(1, count + 1, ceil(0.17 / step)))

@@ -6,7 +6,7 @@ from typing import Any
 from regbench.report.render.formats import render
 from regbench.report.render.records import Record
 from regbench.report.table import Table
-from regbench.request.options.commands import TextOptions
+from regbench.request.options.cells import TextOptions
 
 
 def in_format(

@@ -66,7 +66,7 @@ def _trials(scores: list[CellScore]) -> str:
         listed = prod(map(len, cell_result.fingerprint.grid.values()))
         if find_search(cell_result.cell.search).caption:
             listed = 1
-        elif cell_result.cell.model not in registered() and "project" not in cell_result.origin:
+        elif cell_result.cell.model not in registered() and not cell_result.origin.project:
             return "its own grid"
         counts |= {len(fold.trials) or listed for fold in cell_result.done}
         on_grid |= not find_search(cell_result.cell.search).caption

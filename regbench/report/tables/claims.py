@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from regbench.analysis.claims import RuledClaim, RuledGains
 from regbench.analysis.matrix import ScoreMatrix
-from regbench.analysis.rulings import OUTCOMES, Bout, Outcome, Ruling
+from regbench.analysis.rulings import OUTCOMES, Outcome, RivalTest, Ruling
 from regbench.papers.schema import Claim
 from regbench.report.table import Entry, Section, Table, Tone
 from regbench.report.wording import decimals_for
@@ -61,8 +61,8 @@ def sentences(matrix: ScoreMatrix) -> list[str]:
         " ".join([f"Claim: {each.claim.statement.rstrip('.')}.", *map(str, _ruled(matrix, each))])
         for each in matrix.claims
     ]
-    bouts = (bout for x in matrix.claims for each in x.rulings.values() for bout in each.bouts)
-    if any(bout.test for bout in bouts):
+    tests = (test for x in matrix.claims for each in x.rulings.values() for test in each.tests)
+    if any(test.comparison for test in tests):
         notes.append(f"{_method(matrix)} In brackets: the fewest folds won against any rival.")
     return notes
 
@@ -75,7 +75,7 @@ def tables(matrix: ScoreMatrix) -> Iterator[Table]:
         notes = list(map(str, said))
         if isinstance(ruled, RuledGains):
             rows = [
-                [matrix.datasets[name], _gain(matrix, ruled, name), _won(each.bouts)]
+                [matrix.datasets[name], _gain(matrix, ruled, name), _won(each.tests)]
                 for name, each in ruled.rulings.items()
             ]
             yield Table.plain(caption, ["Dataset", "Gain", "Folds won"], rows, notes)
@@ -83,7 +83,7 @@ def tables(matrix: ScoreMatrix) -> Iterator[Table]:
         sections = [
             Section(
                 f"{matrix.datasets[name]}: {each.outcome}",
-                [_evidence(matrix, ruled.claim, bout) for bout in each.bouts],
+                [_evidence(matrix, ruled.claim, test) for test in each.tests],
             )
             for name, each in ruled.rulings.items()
         ]
@@ -147,7 +147,7 @@ def _by_dataset(matrix: ScoreMatrix, ruled: RuledClaim) -> Iterator[Statement]:
         datasets: dict[str, list[str]] = {}
         for name, each in ruled.rulings.items():
             if each.outcome == outcome:
-                won = _won(each.bouts)
+                won = _won(each.tests)
                 label = f"{matrix.datasets[name]} [{won}]" if won else matrix.datasets[name]
                 datasets.setdefault(_reasons(matrix, ruled.claim, each), []).append(label)
         where = [", ".join(names) + (f" ({why})" if why else "") for why, names in datasets.items()]
@@ -155,34 +155,34 @@ def _by_dataset(matrix: ScoreMatrix, ruled: RuledClaim) -> Iterator[Statement]:
             yield Statement("", outcome, f" on {'; '.join(where)}.")
 
 
-def _won(bouts: Sequence[Bout]) -> str:
+def _won(tests: Sequence[RivalTest]) -> str:
     """Against the rival that won most; nothing unless it has met them all."""
-    tests = [bout.test for bout in bouts if bout.test]
-    if len(tests) < len(bouts):
+    pairs = [test.comparison for test in tests if test.comparison]
+    if len(pairs) < len(tests):
         return ""
-    hardest = min(tests, key=lambda test: (test.won / test.folds, test.folds))
-    return f"{hardest.won}/{hardest.folds}"
+    hardest = min(pairs, key=lambda pair: (pair.won / len(pair.folds), len(pair.folds)))
+    return f"{hardest.won}/{len(hardest.folds)}"
 
 
 def _reasons(matrix: ScoreMatrix, claim: Claim, ruling: Ruling) -> str:
-    """Of the bouts that stand in the claim's way, or that `compare` would word otherwise."""
+    """Of the tests that stand in the claim's way, or that `compare` would word otherwise."""
     rivals: dict[str, list[str]] = {}
-    bouts = [bout for bout in ruling.bouts if bout.fails_alone or ruling.outcome != "fails"]
-    for bout in sorted(bouts, key=lambda bout: OUTCOMES.index(bout.outcome)):
-        if reason := _reason(matrix, claim, bout):
-            rivals.setdefault(reason, []).append(bout.rival)
-    obstacles = {bout.obstacle for bout in ruling.bouts}
-    if len(ruling.bouts) == 1 or (len(obstacles) == 1 and None not in obstacles):
+    tests = [test for test in ruling.tests if test.fails_alone or ruling.outcome != "fails"]
+    for test in sorted(tests, key=lambda test: OUTCOMES.index(test.outcome)):
+        if reason := _reason(matrix, claim, test):
+            rivals.setdefault(reason, []).append(test.rival)
+    obstacles = {test.obstacle for test in ruling.tests}
+    if len(ruling.tests) == 1 or (len(obstacles) == 1 and None not in obstacles):
         return "".join(rivals)
     return "; ".join(f"{', '.join(names)}: {reason}" for reason, names in rivals.items())
 
 
-def _reason(matrix: ScoreMatrix, claim: Claim, bout: Bout) -> str:
-    if bout.obstacle:
-        return bout.obstacle.reason
-    assert bout.test is not None
-    side, outcome, metric = bout.test.outcome_alone, bout.outcome, matrix.measure
-    if outcome == "undecided" and bout.fails_alone:
+def _reason(matrix: ScoreMatrix, claim: Claim, test: RivalTest) -> str:
+    if test.obstacle:
+        return test.obstacle.reason
+    assert test.comparison is not None
+    side, outcome, metric = test.comparison.outcome_alone, test.outcome, matrix.measure
+    if outcome == "undecided" and test.fails_alone:
         return f"{side}, but not after Holm's adjustment"
     if claim.beats:
         return {"holds": "", "fails": "worse"}.get(outcome, "no clear difference")
@@ -195,11 +195,11 @@ def _reason(matrix: ScoreMatrix, claim: Claim, bout: Bout) -> str:
     return f"{side}, {extent} {floor}"
 
 
-def _evidence(matrix: ScoreMatrix, claim: Claim, bout: Bout) -> list[Entry]:
-    gap = _interval(bout.test.gap) if bout.test else ""
-    why = (Entry(_reason(matrix, claim, bout), tone="muted"),)
-    outcome = Entry(bout.outcome, tone=_TONES[bout.outcome], below=why)
-    return [Entry(bout.rival), Entry(gap), Entry(_won([bout])), outcome]
+def _evidence(matrix: ScoreMatrix, claim: Claim, test: RivalTest) -> list[Entry]:
+    gap = _interval(test.comparison.gap) if test.comparison else ""
+    why = (Entry(_reason(matrix, claim, test), tone="muted"),)
+    outcome = Entry(test.outcome, tone=_TONES[test.outcome], below=why)
+    return [Entry(test.rival), Entry(gap), Entry(_won([test])), outcome]
 
 
 def _interval(gap: Estimate) -> str:

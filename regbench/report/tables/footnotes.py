@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from regbench.analysis.cell_score import CellScore
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow, column
+from regbench.core.origin import Origin
 from regbench.core.records import on_unlike_machines
 from regbench.papers.published import Published
 from regbench.papers.schema import Note
@@ -103,7 +104,7 @@ def _on_data(matrix: ScoreMatrix) -> Iterator[str]:
     """How a user's file was read, which results were read otherwise, and what was not seen."""
     for dataset, label in matrix.datasets.items():
         shown = (each.lookup.origin for each in column(matrix.rows, dataset) if each.has_figure)
-        flags = list(reading_flags(next(shown, {})))
+        flags = list(reading_flags(next(shown, Origin())))
         if len(flags) > 2:  # More than its target, which is in its name.
             yield f"{label} is read with {shlex.join(flags)}."
         for row in matrix.rows:

@@ -2,7 +2,7 @@
 
 from regbench.analysis.matrix import ScoreMatrix
 from regbench.papers.quoted import QuotedLine
-from regbench.papers.schema import Origin
+from regbench.papers.schema import Provenance
 from regbench.report.render.records import Record
 from regbench.report.table import Entry, Section
 from regbench.report.wording import SPREADS
@@ -51,7 +51,7 @@ def notes(matrix: ScoreMatrix) -> list[str]:
     return found
 
 
-def _provenance(matrix: ScoreMatrix, origin: Origin) -> str:
+def _provenance(matrix: ScoreMatrix, origin: Provenance) -> str:
     hand = "First-hand" if origin.first_hand else "Second-hand"
     splits = "on the same splits" if origin.same_splits else "on splits not known to be ours"
     if others := [matrix.datasets[name] for name in origin.except_on if name in matrix.datasets]:

@@ -64,8 +64,8 @@ def outcome_table(lookups: Sequence[Lookup], folds: int | None) -> Table:
 
 
 def status_table(results: Results) -> Table:
-    rows, notes = [], [str(fault) for fault in results.damaged()]
-    for lookup in results.lookups():
+    rows, notes = [], [str(fault) for fault in results.store.damaged()]
+    for lookup in results.lookups:
         assert lookup.cell_result is not None
         cell, folds = lookup.cell, f"{len(lookup.cell_result.done)}/{lookup.cell_result.fold_count}"
         state = Entry(lookup.state, tone="good" if lookup.state == "complete" else "caution")

@@ -8,6 +8,7 @@ from string import ascii_lowercase
 
 from regbench.analysis.cell_score import CellScore
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow, column
+from regbench.analysis.ranking import Ranking
 from regbench.core.errors import UsageError
 from regbench.papers.schema import Note
 from regbench.report.commands import Commands
@@ -16,9 +17,14 @@ from regbench.report.render.records import Record
 from regbench.report.table import Entry, Section, Table
 from regbench.report.tables import captions, footnotes, literature
 from regbench.report.tables.emphasis import Emphasis
-from regbench.report.tables.standings import Standings
 from regbench.report.tables.versus import Versus
-from regbench.report.wording import VERDICT_TONES, decimals_for, decimals_of
+from regbench.report.wording import (
+    VERDICT_TONES,
+    counted,
+    decimals_for,
+    decimals_of,
+    left_out_of_ranks,
+)
 from regbench.scoring.intervals import Estimate, Spread
 
 
@@ -101,8 +107,8 @@ class ScoreTable:
         return Emphasis(self.matrix, self.estimate)
 
     @cached_property
-    def _standings(self) -> Standings:
-        return Standings(self._named(self.matrix))
+    def _ranking(self) -> Ranking:
+        return Ranking.of(self.matrix)
 
     @cached_property
     def _versus(self) -> Versus | None:
@@ -145,7 +151,7 @@ class ScoreTable:
         return ". ".join(filter(None, parts)) + "."
 
     def _notes(self, matrix: ScoreMatrix) -> list[str]:
-        notes = [self._standings.note] if self.ranked else []
+        notes = [self._rank_note(matrix)] if self.ranked else []
         if self._versus:
             notes += self._versus.notes
         if not self.published:
@@ -163,8 +169,21 @@ class ScoreTable:
             mark = self._versus.mark((position, dataset)) if self._versus else ""
             entries.append(replace(entry, marks=mark + entry.marks))
         if self.ranked:
-            entries.append(replace(self._standings.entry(position), below=self._blank_layers))
+            entries.append(replace(self._rank(position, row), below=self._blank_layers))
         return entries
+
+    def _rank(self, position: int, row: ScoreRow) -> Entry:
+        if (rank := self._ranking.mean_ranks.get(position)) is None:
+            return Entry("–", tone="muted")
+        reduced = any(row.scores[name].reduced for name in self._ranking.datasets)
+        return Entry(f"{rank:.2f}", footnotes.REDUCED if reduced else "")
+
+    def _rank_note(self, matrix: ScoreMatrix) -> str:
+        ranking, labels = self._ranking, [row.label for row in matrix.rows]
+        if not ranking.mean_ranks:
+            return "No ranks: they need two rows with complete results on every dataset."
+        text = f"Rank: the mean over {counted(len(ranking.datasets), 'dataset')}; 1 is the best."
+        return " ".join([text, *left_out_of_ranks(ranking, labels, matrix.datasets)])
 
     @property
     def _blank_layers(self) -> tuple[Entry, ...]:
@@ -220,7 +239,7 @@ class ScoreTable:
         """The fields that --rank and --versus add to a record."""
         fields: dict[str, object] = {}
         if self.ranked:
-            fields["mean_rank"] = self._standings.mean_ranks.get(position)
+            fields["mean_rank"] = self._ranking.mean_ranks.get(position)
         if self._versus:
             fields["versus"] = self.matrix.rows[self._versus.position].label
             fields |= self._versus.record((position, dataset))

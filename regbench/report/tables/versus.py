@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from regbench.analysis.comparison import PairedTest, paired_tests, why_untested
+from regbench.analysis.comparison import PairedComparison, with_holm
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.core.errors import UsageError
 from regbench.report.render.records import Record
@@ -77,17 +77,21 @@ class Versus:
         for position, row in enumerate(self.matrix.rows):
             for dataset, ours in row.scores.items() if position != self.position else ():
                 if theirs := self._baseline.scores.get(dataset):
-                    obstacle = ours.flaw or theirs.flaw or why_untested(ours, theirs)
+                    obstacle = (
+                        ours.flaw or theirs.flaw or PairedComparison(ours, theirs).why_untested
+                    )
                     obstacles[position, dataset] = obstacle
                 else:
                     obstacles[position, dataset] = "n/a"
         return obstacles
 
     @cached_property
-    def _tests(self) -> dict[Place, PairedTest]:
+    def _tests(self) -> dict[Place, PairedComparison]:
         places = [place for place, obstacle in self._obstacles.items() if not obstacle]
         pairs = [
-            (self.matrix.rows[position].scores[dataset], self._baseline.scores[dataset])
+            PairedComparison(
+                self.matrix.rows[position].scores[dataset], self._baseline.scores[dataset]
+            )
             for position, dataset in places
         ]
-        return dict(zip(places, paired_tests(pairs), strict=True))
+        return dict(zip(places, with_holm(pairs), strict=True))

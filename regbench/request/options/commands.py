@@ -1,178 +1,154 @@
-"""Each command's own options, over those that select cells."""
+"""The options of each command."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from regbench.core.choices import Format, Interval
-from regbench.core.flags import Options, option
+from regbench.core.choices import Budget, Interval
 from regbench.data.options import DataOptions, FindingOptions
-from regbench.request.options.cells import (
-    BudgetOption,
-    CellOptions,
+from regbench.request.options import shared
+from regbench.request.options.cells import CellOptions, Filters, ScoreOptions, TextOptions
+from regbench.request.options.shared import (
     Dataset,
-    DatasetOption,
-    Filters,
+    Datasets,
     Model,
-    ModelOption,
-    PaperOption,
-    ParamsOption,
+    Models,
     Place,
-    ProtocolOption,
-    ResultsOption,
-    Selecting,
-    ViewOptions,
+    output,
+    passing,
+    running,
 )
 
-OUTPUT = "Output"
+PlotKind = Literal["calibration", "cost", "ranks", "agreement", "residuals"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Folds(Selecting):
-    folds: int | None = option(None, "Only the first N folds.", "N", kind=int, least=1)
-
-
-@dataclass(frozen=True, kw_only=True)
-class _OneSeed(Selecting):
-    seed: int = option(0, "Seeds the models; the folds are fixed.", "N", kind=int, least=0)
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Working(Options):
-    subject = "How it runs"
-
-    jobs: int | None = option(
-        None, "Worker processes; by default one per core.", "N", kind=int, least=1
-    )
+class RunOptions(CellOptions):
+    folds: int | None = shared.folds()
+    jobs: int | None = shared.jobs()
     quiet: bool = False
+    force: bool = running(False, "Run finished folds again.")
+    reuse_reference: bool = running(False, "Skip the cells that the shipped results answer.")
+    keep_predictions: bool = running(False, "Store each test row's forecast, for export and plot.")
+    device: str = running("cpu", "Where models train.", "cpu|cuda|cuda:N")
+    scheduler: str | None = running(None, "Run on this Dask cluster.", "ADDRESS")
+    timeout: float | None = running(None, "Fail a fold that takes longer.", "SECONDS", kind=float)
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunOptions(_Working, _Folds, CellOptions):
-    force: bool = option(False, "Run finished folds again.")
-    reuse_reference: bool = option(False, "Skip the cells that the shipped results answer.")
-    keep_predictions: bool = option(False, "Store each test row's forecast, for export and plot.")
-    device: str = option("cpu", "Where models train.", "cpu|cuda|cuda:N")
-    scheduler: str | None = option(None, "Run on this Dask cluster.", "ADDRESS")
-    timeout: float | None = option(None, "Fail a fold that takes longer.", "SECONDS", kind=float)
+class ReportOptions(ScoreOptions):
+    interval: Interval = shared.interval()
 
 
 @dataclass(frozen=True, kw_only=True)
-class TextOptions(Options):
-    subject = OUTPUT
-
-    format: Format | Literal["frame"] = "terminal"
-    """`frame` gives a DataFrame of what `csv` would hold."""
-    standalone: bool = option(False, "A whole LaTeX document.")
-    colour: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReportOptions(ViewOptions):
-    subject = OUTPUT
-
-    interval: Interval = option(
-        "paper", "The paper's own spread, or Nadeau and Bengio's interval.", kind=Interval
-    )
-
-
-@dataclass(frozen=True, kw_only=True)
-class TableOptions(TextOptions, ReportOptions):
-    published: bool = option(
+class TableOptions(TextOptions):
+    interval: Interval = shared.interval()
+    published: bool = output(
         True, "Show the paper's figures and the verdicts, or only what a manuscript needs."
     )
-    evidence: bool = option(False, "Give the notes on the paper's figures in full.")
-    combine: bool = option(False, "The metrics as column groups of one table.")
-    rank: bool = option(False, "Add the mean rank, and sort by it.")
-    versus: Model | None = option(
+    evidence: bool = output(False, "Give the notes on the paper's figures in full.")
+    combine: bool = output(False, "The metrics as column groups of one table.")
+    rank: bool = output(False, "Add the mean rank, and sort by it.")
+    versus: Model | None = output(
         None, "Mark each cell that differs significantly from this row's.", "MODEL"
     )
-    caption: str | None = option(None, "Your caption. regbench's becomes the first note.", "TEXT")
-    bare: bool = option(False, "LaTeX's tabular alone. Its notes go to standard error.")
-    raw_labels: bool = option(False, "Take labels, groups and the caption as LaTeX.")
+    caption: str | None = output(None, "Your caption. regbench's becomes the first note.", "TEXT")
+    bare: bool = output(False, "LaTeX's tabular alone. Its notes go to standard error.")
+    raw_labels: bool = output(False, "Take labels, groups and the caption as LaTeX.")
 
 
 @dataclass(frozen=True)
-class _ModelFirst(Options):
-    """It only fixes the order of the arguments."""
+class _ModelFirst:
+    """Puts `model` before `dataset` among the arguments."""
 
     model: object = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class CompareOptions(TextOptions, ViewOptions, _ModelFirst):
-    all_pairs: bool = option(False, "Test every pair, not only the first model's.")
-    diagram: Place = option(
+class CompareOptions(TextOptions, _ModelFirst):
+    all_pairs: bool = output(False, "Test every pair, not only the first model's.")
+    diagram: Place = output(
         None, "Draw the critical-difference diagram: .pdf, .png or .svg.", "FILE", kind=Path
     )
 
 
 @dataclass(frozen=True, kw_only=True)
-class CheckOptions(_Folds, ViewOptions):
-    subject = "What passes"
-
-    against: Place = option(
+class CheckOptions(ScoreOptions):
+    folds: int | None = shared.folds()
+    against: Place = passing(
         None, "Test every cell for regression, paired by fold.", "reference|DIR"
     )
-    tolerance: float | None = option(
+    tolerance: float | None = passing(
         None,
         "Of a regression: a share of RMSE and CRPS (by default 0.03), nats of NLL (0.05).",
         "X",
         kind=float,
     )
-    allow_better: bool = option(False, "An improvement passes.")
+    allow_better: bool = passing(False, "An improvement passes.")
+
+
+@dataclass(frozen=True)
+class _KindFirst:
+    """Puts `kind` first among the arguments."""
+
+    kind: PlotKind
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlotOptions(ScoreOptions, _KindFirst):
+    width: str | float | None = output(
+        None,
+        "3.25 inches, 6.75, or so many. By default a column if the figure is small.",
+        "column|page|INCHES",
+    )
+    raw_labels: bool = output(False, "Set what a label has between $ signs as mathematics.")
+    out: Place = None
+    """A .pdf, .svg or .png file. Without one, nothing is written."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExportOptions(Filters):
-    subject = OUTPUT
-
-    predictions: bool = option(False, "One row for each test row, from run --keep-predictions.")
+    predictions: bool = output(False, "One row for each test row, from run --keep-predictions.")
 
 
 @dataclass(frozen=True)
-class _StudyName(Options):
+class StudyOptions(DataOptions):
     name: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class StudyOptions(
-    _Working,
-    DataOptions,
-    ResultsOption,
-    _OneSeed,
-    _Folds,
-    BudgetOption,
-    ModelOption,
-    DatasetOption,
-    _StudyName,
-):
+    dataset: Datasets | None = shared.dataset()
+    model: Models | None = shared.model()
+    _: KW_ONLY
+    budget: Budget = shared.budget()
+    folds: int | None = shared.folds()
+    seed: int = shared.one_seed()
+    results: Place = shared.results()
+    jobs: int | None = shared.jobs()
+    quiet: bool = False
     out: Place = None
     """The folder for its figures and tables. Without one, nothing is written."""
 
 
 @dataclass(frozen=True)
-class _OneDataset(Selecting):
-    dataset: Dataset = option(..., "A dataset or your own file.", "NAME")
+class ExplainOptions(DataOptions):
+    dataset: Dataset = shared.one_dataset()
+    model: Model = shared.selecting("cgclr", "A model made of linear rules.", "NAME")
+    _: KW_ONLY
+    params: Mapping[str, Any] | None = shared.params()
+    budget: Budget = shared.budget()
+    seed: int = shared.one_seed()
+    quiet: bool = False
 
 
 @dataclass(frozen=True)
-class _OneModel(_OneDataset):
-    model: Model = option("cgclr", "A model made of linear rules.", "NAME")
-
-
-@dataclass(frozen=True, kw_only=True)
-class ExplainOptions(DataOptions, _OneSeed, BudgetOption, ParamsOption, _OneModel):
+class LoadOptions(DataOptions):
+    dataset: Dataset = shared.one_dataset()
+    _: KW_ONLY
+    protocol: str | None = shared.protocol()
     quiet: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class LoadOptions(DataOptions, ProtocolOption, _OneDataset):
-    quiet: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
-class FetchOptions(FindingOptions, PaperOption, DatasetOption):
-    subject = OUTPUT
-
-    to: Path | None = option(None, "Write a mirror for --data-dir.", "DIR", kind=Path)
+class FetchOptions(FindingOptions):
+    dataset: Datasets | None = shared.dataset()
+    paper: Place = shared.paper()
+    to: Path | None = output(None, "Write a mirror for --data-dir.", "DIR", kind=Path)

@@ -13,8 +13,8 @@ from regbench.report.figures.plot_data import PlotData, Series, looks_of
 from regbench.report.names import proper_name
 from regbench.report.table import Entry, Section, Table, printable
 from regbench.report.tables.footnotes import caveats
+from regbench.results.directories import reference_directory
 from regbench.results.lookup import Results
-from regbench.results.shelf import reference_directory
 from regbench.scoring.metrics import METRICS
 from regbench.studies.findings import Findings
 from regbench.studies.setup import Setup
@@ -78,8 +78,7 @@ def _row(label: str, score: CellScore) -> list[Entry]:
 def _selected(setup: Setup) -> dict[str, dict[str, CellScore]]:
     """The results that `table` would show, by dataset and protocol, then by model."""
     results, models = setup.results, set(setup.models)
-    shelves = results.shelf, Results(reference_directory()).shelf
-    stored = (cell_result.cell for shelf in shelves for cell_result in shelf.cell_results())
+    stored = [*results.store.cells(), *Results(reference_directory()).store.cells()]
     cells = {(c.dataset, c.protocol, c.variant, c.search): c for c in stored}
     columns: dict[str, list[CellScore]] = {}
     for _, cell in sorted(cells.items()):

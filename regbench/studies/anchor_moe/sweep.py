@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from scipy.stats import spearmanr
 
 from regbench.core.prediction import Prediction
-from regbench.data.sources import Source
+from regbench.data.source import Source
 from regbench.report.figures.style import panels, series, shared_legend, styled
 from regbench.report.table import Entry, Table, printable
 from regbench.scoring.scores import rmse

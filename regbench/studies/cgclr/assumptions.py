@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from regbench.core.arrays import Floats
-from regbench.data.sources import Source
+from regbench.data.source import Source
 from regbench.models.clusterwise.coverage import rule_count
 from regbench.models.engine.network import Network
 from regbench.models.scaling import Scaler

@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from regbench.core.arrays import Floats, Indices
 from regbench.core.cell import Cell, Settings
-from regbench.data.sources import Source
+from regbench.data.source import Source
 from regbench.models.base import Rows
 from regbench.models.linear import Linear
 from regbench.models.specs.cgclr import REFINED

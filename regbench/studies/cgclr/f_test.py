@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from regbench.core.cell import Settings
 from regbench.core.prediction import Prediction
-from regbench.data.sources import Source
+from regbench.data.source import Source
 from regbench.models.clusterwise.coverage import rule_count
 from regbench.models.clusterwise.f_test import FTest, choose_k
 from regbench.models.specs.cgclr import REFINED

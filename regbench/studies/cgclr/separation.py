@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from regbench.core.arrays import Floats
 from regbench.core.cell import Cell
-from regbench.data.sources import Source
+from regbench.data.source import Source
 from regbench.models.clusterwise.coverage import rule_count
 from regbench.models.scaling import with_bias
 from regbench.protocols import find_protocol

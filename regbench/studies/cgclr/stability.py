@@ -9,7 +9,7 @@ from sklearn.model_selection import KFold
 
 from regbench.core.arrays import Floats
 from regbench.data.imputation import impute
-from regbench.data.sources import Source
+from regbench.data.source import Source
 from regbench.models.clusterwise.cgclr import CGCLR
 from regbench.report.figures.style import panels, series, shared_legend, styled
 from regbench.report.table import Entry, Section, Table, printable

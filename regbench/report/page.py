@@ -14,7 +14,7 @@ from regbench.report.wording import VERDICT_TONES
 
 def to_html(sections: Sequence[ReportSection]) -> str:
     templates = Environment(
-        loader=PackageLoader("regbench.report.render", "."),
+        loader=PackageLoader("regbench.report", "."),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

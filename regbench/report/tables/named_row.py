@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.core.errors import UsageError, unknown
 from regbench.report.names import proper_name
-from regbench.request.options.cells import Model
+from regbench.request.options.shared import Model
 from regbench.request.stored_request import StoredRequest
 
 

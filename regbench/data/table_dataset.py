@@ -9,7 +9,6 @@ import numpy as np
 from regbench.core.arrays import Floats
 from regbench.core.dataset import Dataset, KeyColumn
 from regbench.core.errors import UsageError
-from regbench.data.archives import DAMAGED
 from regbench.data.checks.leaks import Leak, unprevented, warning
 from regbench.data.checks.pitfalls import pitfalls
 from regbench.data.checks.repeats import repeats
@@ -17,19 +16,15 @@ from regbench.data.checks.sentinels import sentinels
 from regbench.data.checks.subjects import subjects_and_dates
 from regbench.data.limits import MIN_ROWS, check_shape
 from regbench.data.readers.columns import Columns
+from regbench.data.readers.formats import read_table
 from regbench.data.readers.keys import read_key, skipped_rows
 from regbench.data.readers.kinds import Unusable
 from regbench.data.readers.labels import Categories
-from regbench.data.readers.parquet import read_parquet
 from regbench.data.readers.rows import observations
 from regbench.data.readers.table import TextTable, stack
-from regbench.data.readers.text import read_text
-from regbench.data.readers.workbook import read_workbook
 from regbench.data.recipe import Recipe
 
 Feature = tuple[str, Floats | Categories]
-
-_READERS = {b"PAR1": read_parquet, b"PK\x03\x04": read_workbook, b"\xd0\xcf\x11\xe0": read_workbook}
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,16 +80,6 @@ def read_dataset(
     )
     told = (summary, *notes, *map(warning, leaks), *sentinels(dataset), *pitfalls(dataset))
     return TableRead(dataset, told, columns.revision, leaks)
-
-
-def read_table(path: Path, recipe: Recipe, notes: list[str]) -> TextTable:
-    """Goes by the first bytes, as a file's extension often lies."""
-    try:
-        with path.open("rb") as file:
-            reader = _READERS.get(file.read(4), read_text)
-        return reader(path, recipe, notes)
-    except (OSError, *DAMAGED) as error:
-        raise UsageError(f"{path.name} is damaged or cut off ({error}). Save it again.") from None
 
 
 def _chosen_features(
