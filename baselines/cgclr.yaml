@@ -313,6 +313,17 @@ notes:
       gives 47.3. Every fold chooses a diversity weight of 0, but the least weight of the paper's grid
       only raises the mean of the first two folds from 44.9 to 46.7.
   - kind: known gap
+    rows: [sime/small]
+    datasets: [conduct, housing, bike, plant, concrete]
+    evidence: &sime-on-a-reduced-budget >
+      Cause not found. We score better than printed even on a reduced budget, by the tolerance and
+      more than a further 3%. S-IME with the large number of rules, tuned by a race, also beats its
+      printed figures on these datasets.
+  - kind: known gap
+    rows: [sime/medium]
+    datasets: [conduct, bike, plant, concrete]
+    evidence: *sime-on-a-reduced-budget
+  - kind: known gap
     rows: [dense-moe]
     datasets: [conduct, housing, bike, electrical, plant, wine]
     evidence: >

@@ -6,7 +6,7 @@ import pytest
 
 import regbench
 from regbench.papers import paper_names
-from regbench.results.lookup import Results
+from regbench.results.lookup import FINISHED, Results
 
 RESULTS = Path(__file__).parent.parent / "results"
 
@@ -16,7 +16,7 @@ def test_every_reference_result_is_whole_and_current():
     findings = reference.lookups
     assert findings
     assert not list(reference.store.damaged())
-    assert {str(each.cell): each.state for each in findings if each.state != "complete"} == {}
+    assert {str(each.cell): each.state for each in findings if each.state not in FINISHED} == {}
     assert all(each.cell.budget != "smoke" and each.cell.seed == 0 for each in findings)
     assert sum(path.stat().st_size for path in reference.store.paths()) < 10_000_000
 

@@ -7,12 +7,13 @@ from statistics import fmean
 from typing import Literal, cast
 
 from regbench.core.cell import RACE, Cell
+from regbench.core.choices import ONE_PER_TEST_SET, Folds
 from regbench.core.origin import Origin
 from regbench.core.records import CellResult, FoldResult, Scores
 from regbench.models.specs import registered
 from regbench.papers.published import Published
 from regbench.protocols import Protocol, find_protocol
-from regbench.results.lookup import UNUSABLE, Lookup, Results
+from regbench.results.lookup import FINISHED, UNUSABLE, Lookup, Results
 from regbench.scoring.margins import Margin
 from regbench.scoring.metrics import ABSENCES, METRICS, Absence, Metric
 
@@ -25,6 +26,12 @@ Verdict = (
     | Flaw
 )
 
+BEYOND_TUNING = 0.03
+"""Less tuning does not explain a reduced result that beats the tolerance by this further share."""
+
+SAMPLING_ERROR = 0.012
+"""One fold for each test set is within this share of all the folds' mean in 95% of cells."""
+
 
 @dataclass(frozen=True)
 class CellScore:
@@ -33,8 +40,8 @@ class CellScore:
     metric: str
     output: str | None = None
     published: Published | None = None
-    folds: int | None = None
-    """Only the first so many folds are read."""
+    folds: Folds | None = None
+    """The folds to read. By default all, or one for each test set where only those were run."""
     paper_row: str | None = None
     """Its id in the paper's file."""
 
@@ -65,19 +72,40 @@ class CellScore:
     def cell_results(self) -> list[CellResult]:
         return [each.cell_result for each in self.lookups if each.cell_result]
 
+    @cached_property
+    def fold_count(self) -> int:
+        return max((each.fold_count for each in self.cell_results), default=0)
+
+    @cached_property
+    def selection(self) -> Folds | None:
+        """The value of --folds that gives the folds which are read."""
+        states = {each.state for each in self.lookups}
+        if self.folds is None and "one per test set" in states and states <= set(FINISHED):
+            return ONE_PER_TEST_SET
+        return self.folds
+
+    @cached_property
+    def numbers(self) -> set[int]:
+        """The numbers of the folds in a full result."""
+        return set(self.protocol.select(self.selection, self.fold_count))
+
     @property
     def needed(self) -> int:
-        """The number of folds in a full result."""
-        return self.folds or max((each.fold_count for each in self.cell_results), default=0)
+        return len(self.numbers)
+
+    @property
+    def one_per_test_set(self) -> bool:
+        """Whether the result leaves out the other folds of each test set."""
+        return self.selection == ONE_PER_TEST_SET and self.needed < self.fold_count
 
     @cached_property
     def done(self) -> list[FoldResult]:
         """Of every seed."""
-        return [r for each in self.cell_results for r in each.done if r.fold < self.needed]
+        return [r for each in self.cell_results for r in each.done if r.fold in self.numbers]
 
     @cached_property
     def failed(self) -> list[FoldResult]:
-        return [r for each in self.cell_results for r in each.failed if r.fold < self.needed]
+        return [r for each in self.cell_results for r in each.failed if r.fold in self.numbers]
 
     @property
     def fold_scores(self) -> list[Scores]:
@@ -192,17 +220,32 @@ class CellScore:
         if self.published is None or self.margin is None:
             return self.flaw or "not published"
         excuse, side = self.published.excuse, self.margin.side
-        if excuse == "erratum" or (excuse == "known gap" and side != "within"):
+        if excuse == "erratum":
+            return excuse
+        far_better = side == "better" and self.margin.excess > self._share(BEYOND_TUNING)
+        if self.reduced and not far_better:
+            return "other search" if self.other_search else "reduced budget"
+        if excuse == "known gap" and side != "within":
             return excuse
         if self.other_search:
             return "other search"
-        if self.reduced:
-            return "reduced budget"
         if side != "within":
             return side
         if self.published.coarse or not self.published.is_near(self.mean):
             return "uninformative"
         return "reproduced"
+
+    @property
+    def close(self) -> bool:
+        """Whether the folds that were left out could take it across the tolerance's edge."""
+        if not (self.one_per_test_set and self.margin) or self.reduced:
+            return False
+        return abs(self.margin.excess) < self._share(SAMPLING_ERROR)
+
+    def _share(self, share: float) -> float:
+        """Return a share of the published figure, or as many nats for an NLL."""
+        assert self.published is not None
+        return self.measure.floor(self.published.best.mean, share)
 
     @cached_property
     def _outputs(self) -> list[tuple[FoldResult, str]]:

@@ -10,6 +10,7 @@ from regbench.analysis.baseline import counterpart
 from regbench.analysis.build import paper_score
 from regbench.analysis.cell_score import CellScore
 from regbench.core.cell import Cell
+from regbench.core.choices import ONE_PER_TEST_SET
 from regbench.papers.published import quantity
 from regbench.request.stored_request import StoredRequest
 from regbench.results.lookup import Lookup, Results
@@ -44,7 +45,7 @@ class Gate:
     earlier: Results
     regression_only: bool = False
     """Every result is set against `earlier`, which must then have it."""
-    folds: int | None = None
+    first_folds: int | None = None
     tolerance: float | None = None
     """For regressions. It never widens the margin around a published figure."""
     allow_better: bool = False
@@ -75,8 +76,8 @@ class Gate:
         return judgements[:1] if all(j.basis == "unusable" for j in judgements) else judgements
 
     def _judge(self, name: str, score: CellScore) -> Judgement:
-        if self.folds and self.folds < (score.needed or self.folds + 1):
-            score = replace(score, folds=self.folds)
+        if self.first_folds and (self.first_folds < score.fold_count or not score.fold_count):
+            score = replace(score, folds=self.first_folds)
         (score,) = aligned([score])
         if score.flaw in ABSENCES and (self.regression_only or not score.published):
             return self._without_a_value(name, score)
@@ -96,6 +97,8 @@ class Gate:
     def _regression(self, name: str, score: CellScore) -> Judgement:
         earlier = self._earlier(score)
         why = "" if self.regression_only else score.verdict
+        if earlier.one_per_test_set:
+            score = replace(score, folds=ONE_PER_TEST_SET)
         if len(earlier.values) < score.needed:
             if not self.regression_only:
                 return Judgement(name, score, "not judged", "no earlier result", reason=why)
@@ -124,7 +127,7 @@ class Gate:
 
     def _earlier(self, score: CellScore) -> CellScore:
         lookups = [counterpart(x, self.earlier) if x.cell_result else x for x in score.lookups]
-        return replace(score, lookups=lookups, folds=score.needed)
+        return replace(score, lookups=lookups, folds=score.selection)
 
     def _fault(self, score: CellScore) -> tuple[str, str]:
         match score.flaw:

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 
 from regbench.analysis.cell_score import under_seeds
 from regbench.analysis.gate import Gate
+from regbench.core.choices import ONE_PER_TEST_SET
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.report.commands import Commands
 from regbench.report.tables.gate import GateReport
 from regbench.request.options.commands import CheckOptions
 from regbench.request.stored_request import StoredRequest
-from regbench.results.directories import reference_directory
+from regbench.results.directories import directory_to_read, reference_directory
 from regbench.results.lookup import Lookup, Results
 from regbench.scoring.metrics import HEADLINE
 
@@ -20,7 +22,11 @@ from regbench.scoring.metrics import HEADLINE
 @takes(CheckOptions)
 def check(options: CheckOptions) -> GateReport:
     """Judge a results directory as `regbench check` does. `passed` holds the verdict."""
-    request, against = StoredRequest(replace(options, fallback=False)), options.against
+    against, folds = options.against, options.folds
+    # The shipped results are judged as they are. A user's need every fold, unless asked otherwise.
+    of_shipped = directory_to_read(options.results).resolve() == reference_directory().resolve()
+    all_folds = folds != ONE_PER_TEST_SET and not of_shipped
+    request = StoredRequest(options, Results(options.results, all_folds=all_folds))
     _check_options(request, options)
     shipped = against is None or against == "reference"
     earlier = reference_directory() if shipped else Path(against or "").expanduser()
@@ -30,7 +36,7 @@ def check(options: CheckOptions) -> GateReport:
         request,
         Results(earlier),
         regression_only=against is not None,
-        folds=options.folds,
+        first_folds=None if folds == ONE_PER_TEST_SET else folds,
         tolerance=options.tolerance,
         allow_better=options.allow_better,
     )
@@ -54,9 +60,15 @@ def _check_options(request: StoredRequest, options: CheckOptions) -> None:
         raise UsageError("Say what to check against: --paper NAME, or --against reference|DIR.")
     if request.added or (request.paper and request.params):
         raise UsageError("A paper fixes its rows. Check another model with --model and --against.")
-    if folds is not None and folds < 1:
-        raise UsageError(f"--folds takes a number from 1, not {folds}.")
-    if request.paper and folds not in (None, request.paper.folds) and not options.against:
+    if folds not in (None, ONE_PER_TEST_SET) and not (
+        isinstance(folds, Integral) and int(folds) > 0
+    ):
+        raise UsageError(f"--folds takes a number from 1, or {ONE_PER_TEST_SET}; not {folds}.")
+    if (
+        request.paper
+        and folds not in (None, ONE_PER_TEST_SET, request.paper.folds)
+        and not options.against
+    ):
         raise UsageError(
             f"The paper's figures are means of {request.paper.folds} folds; "
             "--folds needs --against."

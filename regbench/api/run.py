@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from regbench.analysis.cell_score import CellScore
 from regbench.api.export import columns, fold_records
 from regbench.core.cell import Cell
 from regbench.core.errors import UsageError
@@ -13,7 +14,7 @@ from regbench.core.records import CellResult, FoldResult
 from regbench.data.sources import refuse_unused_reading
 from regbench.request.options.commands import RunOptions
 from regbench.request.request import Request
-from regbench.results.lookup import Lookup, Results
+from regbench.results.lookup import FINISHED, Lookup, Results
 from regbench.results.store import Store
 from regbench.runner.devices import check_device
 from regbench.runner.execute import Execution, execute
@@ -59,13 +60,13 @@ def run(options: RunOptions) -> "DataFrame":
     from pandas import DataFrame
 
     outcome = carry_out(options)
-    records = [
-        {**record, "source": "reference" if lookup.from_reference else "local"}
-        for lookup in outcome.lookups
-        if lookup.cell_result
-        for record in fold_records(lookup.cell_result)
-        if record["fold"] < (options.folds or lookup.cell_result.fold_count)
-    ]
+    records = []
+    for lookup in outcome.lookups:
+        assert lookup.cell_result is not None
+        score = CellScore([lookup], "rmse", folds=options.folds)
+        for record in fold_records(lookup.cell_result):
+            if record["fold"] in score.numbers:
+                records.append({**record, "source": score.source})
     scores = DataFrame(records, columns=[*columns(), "source"])
     if outcome.failures:
         raise FoldsFailed(outcome.failures, scores)
@@ -83,7 +84,7 @@ def plan(options: RunOptions) -> Plan:
     cells = Request(options, results).cells()
     refuse_unused_reading(options, results.inputs.sources.values())
     found = map(results.find, cells) if options.reuse_reference else ()
-    reused = {str(x.cell.key()): x for x in found if x.from_reference and x.state == "complete"}
+    reused = {str(x.cell.key()): x for x in found if x.from_reference and x.state in FINISHED}
     demand = Demand(options.folds, options.force, options.keep_predictions)
     jobs = make_plan([cell for cell in cells if str(cell.key()) not in reused], results, demand)
     for source in () if options.quiet else dict.fromkeys(job.data.source for job in jobs):
@@ -100,7 +101,7 @@ def carry_out(options: RunOptions) -> Outcome:
     planned = plan(options)
     jobs, store = planned.jobs, planned.store
     if jobs and not how.quiet:
-        missing, asked = sum(len(job.folds) for job in jobs), sum(job.asked for job in jobs)
+        missing, asked = sum(len(job.folds) for job in jobs), sum(len(job.asked) for job in jobs)
         note(f"Protocol {jobs[0].cell.protocol}: {missing} of {asked} folds to run.")
         densities = (job for job in jobs if job.folds and job.resolved.spec.predicts_distribution())
         for data in dict.fromkeys(job.data for job in densities):

@@ -25,7 +25,9 @@ def study(options: StudyOptions) -> Findings:
     chosen, smoke = find_study(options.name), options.budget == "smoke"
     _check(chosen, options)
     runs = min(chosen.runs, options.folds or chosen.runs, _SMOKE_RUNS if smoke else chosen.runs)
-    results = Results(options.results, fallback=True, writing=not chosen.reads_results)
+    results = Results(
+        options.results, fallback=True, writing=not chosen.reads_results, all_folds=True
+    )
     how = Execution(options.jobs, quiet=options.quiet)
     setup = Setup(budget=options.budget, runs=runs, seed=options.seed, results=results, how=how)
     setup = _with_names(setup, chosen, options)

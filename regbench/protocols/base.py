@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from regbench.core.arrays import Indices
+from regbench.core.choices import ONE_PER_TEST_SET, Folds
 from regbench.core.dataset import Dataset, Fold, KeyColumn
 from regbench.core.errors import UsageError
 from regbench.core.origin import Origin
@@ -60,11 +61,21 @@ class Protocol(ABC):
     def folds(self, dataset: Dataset) -> list[Fold]:
         return [Fold(number, *split) for number, split in enumerate(self.splits(dataset))]
 
-    def check_folds(self, first: int | None) -> None:
-        if first is not None and not 1 <= first <= self.count:
+    def check_folds(self, folds: Folds | None) -> None:
+        if folds not in (None, ONE_PER_TEST_SET, *range(1, self.count + 1)):
             raise UsageError(
-                f"--folds takes a number from 1 to {self.count} under {self.name}, not {first}."
+                f"--folds takes a number from 1 to {self.count} under {self.name}, "
+                f"or {ONE_PER_TEST_SET}; not {folds}."
             )
+
+    def select(self, folds: Folds | None, count: int) -> list[int]:
+        """List the numbers of the folds that --folds asks for, out of `count`."""
+        if folds != ONE_PER_TEST_SET:
+            return list(range(folds or count))
+        firsts: dict[int, int] = {}
+        for fold in range(count):
+            firsts.setdefault(self.test_set(fold), fold)
+        return list(firsts.values())
 
     def training_rows(self, source: "Source") -> int:
         """Of the first fold. Override it where that is known without the data."""
@@ -79,6 +90,10 @@ class Protocol(ABC):
         """Folds that share their test rows give the same number."""
         return fold
 
+    @property
+    def shares_test_sets(self) -> bool:
+        return self.test_set(0) == self.test_set(1)
+
     def test_sets(self, values: Mapping[int, float]) -> list[list[float]]:
         """Values by fold, gathered by the test rows that they come from."""
         gathered: dict[int, list[float]] = {}
@@ -91,10 +106,9 @@ class Protocol(ABC):
 
         Some of the folds may cover only a few test sets, so their spread is that of those.
         """
-        test_sets = self.test_sets(values)
-        if len(test_sets) == len(values) or len(values) == self.count:
-            return Estimate.of(values.values(), ddof)
-        return Estimate.of_groups(test_sets)
+        if self.shares_test_sets and len(values) < self.count:
+            return Estimate.of_groups(self.test_sets(values))
+        return Estimate.of(values.values(), ddof)
 
     @property
     def test(self) -> str | None:
@@ -106,10 +120,9 @@ class Protocol(ABC):
     def corrected(self, values: Mapping[int, float]) -> Estimate:
         """The mean, with an error that allows for the rows that folds share."""
         assert self.overlap is not None
-        test_sets = self.test_sets(values)
-        if len(test_sets) == len(values) or len(values) == self.count:
-            return Estimate.of(values.values(), overlap=self.overlap)
-        return Estimate.of_groups(test_sets, self.overlap)
+        if self.shares_test_sets and len(values) < self.count:
+            return Estimate.of_groups(self.test_sets(values), self.overlap)
+        return Estimate.of(values.values(), overlap=self.overlap)
 
     def difference(self, gaps: Mapping[int, float]) -> Estimate:
         """Of two models' scores, fold by fold. Its t statistic is the paired test."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regbench.core.choices import Folds
 from regbench.core.dataset import Dataset
 from regbench.core.errors import UsageError
 from regbench.core.origin import Origin
@@ -27,9 +28,9 @@ class TasksOwn(Protocol):
             return self
         return TasksOwn(origin.folds, origin.overlap)
 
-    def check_folds(self, first: int | None) -> None:
+    def check_folds(self, folds: Folds | None) -> None:
         if self.count:  # Otherwise `splits` has the better message.
-            super().check_folds(first)
+            super().check_folds(folds)
 
     def splits(self, dataset: Dataset) -> Iterator[Split]:
         from sklearn.model_selection import train_test_split

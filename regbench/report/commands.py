@@ -65,8 +65,8 @@ class Commands:
             words += [*model, "--paper", self.paper or "YOUR_PAPER.yaml"]
         else:
             words += [*_model("--model", score), *_protocol(score), *_params(cell)]
-        if score.folds:
-            words += ["--folds", str(score.folds)]
+        if score.selection:
+            words += ["--folds", str(score.selection)]
         if score.flaw in (None, "not stored"):
             words.append("--force")
         return self._run(words, score, as_stored=True)

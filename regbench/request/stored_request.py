@@ -14,8 +14,8 @@ from regbench.scoring.metrics import find_metric
 
 
 class StoredRequest(Request):
-    def __init__(self, options: ScoreOptions) -> None:
-        super().__init__(options, Results(options.results, options.fallback))
+    def __init__(self, options: ScoreOptions, results: Results | None = None) -> None:
+        super().__init__(options, results or Results(options.results, options.fallback))
         self.labels, self.groups = texts(options.label), texts(options.group)
         self.metrics = [find_metric(name).name for name in texts(options.metric)]
         if self.params and not (self.paper or self.named):

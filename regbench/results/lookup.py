@@ -1,6 +1,6 @@
 """Which stored result answers a request, and whether it can be trusted. Reads only."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Literal
 
 from regbench.core.cell import RACE, Cell, Shape
-from regbench.core.choices import Budget
+from regbench.core.choices import ONE_PER_TEST_SET, Budget
 from regbench.core.errors import UsageError
 from regbench.core.origin import Origin
 from regbench.core.records import CellResult
 from regbench.data.origins import identity_today, source_today
 from regbench.data.readers.revision import FIRST
+from regbench.protocols import find_protocol
 from regbench.protocols.base import SPLITS
 from regbench.results.directories import directory_to_read, reference_directory, results_directory
 from regbench.results.format import DamagedFile
@@ -23,11 +24,20 @@ from regbench.results.resolve import resolve
 from regbench.results.store import Store
 
 State = Literal[
-    "complete", "partial", "failed", "stale", "damaged", "other data", "smoke", "missing"
+    "complete",
+    "one per test set",
+    "partial",
+    "failed",
+    "stale",
+    "damaged",
+    "other data",
+    "smoke",
+    "missing",
 ]
 """`smoke`: more was asked for, and only a smoke result is stored. `other data`: the result is
 current, but for another file or reading than the one that is asked for or that it stands beside."""
 
+FINISHED = ("complete", "one per test set")
 UNUSABLE = ("stale", "damaged", "other data")
 
 _ANSWERED_BY: dict[Budget, tuple[Budget, ...]] = {
@@ -55,27 +65,37 @@ class Lookup:
 
     @classmethod
     def of(cls, cell: Cell, stored: CellResult, origin: Origin) -> "Lookup":
-        """Describe a result that is current: as failed, complete or partial."""
+        """Describe a result that is current, by the folds that it has."""
         if errors := tuple(f"fold {each.fold}: {each.error}" for each in stored.failed):
             return cls(cell, "failed", stored, reasons=errors, origin=origin)
-        complete = len(stored.folds) == stored.fold_count
-        return cls(cell, "complete" if complete else "partial", stored, origin=origin)
+        state: State = "partial"
+        if len(stored.folds) == stored.fold_count:
+            state = "complete"
+        elif stored.folds.keys() >= set(_one_per_test_set(stored)):
+            state = "one per test set"
+        return cls(cell, state, stored, origin=origin)
 
 
 class Results:
     """A results directory and, with `fallback`, the shipped results for cells never tried in it."""
 
     def __init__(
-        self, directory: Path | str | None = None, fallback: bool = False, writing: bool = False
+        self,
+        directory: Path | str | None = None,
+        fallback: bool = False,
+        writing: bool = False,
+        all_folds: bool = False,
     ) -> None:
+        """With `all_folds`, one fold for each test set counts as a partial result."""
+        self._enough = ("complete",) if all_folds else FINISHED
         self.store = Store((results_directory if writing else directory_to_read)(directory))
         self.inputs, self.writing = Inputs(self.store), writing
-        self._reference = Results(reference_directory()) if fallback else None
+        self._reference = Results(reference_directory(), all_folds=all_folds) if fallback else None
 
     def find(self, cell: Cell) -> Lookup:
         """Find the best stored result for a cell whose names have been resolved."""
         if found := self._lookups(cell):
-            usable = (each for each in found if each.state == "complete")
+            usable = (each for each in found if each.state in self._enough)
             return next(usable, min(found, key=lambda each: each.state in UNUSABLE))
         if self._reference and (lookup := self._reference.find(cell)).state != "missing":
             return replace(lookup, from_reference=True)
@@ -103,7 +123,7 @@ class Results:
             shapes.add(neighbour.shape)
             for path in self._paths(cell, neighbour):
                 found[path] = self._lookup(cell, path)
-                if found[path].state == "complete":
+                if found[path].state in self._enough:
                     return list(found.values())
         if shapes:
             return list(found.values())
@@ -130,6 +150,8 @@ class Results:
 
     def _judge(self, cell: Cell, cell_result: CellResult) -> Lookup:
         lookup = Lookup.of(cell, cell_result, self.inputs.origin(cell, cell_result))
+        if lookup.state in FINISHED and lookup.state not in self._enough:
+            lookup = replace(lookup, state="partial")
         if other := self._other_data(lookup, cell_result):
             return replace(lookup, state="other data", reasons=(other,))
         try:
@@ -169,3 +191,10 @@ class Results:
             splits = dict(protocol.revisions)
         today = resolve(cell, identity, cell_result.shape, spec, splits)
         return today.changes(cell_result), unverified
+
+
+def _one_per_test_set(stored: CellResult) -> Sequence[int]:
+    try:
+        return find_protocol(stored.cell.protocol).select(ONE_PER_TEST_SET, stored.fold_count)
+    except UsageError:  # The protocol no longer exists, so the result is stale.
+        return range(stored.fold_count)

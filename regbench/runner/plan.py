@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from regbench.core.cell import Cell, Fingerprint, Settings
+from regbench.core.choices import Folds
 from regbench.core.digests import fold_seed
 from regbench.core.errors import UsageError, unknown
 from regbench.core.origin import Origin
@@ -26,8 +27,7 @@ from regbench.searches.base import combinations
 class Demand:
     """What a run wants of each of its cells."""
 
-    folds: int | None = None
-    """Only the first so many."""
+    folds: Folds | None = None
     force: bool = False
     keep_predictions: bool = False
 
@@ -52,9 +52,9 @@ class Job:
         return self.resolved.cell
 
     @property
-    def asked(self) -> int:
-        """The number of folds, finished ones too."""
-        return self.demand.folds or self.data.protocol.count
+    def asked(self) -> list[int]:
+        """The folds that the run wants, finished ones too."""
+        return self.data.protocol.select(self.demand.folds, self.data.protocol.count)
 
     @cached_property
     def cell_result(self) -> CellResult:
@@ -157,7 +157,7 @@ def _job(cell: Cell, spec: ModelSpec, data: SplitData, store: Store, demand: Dem
 
 
 def _with_missing(job: Job, store: Store) -> Job:
-    job = replace(job, folds=tuple(range(job.asked)))
+    job = replace(job, folds=tuple(job.asked))
     try:
         stored = store.load(job.cell)
     except DamagedFile as damaged:

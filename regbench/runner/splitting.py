@@ -1,5 +1,6 @@
 """A dataset under a protocol. All the cells of a run share its reading and its folds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -43,10 +44,10 @@ class SplitData:
             "density can lower its NLL without limit by narrow peaks on them, so compare CRPS."
         )
 
-    def check_folds(self, count: int) -> None:
-        """Refuse the first so many folds if a model could learn nothing from one of them."""
+    def check_folds(self, numbers: Sequence[int]) -> None:
+        """Refuse these folds if a model could learn nothing from one of them."""
         y = self.source.load().y
-        constant = [str(fold.number) for fold in self.folds[:count] if not np.ptp(y[fold.train])]
+        constant = [str(number) for number in numbers if not np.ptp(y[self.folds[number].train])]
         if constant:
             raise UsageError(
                 f"The training targets of {self.source.name} are constant in "

@@ -32,6 +32,11 @@ class Margin:
         return "better" if closer else "worse"
 
     @property
+    def excess(self) -> float:
+        """How far the score lies outside the tolerance. It is negative inside."""
+        return abs(self.ours - self.expected) - self.tolerance
+
+    @property
     def in_the_noise(self) -> bool:
         """It is outside the tolerance, but chance could have put it there."""
         return self.tolerance < abs(self.ours - self.expected) <= self.noise

@@ -56,7 +56,7 @@ def test_a_validated_race_gets_a_verdict_under_its_own_mark_and_count(store, val
 
 def test_a_race_of_a_reduced_grid_is_still_reduced(store, validate):
     validate(True)
-    store("plant", "xgboost", 3.0, search="race", budget="lean")
+    store("plant", "xgboost", 3.2, search="race", budget="lean")
     assert record(dataset="plant")["verdict"] == "reduced budget"
 
 

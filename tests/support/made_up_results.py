@@ -60,7 +60,7 @@ def store(results):
         noise = (noise - noise.mean()) / noise.std()
         errors = rmse * (1 + sd * noise) if np.isscalar(rmse) else rmse
         done = {}
-        for fold in range(folds):
+        for fold in range(folds) if isinstance(folds, int) else folds:
             error = float(errors[fold])
             nlls = (None, None) if nll is None else (nll + noise[fold] / 50, nll - unit)
             point = not recipe.spec.probabilistic

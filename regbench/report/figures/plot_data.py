@@ -12,13 +12,14 @@ from regbench.models.specs import registered
 from regbench.report.figures.looks import Look, looks
 from regbench.report.names import proper_name
 from regbench.report.table import printable
-from regbench.report.tables.footnotes import ADDED, RACED, REDUCED, RESIDUALS, caveats
+from regbench.report.tables.footnotes import ADDED, FEWER_FOLDS, RACED, REDUCED, RESIDUALS, caveats
 from regbench.report.wording import left_out_of_ranks
 from regbench.scoring.metrics import Metric
 
 _KEY = {
     REDUCED: "Tuned on a reduced budget",
     RACED: "Tuned by a race",
+    FEWER_FOLDS: "One fold for each test set",
     RESIDUALS: "A point model, as a Normal with its validation spread",
     ADDED: "Not in the paper",
 }
@@ -45,6 +46,7 @@ class Series:
             ADDED: self.added,
             REDUCED: any(each.reduced for each in self.scores.values()),
             RACED: any(each.raced for each in self.scores.values()),
+            FEWER_FOLDS: any(each.one_per_test_set for each in self.scores.values()),
             RESIDUALS: any(each.from_residuals for each in self.scores.values()),
         }
         return "".join(mark for mark in applies if applies[mark])

@@ -59,6 +59,8 @@ class Emphasis:
 
     def _overlaps_by_width(self, score: CellScore, best: CellScore) -> bool:
         """Its interval is too wide, and one as wide as the best's would not overlap that."""
+        if best.one_per_test_set:
+            return False
         too_wide = self._reach(score) > TOO_WIDE * self._reach(best)
         too_far = abs(score.mean - best.mean) > 2 * self._reach(best)
         return too_wide and too_far and self._overlaps(score, best)
@@ -74,7 +76,7 @@ class Emphasis:
         )
 
     def _reach(self, score: CellScore) -> float:
-        return self.estimate(score).width("interval")
+        return 0.0 if score.one_per_test_set else self.estimate(score).width("interval")
 
 
 def _best(scores: Sequence[CellScore]) -> CellScore | None:

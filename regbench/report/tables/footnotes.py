@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
-from regbench.analysis.cell_score import CellScore
+from regbench.analysis.cell_score import SAMPLING_ERROR, CellScore
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow, column
 from regbench.core.origin import Origin
 from regbench.core.records import on_unlike_machines
@@ -17,10 +17,12 @@ from regbench.report.wording import ABSENT, MISSING, SPREADS, counted, tally
 from regbench.results.likeness import reading_flags
 
 REDUCED, RACED, RESIDUALS, REFERENCE, ADDED = "†", "§", "‡", "°", "+"
+FEWER_FOLDS = "¶"
 
 MEANINGS = {
     REDUCED: "Tuned on a reduced budget, which may handicap the model.",
     RACED: "Tuned by a race, which dropped settings that fell behind on the validation rows.",
+    FEWER_FOLDS: "Run on one fold for each test set. Its interval is wider, and earns no emphasis.",
     RESIDUALS: "A point model, scored as a Normal with its validation residuals' spread.",
     REFERENCE: "From the reference results that ship with regbench.",
     ADDED: "Added by regbench: not in the paper.",
@@ -37,7 +39,12 @@ def marks(score: CellScore, matrix: ScoreMatrix) -> str:
 
 
 def marks_for_readers(score: CellScore) -> str:
-    applies = {REDUCED: score.reduced, RACED: score.raced, RESIDUALS: score.from_residuals}
+    applies = {
+        REDUCED: score.reduced,
+        RACED: score.raced,
+        FEWER_FOLDS: score.one_per_test_set,
+        RESIDUALS: score.from_residuals,
+    }
     return "".join(mark for mark in applies if applies[mark])
 
 
@@ -144,10 +151,25 @@ def on_paper(matrix: ScoreMatrix, letters: Mapping[Note, str], evidence: bool = 
     ]
     if any(r.published and r.published.shown.decimals < r.published.best.decimals for r in printed):
         notes.append("Where another table prints more digits, the verdict uses those.")
+    notes += _close_verdicts(matrix)
     notes += _other_spreads(matrix)
     notes += _lettered(letters, evidence)
     notes += _ranking_in_like_units(matrix)
     return notes + claims.sentences(matrix)
+
+
+def _close_verdicts(matrix: ScoreMatrix) -> Iterator[str]:
+    cells = [
+        f"{row.label} on {matrix.datasets[name]}"
+        for row in matrix.rows
+        for name, score in row.scores.items()
+        if score.close
+    ]
+    if cells:
+        yield (
+            f"These lie within {SAMPLING_ERROR:.1%} of the tolerance's edge, so the folds that "
+            f"were not run could change their verdicts: {'; '.join(cells)}."
+        )
 
 
 def _lettered(letters: Mapping[Note, str], evidence: bool) -> list[str]:

@@ -6,10 +6,11 @@ from math import isfinite
 
 from regbench.analysis.cell_score import CellScore
 from regbench.core.cell import Cell
+from regbench.core.choices import Folds
 from regbench.report.table import Entry, Table
 from regbench.report.tables import footnotes
 from regbench.report.wording import ABSENT, counted, decimals_for
-from regbench.results.lookup import Lookup, Results
+from regbench.results.lookup import FINISHED, Lookup, Results
 from regbench.runner.plan import Job
 from regbench.runner.progress import duration
 from regbench.scoring.metrics import HEADLINE
@@ -20,6 +21,7 @@ _MARKS = {
     "in full.",
     _SMOKE: "On the smoke budget: for trying things out, not for reporting.",
     footnotes.RACED: footnotes.MEANINGS[footnotes.RACED],
+    footnotes.FEWER_FOLDS: "Run on one fold for each test set; leave --folds out to add the rest.",
     footnotes.RESIDUALS: footnotes.MEANINGS[footnotes.RESIDUALS],
     footnotes.REFERENCE: footnotes.MEANINGS[footnotes.REFERENCE],
 }
@@ -47,7 +49,7 @@ def plan_table(plan: Sequence[Job]) -> Table:
     return Table.plain("Still to run", header, rows, [total])
 
 
-def outcome_table(lookups: Sequence[Lookup], folds: int | None) -> Table:
+def outcome_table(lookups: Sequence[Lookup], folds: Folds | None) -> Table:
     by_cell: dict[tuple[str, str], list[Lookup]] = {}
     for lookup in lookups:
         by_cell.setdefault((lookup.cell.variant, lookup.cell.dataset), []).append(lookup)
@@ -68,7 +70,7 @@ def status_table(results: Results) -> Table:
     for lookup in results.lookups:
         assert lookup.cell_result is not None
         cell, folds = lookup.cell, f"{len(lookup.cell_result.done)}/{lookup.cell_result.fold_count}"
-        state = Entry(lookup.state, tone="good" if lookup.state == "complete" else "caution")
+        state = Entry(lookup.state, tone="good" if lookup.state in FINISHED else "caution")
         rows.append((_in_full(cell), cell.dataset, cell.protocol, cell.budget, folds, state))
         if lookup.reasons:
             more = f" (and {len(lookup.reasons) - 1} more)" if lookup.reasons[1:] else ""
@@ -87,6 +89,8 @@ def _outcome_rows(score: CellScore) -> Iterator[list[Entry]]:
     marks = {"lean": footnotes.REDUCED, "smoke": _SMOKE}.get(score.budget or "", "")
     if score.raced:
         marks += footnotes.RACED
+    if score.one_per_test_set:
+        marks += footnotes.FEWER_FOLDS
     if score.from_reference:
         marks += footnotes.REFERENCE
     count = f"{done}/{score.needed}"

@@ -260,7 +260,7 @@ class ScoreTable:
             "protocol": score.cell.protocol,
             "budget": score.budget,
             "source": score.source,
-            "state": score.flaw or "complete",
+            "state": score.flaw or ("one per test set" if score.one_per_test_set else "complete"),
             "folds": len(score.values),
             "metric": matrix.metric,
             "from_residuals": score.from_residuals,

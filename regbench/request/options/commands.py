@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from regbench.core.choices import Budget, Interval
+from regbench.core.choices import Budget, Folds, Interval
 from regbench.data.options import DataOptions, FindingOptions
 from regbench.request.options import shared
 from regbench.request.options.cells import CellOptions, Filters, ScoreOptions, TextOptions
@@ -25,7 +25,7 @@ PlotKind = Literal["calibration", "cost", "ranks", "agreement", "residuals"]
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions(CellOptions):
-    folds: int | None = shared.folds()
+    folds: Folds | None = shared.folds()
     jobs: int | None = shared.jobs()
     quiet: bool = False
     force: bool = running(False, "Run finished folds again.")
@@ -75,7 +75,7 @@ class CompareOptions(TextOptions, _ModelFirst):
 
 @dataclass(frozen=True, kw_only=True)
 class CheckOptions(ScoreOptions):
-    folds: int | None = shared.folds()
+    folds: Folds | None = shared.folds()
     against: Place = passing(
         None, "Test every cell for regression, paired by fold.", "reference|DIR"
     )
@@ -119,7 +119,7 @@ class StudyOptions(DataOptions):
     model: Models | None = shared.model()
     _: KW_ONLY
     budget: Budget = shared.budget()
-    folds: int | None = shared.folds()
+    folds: int | None = shared.selecting(None, "Only the first N runs.", "N", kind=int, least=1)
     seed: int = shared.one_seed()
     results: Place = shared.results()
     jobs: int | None = shared.jobs()

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from regbench.core.choices import Budget, Interval
 from regbench.core.errors import UsageError
 from regbench.core.flags import option
-from regbench.core.syntax import distinct, parse_params, split
+from regbench.core.syntax import distinct, parse_params, parse_value, split
 
 
 class Estimator(Protocol):
@@ -78,7 +78,13 @@ budget = partial(selecting, "lean", "How much tuning a model gets.", kind=Budget
 results = partial(
     selecting, None, "By default $REGBENCH_RESULTS, else results/local.", "DIR", kind=Path
 )
-folds = partial(selecting, None, "Only the first N folds.", "N", kind=int, least=1)
+folds = partial(
+    selecting,
+    None,
+    "Only the first N folds, or one fold for each test set.",
+    "N|one-per-test-set",
+    parse=parse_value,
+)
 one_seed = partial(selecting, 0, "Seeds the models; the folds are fixed.", "N", kind=int, least=0)
 jobs = partial(running, None, "Worker processes; by default one per core.", "N", kind=int, least=1)
 interval = partial(

@@ -1,0 +1,103 @@
+"""`--folds one-per-test-set`, and the verdict of a reduced result that is far ahead."""
+
+import json
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import regbench
+
+FIVE = [0, 4, 8, 12, 16]
+DNN_ON_WINE = {"paper": "cgclr", "table": "2", "dataset": "wine", "model": "dnn"}
+PRINTED, TOLERANCE = 0.670, 0.03 * 0.670 + 0.0005
+
+
+def record(**options):
+    (found,) = json.loads(regbench.table(format="json", **options))
+    return found
+
+
+def test_a_run_takes_the_first_fold_of_each_test_set_and_can_be_completed(cli):
+    options = {"dataset": "diabetes", "model": "linear", "jobs": 1, "quiet": True}
+    some = regbench.run(**options, folds="one-per-test-set")
+    assert list(some.fold) == FIVE
+    folds = regbench.load("diabetes").folds
+    assert sorted(np.concatenate([folds[number].test for number in FIVE])) == list(range(442))
+    assert "¶ Run on one fold for each test set" in cli("table").out
+    assert "15 of 20 folds to run" in cli("run --dataset diabetes --model linear --jobs 1").err
+    every = regbench.export()
+    assert list(every.rmse[FIVE]) == list(some.rmse)
+    assert "¶" not in cli("table").out
+
+
+def test_other_protocols_have_a_test_set_for_every_fold(cli):
+    line = "run --dataset diabetes --model mean --protocol kfold:3 --dry-run --folds"
+    assert cli(line, "one-per-test-set").out == cli(line, 3).out != cli(line, 2).out
+    refusal = cli(line, "one-per-fold")
+    assert refusal.status == 2
+    assert "or one-per-test-set; not one-per-fold" in " ".join(refusal.err.split())
+
+
+def test_it_gets_a_verdict_and_is_preferred_to_a_reduced_budget(store):
+    store("wine", "dnn", 0.9, budget="lean")
+    errors = np.full(20, 5.0)
+    errors[FIVE] = [0.65, 0.66, 0.67, 0.68, 0.69]
+    store("wine", "dnn", errors, folds=[*FIVE, 1, 2])  # Two further folds would unbalance it.
+    found = record(**DNN_ON_WINE)
+    assert (found["verdict"], found["state"]) == ("reproduced", "one per test set")
+    assert (found["mean"], found["folds"]) == (pytest.approx(0.67), 5)
+    expected = stats.t.interval(0.95, 4, 0.67, stats.sem(errors[FIVE]))
+    assert (found["low"], found["high"]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("flaw", [{"folds": FIVE[:4]}, {"folds": FIVE, "failed": [1]}])
+def test_a_missing_test_set_or_a_failed_fold_gets_none(store, flaw):
+    store("wine", "dnn", PRINTED, **flaw)
+    assert record(**DNN_ON_WINE)["verdict"] in ("incomplete", "failed")
+
+
+@pytest.mark.parametrize(("share", "close"), [(-0.013, False), (-0.011, True), (0.011, True)])
+def test_a_verdict_near_the_edge_is_called_close(store, share, close):
+    store("wine", "dnn", PRINTED * (1 + share) + TOLERANCE, sd=0, folds=FIVE)
+    assert (
+        "could change their verdicts" in regbench.table(**DNN_ON_WINE, format="markdown")
+    ) == close
+
+
+def test_its_wide_interval_earns_no_emphasis(store):
+    store("wine", "cart", 1.0, sd=0.05)
+    store("wine", "rf", 1.04, sd=0.05)
+    store("wine", "dnn", 1.04 + np.resize([0.0] * 4 + [0.04] * 4 + [-0.04] * 4, 20), folds=FIVE)
+    lines = regbench.table(format="markdown").splitlines()
+    assert {line.split("|")[1].strip() for line in lines if "| **" in line} == {
+        "CART",
+        "Random forest",
+    }
+
+
+def test_a_users_gate_accepts_it_only_when_asked(store, reference):
+    store("wine", "dnn", PRINTED, sd=0, folds=FIVE)
+    (judgement,) = regbench.check(**DNN_ON_WINE).judgements
+    assert (judgement.passed, judgement.reason) == (False, "5 of 20 folds")
+    assert regbench.check(**DNN_ON_WINE, folds="one-per-test-set").passed
+    store("wine", "dnn", PRINTED, sd=0, folds=FIVE, to=reference)
+    assert regbench.check(**DNN_ON_WINE, results="reference").passed
+
+
+@pytest.mark.parametrize(("rmse", "passed"), [(1.0, True), (1.2, False)])
+def test_a_full_result_meets_an_earlier_one_on_the_folds_that_it_has(
+    store, reference, rmse, passed
+):
+    store("wine", "cart", 1.0, folds=FIVE, to=reference)
+    store("wine", "cart", rmse)
+    assert regbench.check(against="reference", metric="rmse").passed == passed
+
+
+@pytest.mark.parametrize(
+    ("share", "verdict"), [(-0.031, "better"), (-0.029, "reduced budget"), (0.2, "reduced budget")]
+)
+def test_less_tuning_does_not_explain_a_far_better_score(store, share, verdict):
+    store("wine", "dnn", PRINTED * (1 + share) - TOLERANCE, sd=0, budget="lean")
+    assert record(**DNN_ON_WINE)["verdict"] == verdict
+    assert "<sup>†</sup>" in regbench.table(**DNN_ON_WINE, format="markdown")
