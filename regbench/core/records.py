@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from regbench.core.cell import Cell, Fingerprint, Settings, Shape
 from regbench.core.origin import Origin
@@ -41,6 +41,15 @@ class Scores:
     """Every other metric, by name."""
     infinite: tuple[str, ...] = ()
     """The names of the scores that are infinite, which JSON cannot hold."""
+    rows: int | None = None
+    """The number of test rows. Formats 1 and 2 lack this field and those after it."""
+    target_mean: float | None = None
+    target_variance: float | None = None
+    """The test targets' own, with which the rows of several folds can be pooled."""
+    draws: int | None = None
+    """The values for each row, where the forecast is a set of draws."""
+    revisions: Mapping[str, int] = field(default_factory=dict)
+    """The revision of each metric whose definition has changed for this kind of forecast."""
 
     @classmethod
     def of(
@@ -91,10 +100,16 @@ class Imports:
     """A hash of each local file's code, by its path from the model's folder."""
     packages: Mapping[str, str] = field(default_factory=dict)
     """The version of each installed package."""
+    files: Mapping[str, str] = field(default_factory=dict)
+    """A hash of each other local file that the fit read, or that the model `depends_on`."""
 
     def conflicts(self, other: "Imports") -> bool:
         """Whether the two have different versions of anything."""
-        pairs = ((self.sources, other.sources), (self.packages, other.packages))
+        pairs = (
+            (self.sources, other.sources),
+            (self.packages, other.packages),
+            (self.files, other.files),
+        )
         return any(
             ours[name] != theirs.get(name, ours[name]) for ours, theirs in pairs for name in ours
         )
@@ -119,6 +134,10 @@ class FoldResult:
     imports: Imports = field(default_factory=Imports)
     predictions: str | None = None
     """The name of its forecasts in the cell's file of predictions, if they were kept."""
+    train_share: float | None = None
+    """The share of the dataset's rows that the scored fit trained on. Formats 1 and 2 lack it."""
+    notes: tuple[str, ...] = ()
+    """What a reader of these scores should know, such as a distribution that was ignored."""
 
     @property
     def on_gpu(self) -> bool:
@@ -142,6 +161,15 @@ class FoldWithRows(FoldResult):
 
 
 @dataclass(frozen=True)
+class DataWarning:
+    """Something about a dataset that is noted wherever its scores are shown."""
+
+    kind: Literal["leak", "nll", "dropped"]
+    """`leak` may flatter any score, `nll` concerns densities, and `dropped` names a column."""
+    text: str
+
+
+@dataclass(frozen=True)
 class CellResult:
     """A cell with the folds that have been run."""
 
@@ -152,6 +180,7 @@ class CellResult:
     folds: Mapping[int, FoldResult] = field(default_factory=dict)
     fold_count: int = 20
     """The folds of its protocol. Format 1 does not say, and always had 20."""
+    warnings: tuple[DataWarning, ...] = ()
 
     @property
     def done(self) -> list[FoldResult]:

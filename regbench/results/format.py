@@ -13,8 +13,8 @@ from regbench.core.errors import UsageError
 from regbench.core.origin import Origin
 from regbench.core.records import LEVELS, PIT_BINS, CellResult, FoldResult
 
-FORMAT = 2
-"""It only adds fields to format 1, and each has a default, so one reader serves both."""
+FORMAT = 3
+"""Each format only adds fields, and each new field has a default, so one reader serves all."""
 
 # Only a container takes a config, which it passes down to the dataclasses inside.
 _CELL_RESULT = TypeAdapter(tuple[CellResult], config=ConfigDict(allow_inf_nan=False))
