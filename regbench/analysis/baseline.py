@@ -1,9 +1,10 @@
-"""Finds the earlier result that the gate compares one of today's with."""
+"""Matches today's results with the earlier ones that the gate compares them with."""
 
 from dataclasses import replace
 
 from regbench.core.cell import Cell
 from regbench.core.refs import DatasetRef, ModelRef, ProtocolRef
+from regbench.request.stored_request import StoredRequest
 from regbench.results.filenames import without_folders
 from regbench.results.likeness import difference, same_rows
 from regbench.results.lookup import Lookup, Results
@@ -27,6 +28,42 @@ def counterpart(lookup: Lookup, baseline: Results) -> Lookup:
             return each
     reasons = (f"the earlier one is {difference(x.origin, lookup.origin)}" for x in namesakes)
     return Lookup(ours.cell, "missing", reasons=tuple(reasons))
+
+
+def vanished(request: StoredRequest, baseline: Results) -> list[Lookup]:
+    """List the cells that the request selects in the baseline, and that today's results lack."""
+    kept = {
+        id(earlier)
+        for today in request.results.lookups
+        for earlier in _namesakes(today.cell, today.origin.model, baseline)
+    }
+    return [
+        Lookup(each.cell, "missing", origin=each.origin)
+        for each in baseline.lookups
+        if id(each) not in kept and _is_selected(each, request, baseline)
+    ]
+
+
+def _is_selected(earlier: Lookup, request: StoredRequest, baseline: Results) -> bool:
+    cell, bare = earlier.cell, _bare(earlier.cell)
+    if cell.budget == "smoke" or (cell.budget == "lean" and request.options.budget == "paper"):
+        return False
+    datasets = [without_folders(DatasetRef.parse(name)) for name in request.datasets]
+    if datasets and DatasetRef.parse(bare.dataset) not in datasets:
+        return False
+    if request.protocol and _bare(replace(cell, protocol=request.protocol)) != bare:
+        return False
+    if request.search not in (None, cell.search):
+        return False
+    if (request.named or request.seeds != [0]) and cell.seed not in request.seeds:
+        return False
+    for model in request.models:
+        if _bare(replace(cell, model=model.model)) == bare and model.is_defined_on(cell.dataset):
+            asked = model.cell(cell.dataset, cell.protocol)
+            found = baseline.find(replace(cell, settings=asked.settings, grid=asked.grid))
+            if found.cell_result is earlier.cell_result:
+                return True
+    return not request.named
 
 
 def _namesakes(cell: Cell, model: ModelRef | None, baseline: Results) -> list[Lookup]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 
+from regbench.analysis.baseline import vanished
 from regbench.analysis.cell_score import under_seeds
 from regbench.analysis.gate import Gate
 from regbench.core.choices import ONE_PER_TEST_SET
@@ -17,6 +18,9 @@ from regbench.request.stored_request import StoredRequest
 from regbench.results.directories import directory_to_read, reference_directory
 from regbench.results.lookup import Lookup, Results
 from regbench.scoring.metrics import HEADLINE
+
+_Judged = tuple[Sequence[Lookup], str | None]
+"""A cell under each of its seeds, and the output to judge if only one is."""
 
 
 @takes(CheckOptions)
@@ -43,7 +47,12 @@ def check(options: CheckOptions) -> GateReport:
     if request.paper:
         judgements = list(gate.judge_paper())
     else:
-        cells = _named(request) if request.named else (([each], None) for each in _stored(request))
+        gone = [] if shipped else vanished(request, gate.earlier)
+        cells = list(_named(request)) if request.named else _stored(request, gone)
+        missing = {
+            (x.cell.dataset, x.cell.model) for seeds, _ in cells for x in seeds if not x.cell_result
+        }
+        cells += [([x], None) for x in gone if (x.cell.dataset, x.cell.model) not in missing]
         metrics = request.metrics or HEADLINE
         judgements = [j for seeds, output in cells for j in gate.judge_cell(seeds, metrics, output)]
     if not judgements:
@@ -77,7 +86,7 @@ def _check_options(request: StoredRequest, options: CheckOptions) -> None:
         raise UsageError(f"--tolerance is a share below 1, as 0.03 is 3%; {tolerance:g} is not.")
 
 
-def _named(request: StoredRequest) -> Iterator[tuple[Sequence[Lookup], str | None]]:
+def _named(request: StoredRequest) -> Iterator[_Judged]:
     """A model must have a result on every dataset that is named, or else on some dataset."""
     for model in request.stored_models():
         cells = [under_seeds(request.results, cell, request.seeds) for cell in model.cells.values()]
@@ -86,8 +95,8 @@ def _named(request: StoredRequest) -> Iterator[tuple[Sequence[Lookup], str | Non
             yield seeds, model.output
 
 
-def _stored(request: StoredRequest) -> list[Lookup]:
-    """What the directory has: under every seed, unless the seeds are other than the default."""
+def _stored(request: StoredRequest, gone: Sequence[Lookup]) -> list[_Judged]:
+    """List what the directory has: under every seed, unless particular seeds are named."""
     results = request.results
     for fault in results.store.damaged():
         raise fault
@@ -101,16 +110,16 @@ def _stored(request: StoredRequest) -> list[Lookup]:
         if not _superseded(lookup, results)
     ]
     for name in request.datasets:
-        if all(lookup.cell.dataset != name for lookup in lookups):
+        if all(lookup.cell.dataset != name for lookup in (*lookups, *gone)):
             raise UsageError(
                 f"Nothing to check on {name}: {results.store.directory} has no result."
             )
     if request.options.budget == "paper":
-        return [results.find(replace(lookup.cell, budget="paper")) for lookup in lookups]
-    return lookups
+        lookups = [results.find(replace(lookup.cell, budget="paper")) for lookup in lookups]
+    return [([lookup], None) for lookup in lookups]
 
 
 def _superseded(lookup: Lookup, results: Results) -> bool:
-    """A smoke trial that was followed by the real run."""
+    """Tell whether it is a smoke trial that was followed by the real run."""
     real = replace(lookup.cell, budget="lean")
     return lookup.cell.budget == "smoke" and results.find(real).state not in ("smoke", "missing")
