@@ -96,12 +96,19 @@ class Table:
     @property
     def naming_columns(self) -> int:
         """How many of the leading columns it takes to say which row is which."""
-        words = [*self.numeric[:-1], True].index(True)
+        words = self._first_numeric_column()
         for count in range(1, words):
             names = [[tuple(x.text for x in row[:count]) for row in s.rows] for s in self.sections]
             if all(len(set(each)) == len(each) for each in names):
                 return count
         return max(words, 1)
+
+    def _first_numeric_column(self) -> int:
+        """Return the position of the first column of figures, or else of the last column."""
+        for position, numeric in enumerate(self.numeric):
+            if numeric:
+                return position
+        return len(self.header) - 1
 
     @property
     def band_titles(self) -> list[str]:

@@ -12,6 +12,7 @@ from regbench.models.specs import registered
 from regbench.report.figures.looks import Look, looks
 from regbench.report.names import proper_name
 from regbench.report.table import printable
+from regbench.report.tables.cautions import cautions
 from regbench.report.tables.footnotes import ADDED, FEWER_FOLDS, RACED, REDUCED, RESIDUALS, caveats
 from regbench.report.wording import left_out_of_ranks
 from regbench.scoring.metrics import Metric
@@ -69,6 +70,7 @@ class PlotData:
     ranking: Ranking = field(default_factory=lambda: Ranking({}, ()))
     unranked: Sequence[str] = ()
     """A sentence on each thing that the ranking leaves out."""
+    cautions: Sequence[str] = ()
 
     @classmethod
     def of(
@@ -84,7 +86,8 @@ class PlotData:
         titles = {name: printable(label) for name, label in matrix.datasets.items()}
         ranking = Ranking.of(matrix)
         unranked = left_out_of_ranks(ranking, names, titles)
-        return cls(matrix.measure, titles, series, (), maths, ranking, unranked).without(_flaw)
+        data = cls(matrix.measure, titles, series, (), maths, ranking, unranked, cautions(matrix))
+        return data.without(_flaw)
 
     @property
     def datasets(self) -> list[str]:
@@ -139,7 +142,7 @@ class PlotData:
 
     def sources(self) -> list[str]:
         """What the figure's author should know of the results, and the figure does not say."""
-        remarks = []
+        remarks = list(self.cautions)
         shipped = [
             each.name if len(where) == len(each.scores) else f"{each.name} on {', '.join(where)}"
             for each in self.series

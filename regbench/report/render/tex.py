@@ -28,6 +28,7 @@ _SYMBOLS = {
     "†": r"$\dagger$",
     "‡": r"$\ddagger$",
     "§": r"$\mathsection$",
+    "‖": r"$\|$",
     "¶": r"$\mathparagraph$",
     "△": r"$\bigtriangleup$",
     "▽": r"\protect\raisebox{.45ex}{$\bigtriangledown$}",

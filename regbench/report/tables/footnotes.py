@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
 from regbench.analysis.cell_score import SAMPLING_ERROR, CellScore
+from regbench.analysis.fairness import fewer_rows
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow, column
 from regbench.core.origin import Origin
 from regbench.core.records import on_unlike_machines
@@ -13,6 +14,7 @@ from regbench.papers.schema import Note
 from regbench.report.commands import Commands
 from regbench.report.table import Gist, Remedy
 from regbench.report.tables import claims
+from regbench.report.tables.cautions import FEWER_ROWS, cautions
 from regbench.report.wording import ABSENT, MISSING, SPREADS, counted, tally
 from regbench.results.likeness import reading_flags
 
@@ -35,7 +37,12 @@ _ALL_SHIPPED = "Every score is from the reference results that ship with regbenc
 def marks(score: CellScore, matrix: ScoreMatrix) -> str:
     """Reference results are marked one by one only where the table mixes sources."""
     shipped = score.from_reference and not matrix.all_shipped
-    return marks_for_readers(score) + (REFERENCE if shipped else "")
+    return marks_in_manuscript(score, matrix) + (REFERENCE if shipped else "")
+
+
+def marks_in_manuscript(score: CellScore, matrix: ScoreMatrix) -> str:
+    rivals = [each for each in matrix.scores if each.cell.dataset == score.cell.dataset]
+    return marks_for_readers(score) + (FEWER_ROWS if fewer_rows(score, rivals) else "")
 
 
 def marks_for_readers(score: CellScore) -> str:
@@ -69,7 +76,8 @@ def on_marks(matrix: ScoreMatrix, commands: Commands) -> list[str]:
     used = {mark for each in matrix.scores if each.has_figure for mark in marks(each, matrix)}
     if any(row.added for row in matrix.rows):
         used.add(ADDED)
-    notes = [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
+    notes = cautions(matrix)
+    notes += [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
     if matrix.all_shipped:
         notes.append(_ALL_SHIPPED)
     flaws = {score.flaw for score in matrix.scores}
@@ -80,7 +88,8 @@ def on_marks(matrix: ScoreMatrix, commands: Commands) -> list[str]:
 def for_readers(matrix: ScoreMatrix) -> list[str]:
     """Instead of `on_marks`, in a manuscript. `housekeeping` has what this leaves out."""
     used = {mark for each in matrix.scores if each.has_figure for mark in marks_for_readers(each)}
-    notes = [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
+    notes = cautions(matrix)
+    notes += [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
     flaws = {score.flaw for score in matrix.scores}
     notes += [f"{word.capitalize()}: {why}" for word, why in MISSING.items() if word in flaws]
     return [*notes, *_on_processors(matrix), *_shipped_rows(matrix)]

@@ -212,7 +212,7 @@ class ScoreTable:
             return Entry(score.verdict, tone=VERDICT_TONES[score.verdict])
         decimals = self._decimals(score, dataset)
         text = self.estimate(score).text(self._spread, decimals)
-        marks = footnotes.marks_for_readers(score)
+        marks = footnotes.marks_in_manuscript(score, self._whole)
         if self.published:
             marks = footnotes.marks(score, self._whole)
         return Entry(

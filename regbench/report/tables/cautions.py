@@ -1,0 +1,53 @@
+"""Notes on whatever could make a table's scores misleading."""
+
+from collections.abc import Iterator
+
+from regbench.analysis.fairness import fewer_rows
+from regbench.analysis.matrix import ScoreMatrix, column
+
+FEWER_ROWS = "‖"
+
+ENOUGH_DRAWS = 100
+"""With m independent draws, the CRPS is on average 1/m higher than their distribution's."""
+
+
+def cautions(matrix: ScoreMatrix) -> list[str]:
+    return [*data_warnings(matrix), *_on_rows(matrix), *_on_forecasts(matrix)]
+
+
+def data_warnings(matrix: ScoreMatrix) -> list[str]:
+    """List the stored warnings about the datasets that bear on the matrix's metric."""
+    kinds = ("leak", "nll") if matrix.measure.quantity == "nll" else ("leak",)
+    notes = []
+    for dataset, label in matrix.datasets.items():
+        scores = [each for each in column(matrix.rows, dataset) if each.has_figure]
+        for stored in (result for each in scores for result in each.cell_results):
+            notes += [f"Warning on {label}: {x.text}" for x in stored.warnings if x.kind in kinds]
+    return list(dict.fromkeys(notes))
+
+
+def _on_rows(matrix: ScoreMatrix) -> Iterator[str]:
+    cells: dict[tuple[str, str], list[str]] = {}
+    for row in matrix.rows:
+        for dataset, score in row.scores.items():
+            if shares := fewer_rows(score, column(matrix.rows, dataset)):
+                wording = "{:.0%} of the rows, where other models had {:.0%}".format(*shares)
+                cells.setdefault((row.label, wording), []).append(matrix.datasets[dataset])
+    for (label, wording), datasets in cells.items():
+        where = "" if len(datasets) == len(matrix.datasets) else f" on {', '.join(datasets)}"
+        yield f"{FEWER_ROWS} {label}{where} trained on {wording}."
+
+
+def _on_forecasts(matrix: ScoreMatrix) -> Iterator[str]:
+    if not matrix.measure.of_distribution:
+        return
+    for row in matrix.rows:
+        scores = [each for each in row.scores.values() if each.has_figure]
+        for note in dict.fromkeys(x for each in scores for fold in each.done for x in fold.notes):
+            yield f"{row.label}: {note}"
+        draws = [fold.draws for each in scores for fold in each.fold_scores if fold.draws]
+        if matrix.metric == "crps" and draws and (fewest := min(draws)) < ENOUGH_DRAWS:
+            yield (
+                f"{row.label} gives as few as {fewest} values for each row. If they are random "
+                f"draws, its CRPS is about {1 / fewest:.0%} higher than their distribution's."
+            )
