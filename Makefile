@@ -3,7 +3,9 @@ BIN := .venv/bin
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # Where PyTorch's CPU build comes from. Left empty, pip takes the default build from its own index.
 export TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
-INSTALLED := .venv/installed$(if $(filter 1,$(CUDA)),-cuda)
+BUILD := $(if $(filter 1,$(CUDA)),-cuda)
+INSTALLED := .venv/installed$(BUILD)
+INSTALLED_FOR_DEMO := .venv/installed-for-demo$(BUILD)
 DEVICE ?= cuda
 JOBS ?= 2
 # A file's tests share their costly fixtures, so they stay in one process.
@@ -13,24 +15,30 @@ PYTEST := $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile
 
 install: $(INSTALLED)
 
+$(INSTALLED): EXTRAS := [dev,cluster,baselines,openml]
+$(INSTALLED): ALSO_DONE := .venv/installed $(INSTALLED_FOR_DEMO)
+
 # pip's error for an index out of reach is hidden, since it speaks of conflicting dependencies.
-$(INSTALLED): pyproject.toml constraints.txt
+# XGBoost's NCCL (for CUDA 12) and PyTorch's (for 13) write the same files, so PyTorch's goes last.
+$(INSTALLED) $(INSTALLED_FOR_DEMO): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 ifeq ($(CUDA),1)
-	rm -f .venv/installed
+	rm -f .venv/installed*
 	$(BIN)/pip uninstall --quiet --yes torch  # A CPU build would satisfy the pin.
 else ifneq ($(TORCH_INDEX),)
 	$(PIP_INSTALL) --no-deps --retries 0 --timeout 5 --index-url $(TORCH_INDEX) torch 2>/dev/null || \
 		echo "No PyTorch from $(TORCH_INDEX). Taking the default build, which on Linux has CUDA."
 endif
-	$(PIP_INSTALL) --editable '.[dev,cluster,baselines,openml]'
-	touch .venv/installed $@
+	$(PIP_INSTALL) --editable '.$(EXTRAS)'
+	if nccl=$$($(BIN)/pip freeze | grep '^nvidia-nccl-cu13=='); then \
+		$(PIP_INSTALL) --force-reinstall --no-deps $$nccl; fi
+	touch $@ .venv/installed-for-demo $(ALSO_DONE)
 
 DEMO := --dataset diabetes --model cgclr,lightgbm,linear,mean --results results/demo
 GATE_CGCLR := --paper cgclr --table 2 --dataset concrete --model cgclr,cart --results results/gate
 GATE_ANCHOR_MOE := --paper anchor-moe --table 4 --dataset boston --model anchor-moe --results results/gate
 
-demo: install
+demo: $(INSTALLED_FOR_DEMO)
 	$(BIN)/regbench run $(DEMO)
 	$(BIN)/regbench table $(DEMO)
 
