@@ -9,7 +9,6 @@ interleaved rounds.
 
 import cProfile
 import pstats
-import resource
 import sys
 import time
 from math import log, pi
@@ -185,6 +184,8 @@ def profile():
 
 def memory():
     """Every epoch needs the same memory, so a few show the peak."""
+    import resource  # Windows lacks it, and the tests load this file there too.
+
     *rows, _ = first_split("protein-full")
     for model in (AnchorMoE, CrossFitAnchorMoE):
         fast_recipe(model(epochs=5, anchor_stages=100, random_state=1), *rows)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -40,7 +39,8 @@ def test_running_out_of_memory_is_one_line(cli, table, monkeypatch):
 
 
 def test_the_suffix_gives_the_format_and_a_tilde_the_home_folder(cli, monkeypatch, tmp_path):
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for variable in "HOME", "USERPROFILE":  # Windows reads the second.
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
     for name in "e.json", "e.parquet", "~/e.csv":
         cli(f"{EXPORT} --out {name}")
     scores = [row["rmse"] for row in json.loads(Path("e.json").read_text())]
@@ -50,6 +50,7 @@ def test_the_suffix_gives_the_format_and_a_tilde_the_home_folder(cli, monkeypatc
 
 
 def test_an_earlier_file_stays_when_the_new_one_does_not_fit(tmp_path):
+    resource = pytest.importorskip("resource", reason="needs POSIX's limits")
     (tmp_path / "t.md").write_text("earlier")
     done = subprocess.run(
         [*TABLE, "--out", tmp_path / "t.md"],
