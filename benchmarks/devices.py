@@ -89,6 +89,7 @@ def main() -> None:
 
     print(f"{'':20}{'seconds':>18}{'':10}{'RMSE':>22}")
     print(f"{'':20}{'cpu':>9}{options.device:>9}{'speed-up':>10}{'cpu':>11}{options.device:>11}")
+    compared = 0
     for model in options.models or with_gpu:
         try:
             registered()[model].load()
@@ -101,6 +102,9 @@ def main() -> None:
         if not gpu.device.startswith(options.device):
             line += f"  (ran on {gpu.device})"
         print(line, flush=True)
+        compared += 1
+    if not compared:
+        sys.exit("Every model was skipped, so nothing was checked. Install what they lack.")
 
 
 if __name__ == "__main__":

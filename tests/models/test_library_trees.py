@@ -92,6 +92,21 @@ def test_catboost_takes_only_the_gpu_named():
     assert _placement("cuda:2")["devices"] == "2"
 
 
+@pytest.mark.parametrize(
+    ("device", "policy", "sampling"),
+    [
+        ("cpu", "Depthwise", "MVS"),
+        ("cuda", "SymmetricTree", "MVS"),
+        ("cuda", "Depthwise", "Bernoulli"),
+    ],
+)
+def test_catboost_avoids_the_sampling_that_crashes_a_gpu(monkeypatch, device, policy, sampling):
+    monkeypatch.setattr("catboost.CatBoostRegressor.fit", lambda *_, **__: None)
+    monkeypatch.setattr("catboost.CatBoostRegressor.tree_count_", 1)
+    model = CatBoost(device=device, grow_policy=policy).fit(*TRAIN)
+    assert model.booster_.get_params()["bootstrap_type"] == sampling
+
+
 def test_catboost_takes_only_its_workers_share_of_the_gpu(monkeypatch):
     monkeypatch.setenv("REGBENCH_GPU_SHARE", "0.25")
     monkeypatch.setattr("catboost.CatBoostRegressor.fit", lambda *_, **__: None)

@@ -1,5 +1,8 @@
 """Each adapter against its package called directly, or against a known truth."""
 
+import io
+import pickle
+
 import catboost
 import numpy as np
 import pytest
@@ -17,6 +20,7 @@ from regbench.models import (
     QuantileForest,
     RealMLP,
     TabICL,
+    TabM,
     TabPFN,
     extras,
 )
@@ -195,3 +199,29 @@ def test_a_blend_weights_its_members_by_rows_that_they_have_not_seen():
     assert blend.weights_[:2] == pytest.approx([0, 1], abs=0.12)
     assert np.std(y - blend.out_of_fold_) == pytest.approx(1, abs=0.15)
     assert np.std(blend.predict(X + 1) - (58 + X.sum(axis=1))) < 0.4
+
+
+def devices_within(model):
+    """The types of the devices that a pickle of the model would name."""
+    found = set()
+
+    class Finder(pickle.Pickler):
+        def persistent_id(self, part):
+            if isinstance(part, torch.Tensor | torch.device):
+                found.add(getattr(part, "device", part).type)
+                return "found"
+            return None
+
+    Finder(io.BytesIO()).dump(model)
+    return found
+
+
+@pytest.mark.filterwarnings("error:.*does nothing")
+def test_all_of_a_fitted_tabm_changes_device():
+    """PyTorch's `meta` device stands for the other one."""
+    X, y, _, _ = rows(100)
+    model = TabM(width=8, members=2, bins=4, epochs=1, random_state=0).fit(X, y)
+    fitted = model.network_.alg_interface_
+    assert devices_within(fitted) == {"cpu"}
+    model._move(model.network_, "meta")
+    assert devices_within(fitted) == {"meta"}

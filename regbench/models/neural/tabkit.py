@@ -9,6 +9,7 @@ from io import StringIO
 from typing import Annotated, Any, Literal
 
 import numpy as np
+import torch
 from pydantic import Field
 
 from regbench.core.arrays import Floats
@@ -38,7 +39,10 @@ class TabKitRegressor(Regressor):
         with _quietly():
             network = self._network(device=self.device, n_threads=self.n_jobs, random_state=seed)
             self.network_ = network.fit(*train.scaled(self.scaler_), *held)
-            self.network_.to("cpu")
+        self._move(self.network_, "cpu")
+
+    def _move(self, network: Any, device: str) -> None:
+        network.to(device)
 
     def _predict(self, X: Floats) -> Floats:
         if self.network_ is None:
@@ -152,6 +156,13 @@ class TabM(TabKitRegressor):
     device: str = "cpu"
     n_jobs: Count = 1
     random_state: Seed = None
+
+    def _move(self, network: Any, device: str) -> None:
+        """Move the fitted parts one by one, since the package's `to` only warns for TabM."""
+        for fitted in network.alg_interface_.sub_split_interfaces:
+            fitted.model_.to(device)
+            fitted.num_col_mask_ = fitted.num_col_mask_.to(device)
+            fitted.device_ = torch.device(device)
 
     def _network(self, **runtime: Any) -> Any:
         return PYTABKIT.load().TabM_D_Regressor(

@@ -26,6 +26,7 @@ class CatBoost(BoostedTrees):
     max_depth : Of each tree; the library allows 16.
     learning_rate : The factor on each tree.
     subsample : The share of the rows that each tree sees, by minimal variance sampling.
+        `Depthwise` trees on a GPU sample uniformly, since the library has no such sampling there.
     grow_policy : `Depthwise` lets each node of a level have its own split.
     l2_leaf_reg : The L2 penalty on the leaves' values.
     leaf_estimation_iterations : Newton steps on each leaf's value.
@@ -66,8 +67,8 @@ class CatBoost(BoostedTrees):
             grow_policy=self.grow_policy,
             l2_leaf_reg=self.l2_leaf_reg,
             leaf_estimation_iterations=self.leaf_estimation_iterations,
+            bootstrap_type=self._sampling(),
             # The CPU's defaults, spelled out because the GPU's differ.
-            bootstrap_type="MVS",
             boosting_type="Plain",
             border_count=254,
             random_seed=seed,
@@ -86,6 +87,10 @@ class CatBoost(BoostedTrees):
             booster.fit(rows, eval_set=watched, use_best_model=True, callbacks=callbacks)
         self.device_ = self.device
         return booster, int(booster.tree_count_)
+
+    def _sampling(self) -> str:
+        """Return the CPU's default, unless it would crash the library (catboost/catboost#2902)."""
+        return "Bernoulli" if self.device != "cpu" and self.grow_policy == "Depthwise" else "MVS"
 
     def _sum_trees(self, booster: Any, X: Floats) -> Any:
         return booster.predict(X, thread_count=self.n_jobs)

@@ -1,5 +1,6 @@
 """The cross-fitted Anchor-MoE, on a blend of anchors."""
 
+import catboost  # noqa: F401  A member needs it, so its absence should show before a fit.
 import numpy as np
 
 from regbench.core.cell import Settings
