@@ -43,7 +43,7 @@ def load(options: LoadOptions) -> Loaded:
     usual = "task" if task_number(names[0]) else "nested-cv"
     protocol = resolver.inputs.protocol(resolver.resolve_protocol(options.protocol or usual))
     data = SplitData.of(resolver.inputs.sources[names[0]], protocol)
-    for remark in () if options.quiet else data.source.notes:
+    for remark in () if options.quiet else data.notes:
         note(remark)
     dataset = data.source.load()
     return Loaded(dataset.X, dataset.y, dataset.features, data.folds)

@@ -19,6 +19,7 @@ from regbench.results.store import Store
 from regbench.runner.devices import check_device
 from regbench.runner.execute import Execution, execute
 from regbench.runner.plan import Demand, Job, make_plan
+from regbench.runner.splitting import SplitData
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -87,8 +88,8 @@ def plan(options: RunOptions) -> Plan:
     reused = {str(x.cell.key()): x for x in found if x.from_reference and x.state in FINISHED}
     demand = Demand(options.folds, options.force, options.keep_predictions)
     jobs = make_plan([cell for cell in cells if str(cell.key()) not in reused], results, demand)
-    for source in () if options.quiet else dict.fromkeys(job.data.source for job in jobs):
-        for remark in source.notes:
+    for data in () if options.quiet else dict.fromkeys(job.data for job in jobs):
+        for remark in data.notes:
             note(remark)
     if reused and not options.quiet:
         note(f"The shipped results answer {len(reused)} of the cells.")
@@ -103,21 +104,23 @@ def carry_out(options: RunOptions) -> Outcome:
     if jobs and not how.quiet:
         missing, asked = sum(len(job.folds) for job in jobs), sum(len(job.asked) for job in jobs)
         note(f"Protocol {jobs[0].cell.protocol}: {missing} of {asked} folds to run.")
-        densities = (job for job in jobs if job.folds and job.resolved.spec.predicts_distribution())
-        for data in dict.fromkeys(job.data for job in densities):
-            if data.nll_warning:
-                note(data.nll_warning)
+        for data in dict.fromkeys(job.data for job in jobs if job.folds):
+            _warn_of_ties(data, [job for job in jobs if job.data is data and job.folds])
     failures = execute(jobs, store, how)
     lookups = [Lookup.of(job.cell, _stored(job, store), job.cell_result.origin) for job in jobs]
     return Outcome([*lookups, *planned.reused], failures)
 
 
+def _warn_of_ties(data: SplitData, jobs: Sequence[Job]) -> None:
+    if any(job.resolved.spec.predicts_distribution() for job in jobs):
+        for warning in data.warnings:
+            if warning.kind == "nll":
+                note(f"Warning about {data.source.name}: {warning.text}")
+
+
 def _stored(job: Job, store: Store) -> CellResult:
     """Another run, of an edited model, may have replaced the cell: its scores are not ours."""
     stored = store.load(job.cell)
-    if stored is None:
+    if stored is None or stored.fingerprint.changes(job.resolved.fingerprint):
         return job.cell_result
-    ours = stored.fingerprint == job.restated or not stored.fingerprint.changes(
-        job.resolved.fingerprint
-    )
-    return stored if ours else job.cell_result
+    return stored

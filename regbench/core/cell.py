@@ -78,6 +78,8 @@ class Fingerprint:
     """Of the model, of what it stands on, and of the runner's procedure."""
     defaults: Settings
     grid: Grid
+    parsed: str | None = None
+    """A hash of the values read from a user's table. Formats 1 and 2 lack it."""
 
     def changes(self, today: "Fingerprint") -> list[str]:
         """Why a result with this fingerprint is stale; empty if it is not.
@@ -85,6 +87,8 @@ class Fingerprint:
         A setting added since does not count: its default must keep the old behaviour.
         """
         changes = ["the dataset changed"] if self.dataset != today.dataset else []
+        if not changes and self.parsed and today.parsed and self.parsed != today.parsed:
+            changes.append("the dataset's values changed")
         changes += [
             f"{part} changed"
             for part in sorted({*self.revisions, *today.revisions})

@@ -1,5 +1,6 @@
 """Datasets and their folds."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import Literal
 
@@ -36,6 +37,18 @@ class Dataset:
     """Rows of the file that were left out for want of a target."""
     splits: Indices | None = None
     """Of an OpenML task: for each fold, the part that each row is in."""
+    times: tuple[str, ...] = ()
+    """How the table spells each place in time, where `key` holds those."""
+
+    def values_hash(self) -> str:
+        """Hash what decides a score: the features, the target and the key."""
+        checksum = hashlib.sha256(str(self.X.shape).encode())
+        for values in (self.X, self.y, self.key):
+            if values is not None:
+                # Every gap gets the same bits, and adding zero makes -0.0 and 0.0 one value.
+                plain = np.where(np.isnan(values), np.nan, values + 0.0)
+                checksum.update(np.ascontiguousarray(plain, "<f8").data)
+        return checksum.hexdigest()[:16]
 
 
 @dataclass(frozen=True, eq=False)

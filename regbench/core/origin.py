@@ -24,7 +24,7 @@ class Origin:
     reader: int | None = None
     """The revision of the table reader."""
     altered_by: int | None = None
-    """The latest revision of the reader that changed what this table gives."""
+    """In format 2, the latest revision of the reader that changed what this table gave."""
     model: ModelRef | None = None
     splits: Path | None = None
     project: Path | None = None

@@ -30,8 +30,9 @@ def _with_key(dataset: Dataset, key: KeyColumn) -> Dataset:
     if key.name not in dataset.features:
         raise unknown(f"column of {dataset.name}", key.name, dataset.features)
     column = dataset.features.index(key.name)
-    dataset = replace(dataset, key=np.unique(dataset.X[:, column], return_inverse=True)[1])
+    values, codes = np.unique(dataset.X[:, column], return_inverse=True)
+    dataset = replace(dataset, key=codes)
     if key.kind == "time":
-        return dataset
+        return replace(dataset, times=tuple(f"{value:g}" for value in values))
     features = tuple(name for name in dataset.features if name != key.name)
     return replace(dataset, X=np.delete(dataset.X, column, axis=1), features=features)

@@ -23,6 +23,8 @@ from regbench.data.sources import reading_entry
 class FrameSource(Source):
     frame: Any = None
 
+    identity_covers_values = False
+
     @cached_property
     def contents(self) -> Contents:
         with TemporaryDirectory() as folder:

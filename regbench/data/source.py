@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 
 from regbench.core.dataset import Dataset, KeyColumn
-from regbench.core.digests import digest
 from regbench.core.errors import UsageError
 from regbench.core.origin import Origin
+from regbench.core.records import DataWarning
 from regbench.data.builtin import load_builtin
 from regbench.data.catalogue import CatalogueEntry, DataFile
 from regbench.data.checksums import checksum
@@ -24,14 +25,15 @@ class Contents:
     dataset: Dataset
     notes: tuple[str, ...] = ()
     revision: int = revision.FIRST
-    """The latest revision of the reader that altered it."""
+    """The latest revision of the reader that changed how such a table is read."""
+    warnings: tuple[DataWarning, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
     """A dataset that may not have been read yet.
 
-    `identity`, `rows`, `columns` and `notes` read a user's table, once, and so may refuse it.
+    `parsed`, `rows`, `columns` and `notes` read a user's table, once, and so may refuse it.
     """
 
     name: str
@@ -44,6 +46,9 @@ class Source:
     """Where a user's dataset is, and how it is read."""
     key: KeyColumn | None = None
 
+    identity_covers_values: ClassVar[bool] = True
+    """Whether one reader always gives the same values for the same identity."""
+
     @property
     def seed_name(self) -> str:
         """One name for all users' tables, so that a table scores the same however it is saved."""
@@ -51,20 +56,27 @@ class Source:
 
     @cached_property
     def identity(self) -> str:
-        """A shipped dataset's is held by tests instead of by the reader's revision."""
-        return self.identity_at(self.contents.revision if self.folder else revision.FIRST)
+        """A digest of the files' checksums and of how they are read. No table is read for it."""
+        return self.entry.identity(self._checksums)
 
-    def identity_at(self, reader: int) -> str:
-        """If that revision of the reader was the last to alter it. No table is read."""
-        identity = self.entry.identity(self._checksums)
-        return identity if reader == revision.FIRST else digest([identity, reader])
+    @cached_property
+    def parsed(self) -> str | None:
+        """A hash of a user's table as it is read. Tests hold the shipped datasets' values."""
+        return self.load().values_hash() if self.folder else None
 
     @property
     def reader(self) -> Origin:
-        """What a result records, so that its table need not be read to tell whether it is stale."""
-        if not self.folder:
-            return Origin()
-        return Origin(reader=revision.REVISION, altered_by=self.contents.revision)
+        """What a result records, so that its table is read again only by another reader."""
+        return Origin(reader=revision.REVISION if self.folder else None)
+
+    @property
+    def is_at_hand(self) -> bool:
+        """Whether it can be read without a download."""
+        offline = replace(self.options, offline=True)
+        try:
+            return all(obtain(file, offline, self.folder) for file in self.entry.files if file.urls)
+        except UsageError:
+            return False
 
     @property
     def rows(self) -> int:
@@ -80,6 +92,11 @@ class Source:
     def notes(self) -> tuple[str, ...]:
         """What was read from a user's table, and warnings about it."""
         return self.contents.notes if self.folder else ()
+
+    @property
+    def warnings(self) -> tuple[DataWarning, ...]:
+        """The leaks in a user's table, and the columns that were left out of it."""
+        return self.contents.warnings if self.folder else ()
 
     def load(self) -> Dataset:
         return self.contents.dataset
@@ -124,4 +141,4 @@ class Source:
                     f"The catalogue gives {self.name} {declared:,} {key}, but {found:,} were read. "
                     f"Correct `{key}` there, or the file."
                 )
-        return Contents(read.dataset, read.notes, read.revision)
+        return Contents(read.dataset, read.notes, read.revision, read.warnings)

@@ -9,8 +9,9 @@ import numpy as np
 from regbench.core.arrays import Floats
 from regbench.core.dataset import Dataset, KeyColumn
 from regbench.core.errors import UsageError
-from regbench.data.checks.leaks import Leak, unprevented, warning
-from regbench.data.checks.pitfalls import pitfalls
+from regbench.core.records import DataWarning
+from regbench.data.checks.leaks import unprevented, warning
+from regbench.data.checks.pitfalls import leaking_columns, totals
 from regbench.data.checks.repeats import repeats
 from regbench.data.checks.sentinels import sentinels
 from regbench.data.checks.subjects import subjects_and_dates
@@ -33,9 +34,9 @@ class TableRead:
     notes: tuple[str, ...]
     """What was read, and warnings about it, for the user."""
     revision: int
-    """The latest revision of the reader that altered the X or y of these files."""
-    leaks: tuple[Leak, ...] = ()
-    """Each one's `warning` is among the notes."""
+    """The latest revision of the reader that changed how such a table is read."""
+    warnings: tuple[DataWarning, ...]
+    """The leaks and dropped columns, of which the notes tell too."""
 
 
 def read_dataset(
@@ -50,7 +51,7 @@ def read_dataset(
     table = stack(kept)
     target = table.find(recipe.target)
     chosen = _chosen_features(table, target, recipe, notes)
-    keys = read_key(table, key, recipe) if key else None
+    keys = read_key(table, key, recipe, notes) if key else None
     if key and key.kind == "group":
         chosen = [column for column in chosen if column != table.find(key.name)]
     parts = [table.find(part) for ratio in recipe.ratios.values() for part in ratio]
@@ -60,26 +61,41 @@ def read_dataset(
     columns = Columns(table, wanted, recipe, notes)
     y = columns.numbers(target, is_target=True) / recipe.divide_target_by
     _check_target(name, y, table.names[target])
-    read = _read_features(columns, chosen, notes)
+    read, dropped = _read_features(columns, chosen, notes)
     X, features = _encode(name, read, len(y))
     unencoded = [values.codes if isinstance(values, Categories) else values for _, values in read]
+    measured = [values for _, values in read if not isinstance(values, Categories)]
+    ties = subjects_and_dates(table, target, recipe, measured, y)
+    codes = keys.codes if keys else None
     if recipe.sample:
         if not MIN_ROWS <= recipe.sample.rows <= len(y):
             raise UsageError(f"{name}: `sample` must take {MIN_ROWS} to {len(y):,} rows.")
         generator = np.random.RandomState(recipe.sample.seed)
         rows = generator.choice(len(y), recipe.sample.rows, replace=False)
         X, y, unencoded = X[rows], y[rows], [values[rows] for values in unencoded]
-        keys = None if keys is None else keys[rows]
-    leaks = (*repeats(unencoded, y), *subjects_and_dates(table, target, recipe))
+        codes = None if codes is None else codes[rows]
+    leaks = (*repeats(unencoded, y), *ties)
     if key:
         leaks = unprevented(leaks, key.kind, table.names[table.find(key.name)])
-    dataset = Dataset(name, X, y, features, table.names[target], key=keys, skipped=skipped)
+    dataset = Dataset(
+        name,
+        X,
+        y,
+        features,
+        table.names[target],
+        key=codes,
+        skipped=skipped,
+        times=keys.times if keys else (),
+    )
     summary = (
         f"Read {len(y):,} rows from {' and '.join(path.name for path in paths)}: "
         f"the target {dataset.target!r} and {len(features):,} columns after encoding."
     )
-    told = (summary, *notes, *map(warning, leaks), *sentinels(dataset), *pitfalls(dataset))
-    return TableRead(dataset, told, columns.revision, leaks)
+    leaking = [*map(warning, leaks), *leaking_columns(dataset)]
+    warned = [*(f"Warning: {text}" for text in leaking), *sentinels(dataset), *totals(dataset)]
+    warnings = (*(DataWarning("leak", text) for text in leaking), *dropped)
+    revision = max(columns.revision, keys.revision) if keys else columns.revision
+    return TableRead(dataset, (summary, *notes, *warned), revision, warnings)
 
 
 def _chosen_features(
@@ -98,10 +114,14 @@ def _chosen_features(
     return [feature for feature in chosen if feature not in {target, *dropped}]
 
 
-def _read_features(columns: Columns, chosen: list[int | str], notes: list[str]) -> list[Feature]:
+def _read_features(
+    columns: Columns, chosen: list[int | str], notes: list[str]
+) -> tuple[list[Feature], list[DataWarning]]:
+    """Return the usable features, and a warning for each named column that is not one."""
     table, recipe = columns.table, columns.recipe
     categorical = {*table.categorical, *map(table.find, recipe.categorical)}
     features: list[Feature] = []
+    dropped = []
     for column in chosen:
         if isinstance(column, str):
             top, bottom = (columns.numbers(table.find(part)) for part in recipe.ratios[column])
@@ -114,8 +134,11 @@ def _read_features(columns: Columns, chosen: list[int | str], notes: list[str]) 
         elif name or columns.numerals[column].cells.null_count < len(table.rows):
             label = repr(name) if name else f"column {column + 1}"
             notes.append(f"Dropped {label}: {values.reason}.")
+            if name:
+                text = f"The column {label} was left out because {values.reason}."
+                dropped.append(DataWarning("dropped", text))
     notes += _describe(features, table)
-    return features
+    return features, dropped
 
 
 def _describe(features: list[Feature], table: TextTable) -> list[str]:

@@ -8,12 +8,14 @@ from regbench.core.records import CellResult
 from regbench.core.syntax import quoted
 from regbench.data.sources import flag
 from regbench.protocols.base import SPLITS
+from regbench.results.reading import same_identity
 
 
 def same_rows(first: CellResult, second: CellResult) -> bool:
     ours, theirs = first.fingerprint, second.fingerprint
     same_splits = ours.revisions.get(SPLITS) == theirs.revisions.get(SPLITS)
-    return ours.dataset == theirs.dataset and same_splits
+    same_values = ours.parsed == theirs.parsed or None in (ours.parsed, theirs.parsed)
+    return same_identity(ours.dataset, theirs.dataset) and same_values and same_splits
 
 
 def difference(ours: Origin, theirs: Origin) -> str:

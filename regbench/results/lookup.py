@@ -9,17 +9,19 @@ from typing import Literal
 
 from regbench.core.cell import RACE, Cell, Shape
 from regbench.core.choices import ONE_PER_TEST_SET, Budget
+from regbench.core.dataset import KeyColumn
 from regbench.core.errors import UsageError
 from regbench.core.origin import Origin
 from regbench.core.records import CellResult
-from regbench.data.origins import identity_today, source_today
-from regbench.data.readers.revision import FIRST
+from regbench.data.origins import source_today
+from regbench.data.source import Source
 from regbench.protocols import find_protocol
 from regbench.protocols.base import SPLITS
 from regbench.results.directories import directory_to_read, reference_directory, results_directory
 from regbench.results.format import DamagedFile
 from regbench.results.inputs import Inputs
 from regbench.results.likeness import difference
+from regbench.results.reading import identity_for, reading_changes
 from regbench.results.resolve import resolve
 from regbench.results.store import Store
 
@@ -90,6 +92,7 @@ class Results:
         self._enough = ("complete",) if all_folds else FINISHED
         self.store = Store((results_directory if writing else directory_to_read)(directory))
         self.inputs, self.writing = Inputs(self.store), writing
+        self._sources: dict[object, Source | None] = {}
         self._reference = Results(reference_directory(), all_folds=all_folds) if fallback else None
 
     def find(self, cell: Cell) -> Lookup:
@@ -167,7 +170,7 @@ class Results:
         if asked is None or asked.folder is None:
             return None
         then = source_today(lookup.cell.dataset, stored)
-        if then is None or then.identity_at(FIRST) == asked.identity_at(FIRST):
+        if then is None or then.identity == asked.identity:
             return None
         return difference(stored, lookup.origin)
 
@@ -177,20 +180,29 @@ class Results:
         spec = self.inputs.spec(cell.model, cell_result)
         if getattr(spec, "absent", False):
             unverified.append(cell.model)
-        source = self.inputs.sources.get(cell.dataset) or source_today(cell.dataset, lookup.origin)
-        if source is None:
-            unverified.append(cell.dataset)
-        identity = (
-            identity_today(source, lookup.origin, stored.dataset) if source else stored.dataset
-        )
         protocol = self.inputs.protocol(cell.protocol, cell_result)
+        identity, read_otherwise = stored.dataset, []
+        if source := self._source(cell.dataset, lookup.origin, protocol.key):
+            identity = identity_for(source, cell_result)
+            read_otherwise = reading_changes(source, cell_result)
+        else:
+            unverified.append(cell.dataset)
         if protocol.file and not protocol.file.is_file():
             unverified.append(protocol.file.name)
             splits = {name: value for name, value in stored.revisions.items() if name == SPLITS}
         else:
             splits = dict(protocol.revisions)
         today = resolve(cell, identity, cell_result.shape, spec, splits)
-        return today.changes(cell_result), unverified
+        return [*read_otherwise, *today.changes(cell_result)], unverified
+
+    def _source(self, dataset: str, origin: Origin, key: KeyColumn | None) -> Source | None:
+        """Find a dataset as it is today, once for all the results that share it."""
+        named = self.inputs.sources.get(dataset)
+        place = (named or dataset, repr(Origin().with_table_of(origin)), key)
+        if place not in self._sources:
+            source = named or source_today(dataset, origin)
+            self._sources[place] = replace(source, key=key) if source and key else source
+        return self._sources[place]
 
 
 def _one_per_test_set(stored: CellResult) -> Sequence[int]:

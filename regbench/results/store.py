@@ -147,13 +147,6 @@ class Store:
             kept = {number: fold for number, fold in stored.folds.items() if number not in folds}
             self._replace(path, dumps(replace(stored, folds=kept)).encode())
 
-    def restate(self, cell_result: CellResult, earlier: Fingerprint) -> None:
-        """Give the folds that are stored under an `earlier` fingerprint the experiment's own."""
-        path = self.path(cell_result.cell)
-        with self._writing():
-            if (stored := self._undamaged(path)) and stored.fingerprint == earlier:
-                self._replace(path, dumps(replace(cell_result, folds=stored.folds)).encode())
-
     def set_aside(self, cell: Cell) -> None:
         """Move the cell's file out of the way if it is, still, damaged."""
         with self._writing():

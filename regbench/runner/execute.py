@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 
 from regbench.core.cell import Cell
@@ -57,15 +57,14 @@ def execute(plan: Sequence[Job], store: Store, how: Execution) -> list[tuple[Cel
             store.set_aside(job.cell)
         elif job.withdrawn:
             store.withdraw(job.cell, job.withdrawn)
-        elif job.restated:
-            store.restate(job.cell_result, job.restated)
 
     costs = [cost for job in jobs for cost in [job.seconds_per_fold] * len(job.folds)]
     failures = []
     cells, workers = [job.cell for job, _ in work], 1 if how.scheduler else _workers(how)
     with show_progress(cells, costs, workers, how.quiet) as advance, closing(finished):
         for position, result in finished:
-            cell_result = work[position][0].cell_result
+            job = work[position][0]
+            cell_result = replace(job.cell_result, warnings=job.data.warnings)
             recorded = store.save(cell_result, result)
             advance(position, recorded)
             if recorded.error:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from regbench.core.cell import Cell, Fingerprint, Settings
+from regbench.core.cell import Cell, Settings
 from regbench.core.choices import Folds
 from regbench.core.digests import fold_seed
 from regbench.core.errors import UsageError, unknown
@@ -15,6 +16,7 @@ from regbench.models.adapter import Adapter
 from regbench.models.spec import RUNTIME_SETTINGS, ModelSpec
 from regbench.results.format import DamagedFile
 from regbench.results.lookup import Results
+from regbench.results.reading import identity_for, reading_changes
 from regbench.results.resolve import ResolvedCell, resolve
 from regbench.results.store import Store
 from regbench.runner.estimates import by_formula, correction
@@ -44,8 +46,6 @@ class Job:
     damaged: DamagedFile | None = None
     withdrawn: Sequence[int] = ()
     """The stored folds that stop counting when it starts."""
-    restated: Fingerprint | None = None
-    """The stored fingerprint, where an earlier release wrote the same thing in other terms."""
 
     @property
     def cell(self) -> Cell:
@@ -141,7 +141,8 @@ def make_plan(cells: Iterable[Cell], results: Results, demand: Demand) -> list[J
 def _job(cell: Cell, spec: ModelSpec, data: SplitData, store: Store, demand: Demand) -> Job:
     def planned(cell: Cell) -> Job:
         resolved = resolve(cell, data.source.identity, data.shape, spec, data.protocol.revisions)
-        return _with_missing(Job(resolved, data, demand, store.directory), store)
+        job = Job(resolved, data, demand, store.directory)
+        return _with_missing(_under(job, parsed=data.source.parsed), store)
 
     _check_names(spec, {**cell.grid, **cell.settings})
     job = planned(cell)
@@ -164,18 +165,27 @@ def _with_missing(job: Job, store: Store) -> Job:
         return replace(job, damaged=damaged)
     if stored is None:
         return job
+    source = job.data.source
+    changes = _under(job, dataset=identity_for(source, stored)).resolved.changes(stored)
     # A user's model may have changed in a way that no hash shows, so none of its folds stay.
-    if job.resolved.changes(stored) or (job.demand.force and job.resolved.spec.is_external):
+    start_anew = job.demand.force and job.resolved.spec.is_external
+    if changes or start_anew or reading_changes(source, stored):
         same_fingerprint = not stored.fingerprint.changes(job.resolved.fingerprint)
         return replace(job, withdrawn=list(stored.folds) if same_fingerprint else ())
-    if stored.fingerprint.changes(job.resolved.fingerprint):
-        job = replace(job, restated=stored.fingerprint)
+    # An earlier format may say the same in other terms, and further folds are stored in those.
+    job = _under(job, dataset=stored.fingerprint.dataset, revisions=stored.fingerprint.revisions)
     if job.demand.force:
         return replace(job, withdrawn=job.folds)
     done = (
         store.predictions(stored) if job.demand.keep_predictions else [r.fold for r in stored.done]
     )
     return replace(job, folds=tuple(fold for fold in job.folds if fold not in done))
+
+
+def _under(job: Job, **parts: Any) -> Job:
+    """Return the job with these parts of its fingerprint replaced."""
+    fingerprint = replace(job.resolved.fingerprint, **parts)
+    return replace(job, resolved=replace(job.resolved, fingerprint=fingerprint))
 
 
 def _check_names(spec: ModelSpec, settings: Mapping[str, object]) -> None:

@@ -6,13 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
+from regbench.core.arrays import Indices
 from regbench.core.cell import Shape
 from regbench.core.dataset import Fold
 from regbench.core.errors import UsageError
+from regbench.core.records import DataWarning
+from regbench.data.checks.ties import tied_targets
 from regbench.data.source import Source
 from regbench.protocols import Protocol
-
-_FEW_VALUES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,15 +35,28 @@ class SplitData:
     def folds(self) -> list[Fold]:
         return self.protocol.folds(self.source.load())
 
+    @cached_property
+    def warnings(self) -> tuple[DataWarning, ...]:
+        """What is stored with each result, to be noted wherever its scores are shown."""
+        return (*self.source.warnings, *tied_targets(self.source.load()))
+
     @property
-    def nll_warning(self) -> str | None:
-        y = self.source.load().y
-        if (values := len(np.unique(y))) > min(_FEW_VALUES, len(y) / 10):
-            return None
-        return (
-            f"Warning: the target of {self.source.name} takes only {values} values. A flexible "
-            "density can lower its NLL without limit by narrow peaks on them, so compare CRPS."
-        )
+    def notes(self) -> list[str]:
+        """What was read and, under `time:`, the first and last time of each block."""
+        notes = list(self.source.notes)
+        if self.protocol.key and self.protocol.key.kind == "time":
+            notes += [
+                f"Fold {fold.number} trains on {self._period(fold.train)}, validates on "
+                f"{self._period(fold.validation)} and tests on {self._period(fold.test)}."
+                for fold in self.folds
+            ]
+        return notes
+
+    def _period(self, rows: Indices) -> str:
+        dataset = self.source.load()
+        assert dataset.key is not None
+        places = dataset.key[rows]
+        return f"{dataset.times[places.min()]} to {dataset.times[places.max()]}"
 
     def check_folds(self, numbers: Sequence[int]) -> None:
         """Refuse these folds if a model could learn nothing from one of them."""

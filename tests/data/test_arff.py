@@ -75,3 +75,14 @@ def test_a_nominal_attribute_is_a_category_and_a_date_is_dropped(saved, houses):
 def test_a_broken_line_is_named(saved, houses, old, new, message):
     with pytest.raises(UsageError, match=message):
         saved(HEADER.replace(old, new) + "\n".join(lines_of(houses))).load()
+
+
+def test_labels_that_are_one_number_stay_apart(saved, houses):
+    houses["rooms"] = np.resize(["1.1", "1.10", "1.2"], 30)
+    header = HEADER.replace("integer", "{1.1,1.10,1.2}")
+    for source in (
+        saved(header + "\n".join(lines_of(houses))),
+        saved(houses, "h.csv", categorical="rooms"),
+    ):
+        assert source.load().features[1:3] == ("rooms=1.10", "rooms=1.2")
+        assert_array_equal(source.load().X[:, 1], houses.rooms == "1.10")

@@ -4,6 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import regbench
+from regbench.results.store import Store
+
 
 def warnings(source):
     return [note for note in source.notes if note.startswith("Warning")]
@@ -25,7 +28,7 @@ def test_repeated_rows_are_counted(saved, visits, extra, count):
     repeated = pd.concat([visits] * 3, ignore_index=True)[: 240 + extra]
     (warning,) = warnings(saved(repeated.assign(id=repeated.index)))
     assert f"{count} an earlier row." in warning
-    assert "Remove the repeats" in warning
+    assert "remove the repeats" in warning
 
 
 def test_rows_that_repeat_their_features(saved, visits):
@@ -100,3 +103,24 @@ def test_repeats_are_seen_in_narrow_and_in_binary_tables(saved, shape):
         frame = (frame > 0).astype(int)
     frame["price"] = generator.normal(size=100)
     assert "200 rows repeat an earlier row." in warnings(saved(pd.concat([frame] * 3)))[0]
+
+
+@pytest.mark.parametrize("name", ["country", "firm"])
+def test_labels_whose_rows_are_alike_are_subjects(saved, visits, name):
+    panel = visits.iloc[SUBJECTS].reset_index(drop=True) + visits / 20
+    panel[name] = [chr(65 + i % 8) + chr(97 + i // 8) for i in SUBJECTS]
+    (warning,) = warnings(saved(panel))
+    assert warning.endswith(f"--protocol group:{name}.")
+
+
+def test_warnings_are_stored_with_the_result(saved, visits, tmp_path):
+    visits["price"] = visits.price.clip(lower=0)
+    visits = visits.assign(copy=visits.price * 2, note=[f"no. {i}x" for i in range(240)])
+    source = saved(pd.concat([visits, visits[:3]]))
+    where = {"results": tmp_path / "results", "protocol": "kfold:2", "folds": 1, "jobs": 1}
+    regbench.run(str(source.origin.dataset), "mean", target="price", **where)
+    (stored,) = Store(where["results"]).cell_results()
+    assert [each.kind for each in stored.warnings] == ["leak", "leak", "dropped", "nll"]
+    starts = ["3 rows repeat", "The column 'copy'", "The column 'note'", "The target 'price' is 0"]
+    for warning, start in zip(stored.warnings, starts, strict=True):
+        assert warning.text.startswith(start)

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import regbench
-from regbench.data.source import Source
 
 
 def test_a_spread_and_a_test_need_two_test_sets(cli, frame):
@@ -105,13 +104,3 @@ def test_directories_are_merged_by_copying(cli, frame):
         )
         shutil.copytree(model, "results", dirs_exist_ok=True)
     assert list(frame("table").state) == ["complete", "complete"]
-
-
-def test_a_mended_reader_makes_stale_only_what_it_reads_differently(cli, frame, table, monkeypatch):
-    table("plain.csv").assign(region=["NA", "", "EU", "AS"] * 20).to_csv("odd.csv", index=False)
-    with monkeypatch.context() as first_reader:  # It records what that reader would have.
-        first_reader.setattr(Source, "identity", property(lambda self: self.identity_at(1)))
-        first_reader.setattr(Source, "reader", {})
-        cli("run --dataset plain.csv:y,odd.csv:y --model mean --protocol kfold:2 --jobs 1")
-    states = frame("table").set_index("dataset").state
-    assert dict(states) == {"plain.csv:y": "complete", "odd.csv:y": "stale"}

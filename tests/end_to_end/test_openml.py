@@ -27,7 +27,8 @@ TASK = """<oml:task xmlns:oml="http://openml.org/openml">
 <oml:input name="estimation_procedure"><oml:estimation_procedure>
   <oml:id>7</oml:id><oml:type>{procedure}</oml:type>
   <oml:data_splits_url>{url}/splits/{number}</oml:data_splits_url>
-  <oml:parameter name="number_repeats"/><oml:parameter name="number_folds"/>
+  <oml:parameter name="number_repeats">{repeats}</oml:parameter>
+  <oml:parameter name="number_folds"/>
 </oml:estimation_procedure></oml:input>
 </oml:task>"""
 
@@ -77,13 +78,18 @@ class Handler(BaseHTTPRequestHandler):
         return body
 
     def do_GET(self):
-        self.wfile.write(self.do_HEAD())
+        if self.path == self.server.stalls:
+            self.rfile.read(1)  # Until the client hangs up.
+        else:
+            self.wfile.write(self.do_HEAD())
 
     def log_message(self, *_):
         pass
 
 
 class Server(ThreadingHTTPServer):
+    stalls = None
+
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url, self.pages, self.asked = f"http://127.0.0.1:{self.server_port}", {}, []
@@ -100,6 +106,7 @@ class Server(ThreadingHTTPServer):
             self.pages["/datasets?location="] = b"<LocationConstraint/>"
             self.pages[f"/datasets/{number}.pq"] = table.astype({"soil": "category"}).to_parquet()
         task = {"kind": (2, "Supervised Regression"), "procedure": "crossvalidation", **task}
+        task.setdefault("repeats", len(splits))
         about = {"md5": hashlib.md5(text).hexdigest(), "parquet": parquet}
         about["format"] = "ARFF" if parquet else form
         features = "".join(FEATURE.format(*each) for each in enumerate(table))
@@ -240,6 +247,8 @@ TRAIN, TEST = splits_of(3, 1)[0][0]
         ({"splits": [[(TRAIN, [ROWS])]]}, "a row that its table lacks"),
         ({"splits": [[(TRAIN, [])]]}, "an empty part"),
         ({"table": orchard().assign(y=lambda x: x.y.mask(x.id == 4))}, "without a target"),
+        ({"repeats": 2}, "declares 2 repeats, but its splits have 1"),
+        ({"splits": [[(TRAIN, TEST[:-1])]]}, "leave rows out"),
         ({"number": 8}, "Unknown task"),
     ],
 )
@@ -257,6 +266,31 @@ def test_a_bad_download_leaves_nothing_and_a_damaged_copy_is_refused(server, cli
     table = Path(cli("fetch --dataset openml/7").out.split()[1].rstrip(","))
     pd.read_parquet(io.BytesIO(table.read_bytes())).assign(a=0.5).to_parquet(table)
     assert "damaged" in cli("run --dataset openml/7 --model mean", expect=2).err
+
+
+def test_a_bad_reply_is_not_remembered(server, cli):
+    server.add(7, splits_of(3, 1))
+    server.pages["/splits/7"] = b"<html>Back soon</html>"
+    cli("fetch --dataset openml/7", expect=2)
+    server.add(7, splits_of(3, 1))
+    assert len(regbench.load("openml/7").folds) == 3
+
+
+@pytest.mark.parametrize("page", ["/task/7", "/splits/7"])
+def test_a_server_that_stalls_is_given_up(server, cli, monkeypatch, page):
+    server.add(7, splits_of(3, 1))
+    server.stalls = page
+    monkeypatch.setattr("regbench.data.openml.download.PATIENCE", 0.5)
+    assert "timed out" in cli("fetch --dataset openml/7", expect=2).err
+
+
+def test_other_values_under_one_checksum_make_a_result_stale(server, cli, monkeypatch, tmp_path):
+    server.add(7, splits_of(3, 1), form="parquet")
+    cli("run --dataset openml/7 --model linear --jobs 1")
+    server.pages["/datasets/7.pq"] = orchard().assign(a=lambda x: x.a + 1).to_parquet()
+    monkeypatch.setenv("REGBENCH_CACHE", str(tmp_path / "anew"))
+    cli("fetch --dataset openml/7")
+    assert "stale" in cli("table --model linear").out
 
 
 def test_only_a_task_has_splits_of_its_own(server, cli):

@@ -31,28 +31,29 @@ Leak = RepeatedRows | RepeatedFeatures | SubjectColumn | DateColumn
 
 
 def warning(leak: Leak) -> str:
+    """Describe a leak and its remedy, in two sentences."""
     match leak:
         case RepeatedRows(count):
             finding = f"{_rows_repeat(count)} an earlier row"
             risk = "A copy of a test row among the training rows"
-            advice = f"Remove the repeats, or keep them together with {_protocol('group')}"
+            advice = f"remove the repeats, or keep them together with {_protocol('group')}"
         case RepeatedFeatures(count):
             finding = f"{_rows_repeat(count)} an earlier row's features, with another target"
             risk = "If they measure one subject again, shuffling them"
-            advice = f"Name the subject's column in {_protocol('group')}, or remove the repeats"
+            advice = f"name the subject's column in {_protocol('group')}, or remove the repeats"
         case SubjectColumn(column, subjects):
-            finding = f"{column!r} looks like the id of {subjects:,} subjects that share the rows"
-            risk = "Testing on subjects that were trained on"
-            advice = f"To test on new ones, use {_protocol('group', column)}"
+            finding = f"The column {column!r} looks like the id of {subjects:,} subjects"
+            risk = "Testing on subjects whose other rows were trained on"
+            advice = f"to test on new ones, use {_protocol('group', column)}"
         case DateColumn(column):
-            finding = f"{column!r} holds dates"
+            finding = f"The column {column!r} holds dates"
             risk = "If the rows form a time series, training on later ones"
-            advice = f"To test on the future, use {_protocol('time', column)}"
-    return f"Warning: {finding}. {risk} flatters the scores. {advice}."
+            advice = f"to test on the future, use {_protocol('time', column)}"
+    return f"{finding}. {risk} flatters the scores; {advice}."
 
 
 def unprevented(leaks: tuple[Leak, ...], kind: str, column: str) -> tuple[Leak, ...]:
-    """Those that a protocol which splits by this column does not deal with."""
+    """Return the leaks that a protocol which splits by this column does not deal with."""
     prevented = DateColumn if kind == "time" else RepeatedFeatures
     return tuple(
         leak

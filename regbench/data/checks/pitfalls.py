@@ -15,23 +15,28 @@ _ROUGHEST = 0.05
 """Of the target's spread, the most that is put down to rounding."""
 
 
-def pitfalls(dataset: Dataset) -> list[str]:
+def leaking_columns(dataset: Dataset) -> list[str]:
+    """Describe each feature that may give the target away."""
     step = max(1, len(dataset.y) // _ROWS)
     X, y = dataset.X[::step], dataset.y[::step]
-    warnings = [
-        f"Warning: {name!r} counts the rows. Unless their order is a feature, --drop it."
+    counters = [
+        f"The column {name!r} counts the rows. Unless their order is a feature, --drop it."
         for name, x in zip(dataset.features, X.T, strict=True)
         if x[0] in (0, 1) and (np.diff(x) == step).all()
     ]
+    return counters + (_near_copies(dataset.features, X, y) or _exact_sum(dataset.features, X, y))
+
+
+def totals(dataset: Dataset) -> list[str]:
     others, last = dataset.y[:-1], dataset.y[-1]
     if abs(last) > abs(others).max() and np.isclose(last, others.sum(), rtol=1e-4, atol=0):
-        warnings.append("Warning: the last row's target is the sum of the rest. Delete any totals.")
-    return warnings + (_near_copies(dataset.features, X, y) or _exact_sum(dataset.features, X, y))
+        return ["Warning: the last row's target is the sum of the rest. Delete any totals."]
+    return []
 
 
 def _near_copies(features: tuple[str, ...], X: Floats, y: Floats) -> list[str]:
     return [
-        f"Warning: {name!r} all but equals the target (correlation {r:.4f}). "
+        f"The column {name!r} all but equals the target (correlation {r:.4f}). "
         "If it would not be known when predicting, --drop it."
         for name, x in zip(features, X.T, strict=True)
         if abs(r := _correlation(x, y)) > _CORRELATION
@@ -51,13 +56,13 @@ def _exact_sum(features: tuple[str, ...], X: Floats, y: Floats) -> list[str]:
     used = abs(weights) > max(1e-4, residual)
     parts = ", ".join(np.array(features)[used])
     if residual <= 1e-6:
-        return [f"Warning: the target is an exact linear function of {parts}."]
+        return [f"The target is an exact linear function of {parts}."]
     steps = np.array([_rounding(x) for x in X.T]) * weights / scales
     # Rounding to a step adds a uniform error, whose variance is a twelfth of the step squared.
     expected = np.sqrt(((steps**2).sum() + (_rounding(y) / y.std()) ** 2) / 12)
     if residual > 1.25 * expected:
         return []
-    return [f"Warning: the target is an exact linear function of {parts}, but for rounding."]
+    return [f"The target is an exact linear function of {parts}, but for rounding."]
 
 
 def _rounding(values: Floats) -> float:

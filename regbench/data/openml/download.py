@@ -1,17 +1,25 @@
 """Getting a task from OpenML, through its own package and under that package's settings."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from urllib3.util import Timeout
 
 from regbench.core.digests import file_checksum
 from regbench.core.errors import UsageError
 from regbench.data.limits import MAX_FOLDS
 from regbench.data.openml.names import TABARENA
 from regbench.data.openml.task import RECORD, SPLITS, TABLE, TEST, TRAIN, UNUSED, Task
+
+PATIENCE = 30.0
+"""Seconds to wait for a connection or for the next bytes. OpenML makes splits on demand."""
 
 _PROCEDURES = ("crossvalidation", "holdout", "customholdout")
 
@@ -26,11 +34,12 @@ def download(number: int, folder: Path) -> None:
         ) from None
 
     try:
-        task = openml.tasks.get_task(number)
-        _check_kind(task)
-        dataset = task.get_dataset()
-        frame, _, nominal, _ = dataset.get_data()  # Without ids and columns to ignore.
-        splits = _splits(task, len(frame))
+        with _own_cache(openml.config), _deadlines():
+            task = openml.tasks.get_task(number)
+            _check_kind(task)
+            dataset = task.get_dataset()
+            frame, _, nominal, _ = dataset.get_data()  # Without ids and columns to ignore.
+            splits = _splits(task, len(frame))
     except UsageError:
         raise
     except Exception as error:  # The package lets those of its HTTP, XML and ARFF libraries out.
@@ -56,6 +65,25 @@ def download(number: int, folder: Path) -> None:
     (folder / RECORD).write_text(record.model_dump_json(indent=2), encoding="utf-8")
 
 
+@contextmanager
+def _own_cache(config: Any) -> Iterator[None]:
+    """Give the package an empty cache, since it would keep a bad reply for ever."""
+    usual = config.get_config_as_dict()["cachedir"]
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        config.set_root_cache_directory(folder)
+        try:
+            yield
+        finally:
+            config.set_root_cache_directory(usual)
+
+
+@contextmanager
+def _deadlines() -> Iterator[None]:
+    """Set timeouts in urllib3, which both of the package's clients use: it has no such setting."""
+    with patch.multiple(Timeout, connect_timeout=PATIENCE, read_timeout=PATIENCE):
+        yield
+
+
 def _check_kind(task: Any) -> None:
     if task.task_type != "Supervised Regression":
         raise UsageError(f"openml/{task.task_id} is {task.task_type}. Name a regression task.")
@@ -68,6 +96,7 @@ def _check_kind(task: Any) -> None:
 
 def _splits(task: Any, rows: int) -> NDArray[np.int8]:
     repeats, folds, _ = task.get_split_dimensions()
+    _check_declared(task, repeats=repeats, folds=folds)
     repeats = min(repeats, TABARENA.get(task.task_id, repeats))
     if repeats * folds > MAX_FOLDS:
         raise UsageError(f"openml/{task.task_id} has more than the limit of {MAX_FOLDS:,} folds.")
@@ -83,7 +112,22 @@ def _splits(task: Any, rows: int) -> NDArray[np.int8]:
                 "twice, or a row that its table lacks. Name another task."
             )
         parts[train], parts[test] = TRAIN, TEST
+    if task.estimation_procedure["type"] == "crossvalidation" and (splits == UNUSED).any():
+        raise UsageError(
+            f"The splits of openml/{task.task_id} leave rows out of a fold, so they may be cut "
+            "off. Try again, or name another task."
+        )
     return splits
+
+
+def _check_declared(task: Any, **sent: int) -> None:
+    for what, count in sent.items():
+        declared = task.estimation_procedure["parameters"].get(f"number_{what}")
+        if declared and int(declared) not in (0, count):
+            raise UsageError(
+                f"openml/{task.task_id} declares {declared} {what}, but its splits have {count}. "
+                "Try again, or name another task."
+            )
 
 
 def _plain(frame: Any) -> Any:

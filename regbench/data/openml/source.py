@@ -21,6 +21,8 @@ from regbench.data.source import Contents, Source
 class TaskSource(Source):
     task: Task = field(kw_only=True)
 
+    identity_covers_values = False  # OpenML's checksum is of its ARFF, but it may send Parquet.
+
     @cached_property
     def contents(self) -> Contents:
         table, splits = self._verified(TABLE), np.load(self._verified(SPLITS))

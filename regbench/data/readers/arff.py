@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import arff
-import numpy as np
 
 from regbench.core.errors import UsageError
 from regbench.data.readers import revision
@@ -57,10 +56,8 @@ def read_arff(file: str, lines: Iterable[str], recipe: Recipe) -> TextTable:
         raise UsageError(f"{file}, row {number} {problem}. Correct that row.") from None
     kinds = [kind for _, kind in content["attributes"]]
     nominal = frozenset(i for i, kind in enumerate(kinds) if isinstance(kind, list))
-    if recipe.names:  # Only then did such a file pass as delimited text, less its first row.
-        every_cell = np.full(len(table.rows), revision.ARFF)
-        table = replace(table, revisions=dict.fromkeys(range(len(kinds)), every_cell))
-    return replace(table, categorical=nominal)
+    altered_by = revision.ARFF_WITH_NAMES if recipe.names else revision.FIRST
+    return replace(table, categorical=nominal, revision=altered_by)
 
 
 def _declaration(line: str) -> str:

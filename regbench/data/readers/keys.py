@@ -1,6 +1,9 @@
 """The column that a protocol splits by, as groups or as an order in time."""
 
-from contextlib import suppress
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 import pyarrow.compute as pc
@@ -8,34 +11,39 @@ import pyarrow.compute as pc
 from regbench.core.arrays import Indices
 from regbench.core.dataset import KeyColumn
 from regbench.core.errors import UsageError
+from regbench.data.readers import revision
 from regbench.data.readers.columns import Columns
+from regbench.data.readers.dates import ranks, read_dates, refuse_dates_as_numbers
 from regbench.data.readers.numbers import without_missing
-from regbench.data.readers.table import Mask, TextTable, matching
+from regbench.data.readers.table import Mask, TextTable, tidy
 from regbench.data.recipe import Recipe
 
-_DAY_AND_MONTH = r"\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?(?:[ T,].*)?"
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[, '\u2019]\d{3})+(?:\.0+)?")
+_NUMBER = re.compile(r"'?([-+]?\d+(?:[.,]\d*)?(?:e[-+]\d{1,3})?)")
+_JOINT = re.compile(r"(?<=[^\W_])[-_ ]+(?=[^\W_])")
+_PART = re.compile(r"\d+|[^\W\d]+|\S")
 
 
-def read_key(table: TextTable, key: KeyColumn, recipe: Recipe) -> Indices:
+@dataclass(frozen=True, eq=False)
+class Keys:
+    codes: Indices
     """Groups are numbered as they first appear, and times in their order."""
+    times: tuple[str, ...] = ()
+    """How the table spells each time."""
+    revision: int = revision.FIRST
+
+
+def read_key(table: TextTable, key: KeyColumn, recipe: Recipe, notes: list[str]) -> Keys:
     column = table.find(key.name)
     if column == table.find(recipe.target):
         raise UsageError(f"{key.name!r} is the target. Split the rows by another column.")
-    cells = table.columns[column]
-    blank = np.asarray(without_missing(cells, ["", *recipe.missing]).is_null())
+    blank = np.asarray(without_missing(table.columns[column], ["", *recipe.missing]).is_null())
     if blank.any():
         raise UsageError(
             f"{table.place(int(blank.argmax()))} has no {key.name!r}, which decides its fold. "
             "Fill it in, or delete the row."
         )
-    if key.kind == "group":
-        return np.asarray(pc.index_in(cells, cells.unique()), dtype=np.intp)
-    columns = Columns(table, [column], recipe, [])
-    if not columns.numerals[column].numeric.all():
-        return _order_of_dates(table, column)
-    if np.isnan(times := columns.numbers(column)).any():
-        raise UsageError(f"{table.place(int(np.isnan(times).argmax()))} has no {key.name!r}.")
-    return np.unique(times, return_inverse=True)[1]
+    return _groups(table, column, notes) if key.kind == "group" else _times(table, column, recipe)
 
 
 def not_blank(table: TextTable) -> Mask:
@@ -43,31 +51,52 @@ def not_blank(table: TextTable) -> Mask:
 
 
 def skipped_rows(read: TextTable, kept: TextTable) -> int:
-    """Those above the last observation that are neither blank nor observations."""
+    """Count the rows above the last observation that are neither blank nor observations."""
     if len(read.rows) == len(kept.rows):
         return 0
     return int((not_blank(read) & (read.rows <= kept.rows[-1])).sum()) - len(kept.rows)
 
 
-def _order_of_dates(table: TextTable, column: int) -> Indices:
-    """Where 03/04/2024 can be read in two ways, both must put the rows in the same order."""
-    from pandas import to_datetime
-
+def _groups(table: TextTable, column: int, notes: list[str]) -> Keys:
+    """Join the spellings of one id. Joining two subjects costs little, but parting one leaks."""
     cells = table.columns[column]
     distinct = cells.unique()
-    texts, orders = distinct.to_pylist(), []
-    two_ways = matching(distinct, _DAY_AND_MONTH).all()
-    for day_first in (False, True) if two_ways else (False,):
-        with suppress(ValueError, OverflowError):
-            times = to_datetime(texts, format="mixed", dayfirst=day_first, utc=True)
-            # pandas swaps day and month of its own accord where only that gives a date.
-            leading = times.day if day_first else times.month
-            as_asked = not two_ways or list(leading) == [int(t[:2].strip("-/.")) for t in texts]
-            if as_asked and not times.hasnans and matching(distinct, r".*\d\d.*").all():
-                orders.append(np.unique(times.asi8, return_inverse=True)[1])
-    if not orders or not np.array_equal(orders[0], orders[-1]):
-        raise UsageError(
-            f"{table.files[0]}: the order in time of {table.names[column]!r} is unclear "
-            f"({', '.join(map(repr, texts[:3]))}). Write numbers, or dates as 2024-01-31."
-        )
-    return np.asarray(orders[0][np.asarray(pc.index_in(cells, distinct))], dtype=np.intp)
+    spellings = distinct.to_pylist()
+    first_seen: dict[object, int] = {}
+    firsts = [first_seen.setdefault(_plain_id(text), i) for i, text in enumerate(spellings)]
+    codes = ranks(np.array(firsts))[np.asarray(pc.index_in(cells, distinct))]
+    if len(first_seen) == len(spellings):
+        return Keys(codes)
+    other = next(i for i, first in enumerate(firsts) if first != i)
+    notes.append(
+        f"Took the {len(spellings):,} spellings in {table.names[column]!r} for "
+        f"{len(first_seen):,} groups: {spellings[firsts[other]]!r} and {spellings[other]!r} "
+        "are one, for example."
+    )
+    return Keys(codes, revision=revision.SPELLINGS_OF_KEYS)
+
+
+def _plain_id(spelling: str) -> object:
+    """Return what is left of an id without case, spacing, hyphens and a number's padding."""
+    visible = "".join(char for char in spelling if unicodedata.category(char) != "Cf")
+    text = tidy(unicodedata.normalize("NFKC", visible)).casefold()
+    if _THOUSANDS.fullmatch(text):
+        text = re.sub("[, '\u2019]", "", text)
+    if number := _NUMBER.fullmatch(text):
+        return Decimal(number[1].replace(",", "."))
+    return tuple(part.lstrip("0") for part in _PART.findall(_JOINT.sub(" ", text)))
+
+
+def _times(table: TextTable, column: int, recipe: Recipe) -> Keys:
+    columns, name = Columns(table, [column], recipe, []), table.names[column]
+    altered_by = revision.FIRST
+    if columns.numerals[column].numeric.all():
+        if np.isnan(numbers := columns.numbers(column)).any():
+            raise UsageError(f"{table.place(int(np.isnan(numbers).argmax()))} has no {name!r}.")
+        refuse_dates_as_numbers(table, column, numbers)
+        codes = ranks(numbers)
+    else:
+        dates = read_dates(table, column, table.columns[column])
+        codes, altered_by = ranks(dates.instants), dates.revision
+    firsts = np.unique(codes, return_index=True)[1]
+    return Keys(codes, tuple(table.columns[column].take(firsts).to_pylist()), altered_by)

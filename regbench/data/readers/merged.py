@@ -53,10 +53,8 @@ def _holds_names(cells: list[str], spanned: set[int]) -> bool:
     return not any(is_number(cell) for column, cell in enumerate(cells) if column not in spanned)
 
 
-def filled_down(
-    rows: Iterable[TextRow], merges: Sequence[Merge], changed: dict[int, list[int]]
-) -> Iterator[TextRow]:
-    """Gives a merged value to each row that it spans, and lists those rows in `changed`.
+def filled_down(rows: Iterable[TextRow], merges: Sequence[Merge]) -> Iterator[TextRow]:
+    """Give a merged value to each row that it spans.
 
     Nothing is spread sideways or into a blank row, as that is how notes are laid out.
     """
@@ -68,7 +66,6 @@ def filled_down(
         for column, (bottom, value) in spans.items():
             if row.number <= bottom and not row.cells[column] and filled(row):
                 row.cells[column] = value
-                changed.setdefault(column, []).append(row.number)
         for column, bottom in bottoms.get(row.number, {}).items():
             if row.cells[column].strip():
                 spans[column] = bottom, row.cells[column]

@@ -57,7 +57,6 @@ def _accounting(decimal: str) -> str:
 NUMBER = {mark: f"{_number(mark)}|{_accounting(mark)}" for mark in _OTHER_MARK}
 """The pattern of a number, for each decimal mark."""
 ANY_NUMBER = "|".join(NUMBER.values())
-ACCOUNTING = "|".join(map(_accounting, _OTHER_MARK))
 FRACTION = r"-?\d*[.,]\d*[1-9]\d*"
 
 

@@ -1,15 +1,16 @@
-"""The reader's revisions, so that a mend makes stale only the results of files that it alters.
+"""The reader's revisions. A result records the one that read its table.
 
-A mend that changes what an accepted file gives takes the next number, and records it wherever it
-changes a value that is used. Refusing a file, or accepting one that was refused, needs none.
+Raise `REVISION` with any change to what the reader gives or refuses. The tables of earlier results
+are then read again, and a result goes stale only if the hash of its table's values has changed.
+
+Formats 1 and 2 hold no such hash. For their sake the reader reports when a table has one of the
+things named below, which were read differently before the revision given.
 """
 
+REVISION = 3
+
 FIRST = 1
-
 MERGED_CELLS = 2
-SPELLINGS = 2
-"""Accounting's `$-` and `$(5)`, error cells such as `#DIV/0!`, and `NA` beside blank cells."""
-ARFF = 2
-
-REVISION = 2
-"""The latest."""
+ARFF_WITH_NAMES = 2
+NUMBERS_AS_LABELS = 3
+SPELLINGS_OF_KEYS = 3

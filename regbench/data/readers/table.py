@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -42,11 +42,8 @@ class TextTable:
     """None for a workbook or Parquet, which store numbers as numbers."""
     categorical: frozenset[int] = frozenset()
     """The columns that the file itself declares to be categories."""
-    revisions: Mapping[int, Indices] = field(default_factory=dict)
-    """For a column that a revision of the reader altered, each cell's revision."""
-
-    def revisions_of(self, column: int) -> Indices:
-        return self.revisions.get(column, np.broadcast_to(FIRST, len(self.rows)))
+    revision: int = FIRST
+    """The latest revision of the reader that changed how such a file is read."""
 
     def place(self, row: int) -> str:
         return f"{self.files[row]}, row {self.rows[row]}"
@@ -55,10 +52,7 @@ class TextTable:
         if rows.all():
             return self
         columns = tuple(cells.filter(pa.array(rows)) for cells in self.columns)
-        revisions = {column: cells[rows] for column, cells in self.revisions.items()}
-        return replace(
-            self, columns=columns, rows=self.rows[rows], files=self.files[rows], revisions=revisions
-        )
+        return replace(self, columns=columns, rows=self.rows[rows], files=self.files[rows])
 
     def find(self, name: str) -> int:
         """A column's position. Spaces and letter case count only where they tell two apart."""
@@ -145,6 +139,5 @@ def stack(tables: Sequence[TextTable]) -> TextTable:
     ]
     rows = np.concatenate([table.rows for table in tables])
     files = np.concatenate([table.files for table in tables])
-    altered = {column for table in tables for column in table.revisions}
-    revisions = {i: np.concatenate([table.revisions_of(i) for table in tables]) for i in altered}
-    return replace(first, columns=tuple(columns), rows=rows, files=files, revisions=revisions)
+    revision = max(table.revision for table in tables)
+    return replace(first, columns=tuple(columns), rows=rows, files=files, revision=revision)

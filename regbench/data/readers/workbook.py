@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from regbench.core.errors import UsageError, unknown
@@ -33,19 +32,15 @@ def read_workbook(path: Path, recipe: Recipe, notes: list[str]) -> TextTable:
     head = head_of(_rows(sheet, recipe), recipe)
     header = find_header(path.name, head, recipe, notes)
     merges = _merges(sheet, len(header.cells))
-    unnamed = [column for column, name in enumerate(header.cells) if not name.strip()]
+    headings = [merge for merge in merges if merge.top <= header.number <= merge.bottom]
     if not recipe.names:
         header = whole_header(header, _rows(sheet, recipe), merges)
     refuse_names_above(path.name, header, head)
     body = (row for row in _rows(sheet, recipe) if row.number > header.number)
-    changed: dict[int, list[int]] = {}
-    table = collect(path.name, header.cells, filled_down(body, merges, changed), separator=None)
-    changed |= {column: table.rows.tolist() for column in unnamed if table.names[column]}
-    revisions = {
-        column: np.where(np.isin(table.rows, rows), revision.MERGED_CELLS, revision.FIRST)
-        for column, rows in changed.items()
-    }
-    return replace(table, revisions=revisions)
+    table = collect(path.name, header.cells, filled_down(body, merges), separator=None)
+    if headings or any(header.number < merge.top < merge.bottom for merge in merges):
+        return replace(table, revision=revision.MERGED_CELLS)
+    return table
 
 
 def _merges(sheet: CalamineSheet, width: int) -> list[Merge]:
