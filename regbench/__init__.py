@@ -14,6 +14,7 @@ _HOMES = {
     "table": "api.table:table",
     "check": "api.check:check",
     "compare": "api.compare:compare",
+    "leaderboard": "api.leaderboard:leaderboard",
     "plot": "api.plot:plot",
     "html_report": "api.report:report",
     "study": "api.study:study",
@@ -38,6 +39,7 @@ __all__ = [
     "explain",
     "export",
     "html_report",
+    "leaderboard",
     "load",
     "plot",
     "run",
@@ -52,6 +54,7 @@ if TYPE_CHECKING:
     from regbench.api.compare import compare
     from regbench.api.explain import explain
     from regbench.api.export import export
+    from regbench.api.leaderboard import leaderboard
     from regbench.api.load import load
     from regbench.api.plot import plot
     from regbench.api.report import report as html_report

@@ -7,14 +7,33 @@ from math import inf, sqrt
 
 import numpy as np
 
-from regbench.analysis.matrix import ScoreMatrix, ScoreRow
+from regbench.analysis.matrix import ScoreMatrix
 from regbench.core.arrays import Floats
 from regbench.scoring.paired import ALPHA
 
 
 @dataclass(frozen=True)
+class PublishedRow:
+    """A method that someone else scored on the very same test rows, once for each dataset."""
+
+    label: str
+    source: str
+    scores: Mapping[str, float]
+    """The matrix's metric, by dataset."""
+    seconds: Mapping[str, float] = field(default_factory=dict)
+    """The time that training took on the source's hardware, by dataset."""
+    model: str | None = None
+    """The built-in model that it is the default form of, if any."""
+    rerun: str | None = None
+    """The id of the paper's row that reruns it. That row is not ranked, so each enters once."""
+
+
+@dataclass(frozen=True)
 class Ranking:
-    """Rows are known by their position in the matrix. Rank 1 is the best, and ties share ranks."""
+    """Mean ranks over datasets, where rank 1 is the best and ties share their ranks.
+
+    A row is known by its position in the matrix. Published rows are numbered on from there.
+    """
 
     losses: Mapping[int, Sequence[float]]
     """The mean loss of each ranked row on each of `datasets`. Empty if too few can be ranked."""
@@ -23,20 +42,20 @@ class Ranking:
     """The other rows, each with the datasets on which it lacks a complete result."""
 
     @classmethod
-    def of(cls, matrix: ScoreMatrix) -> "Ranking":
+    def of(cls, matrix: ScoreMatrix, published: Sequence[PublishedRow] = ()) -> "Ranking":
         """Rank the rows that are complete on every dataset that two rows are complete on.
 
         A row that fails somewhere is left out, and the dataset stays: dropping it would flatter
         that row. A result on a reduced budget is complete.
         """
-        rows = matrix.rows
-        datasets = [n for n in matrix.datasets if sum(_complete(row, n) for row in rows) > 1]
+        rows = _complete_losses(matrix, published)
+        datasets = [n for n in matrix.datasets if sum(n in row for row in rows.values()) > 1]
         losses, unranked = {}, {}
-        for position, row in enumerate(rows):
-            if lacking := [name for name in datasets if not _complete(row, name)]:
+        for position, row in rows.items():
+            if lacking := [name for name in datasets if name not in row]:
                 unranked[position] = lacking
             else:
-                losses[position] = [row.scores[name].loss for name in datasets]
+                losses[position] = [row[name] for name in datasets]
         return cls(losses if datasets and len(losses) > 1 else {}, datasets, unranked)
 
     @cached_property
@@ -44,11 +63,6 @@ class Ranking:
         """The mean rank of each ranked row, best first."""
         means = self._ranks.mean(axis=1).tolist() if self.losses else []
         return dict(sorted(zip(self.losses, means, strict=True), key=lambda pair: pair[1]))
-
-    def wins(self, position: int) -> int:
-        """Count the datasets on which no other ranked row is better."""
-        best = np.min(list(self.losses.values()), axis=0)
-        return int(np.sum(self.losses[position] == best))
 
     @cached_property
     def p_value(self) -> float | None:
@@ -97,5 +111,16 @@ def best_first(matrices: Sequence[ScoreMatrix]) -> list[ScoreMatrix]:
     return [replace(matrix, rows=[matrix.rows[n] for n in order]) for matrix in matrices]
 
 
-def _complete(row: ScoreRow, dataset: str) -> bool:
-    return dataset in row.scores and not row.scores[dataset].flaw
+def _complete_losses(
+    matrix: ScoreMatrix, published: Sequence[PublishedRow]
+) -> dict[int, dict[str, float]]:
+    """Return each row's mean loss on the datasets where it has a complete result."""
+    reruns = {row.rerun for row in published if row.rerun}
+    losses = {
+        position: {name: score.loss for name, score in row.scores.items() if not score.flaw}
+        for position, row in enumerate(matrix.rows)
+        if row.paper_row not in reruns
+    }
+    for position, row in enumerate(published, start=len(matrix.rows)):
+        losses[position] = {name: matrix.measure.loss(x) for name, x in row.scores.items()}
+    return losses

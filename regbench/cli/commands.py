@@ -11,6 +11,7 @@ COMMANDS = {
     "table": "Print a paper's tables beside their reruns, or any models on any datasets.",
     "check": "Exit 1 unless the stored results agree with a paper, or with earlier results.",
     "compare": "Test the first model against the others on shared folds, and rank them all.",
+    "leaderboard": "Say which model is best: one line for each, over the selected datasets.",
     "export": "Write stored scores or predictions, at full precision.",
     "plot": "Draw one figure for a manuscript.",
     "report": "Write one self-contained HTML page of findings, tables and plots.",

@@ -61,6 +61,10 @@ def test_every_command_and_plot_gives_the_same_ranks(store):
     tests = json.loads(regbench.compare(**options, format="json"))
     ranks = {row[side]: row[f"{side}_rank"] for row in tests for side in ("first", "second")}
     assert ranks == expected
+    board = json.loads(regbench.leaderboard(**options, format="json"))
+    assert {row["label"]: row["mean_rank"] for row in board} == {
+        label: rank for label, rank in expected.items() if rank
+    }
     drawn = {x.get_text() for x in regbench.plot("ranks", **options, width=9).axes[0].texts}
     assert drawn == {"Gaussian process (1.50)", "CART (2.25)", "DNN† (2.25)"}
     page = regbench.html_report(**options)

@@ -21,6 +21,7 @@ from regbench.request.options.shared import (
 )
 
 PlotKind = Literal["calibration", "cost", "ranks", "agreement", "residuals"]
+Prose = Literal["text", "latex"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +72,18 @@ class CompareOptions(TextOptions, _ModelFirst):
     diagram: Place = output(
         None, "Draw the critical-difference diagram: .pdf, .png or .svg.", "FILE", kind=Path
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeaderboardOptions(TextOptions):
+    all_rows: bool = output(False, "Show every model, not only the top and yours.", name="all")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CiteOptions(ScoreOptions):
+    methods: bool = output(False, "Write the paragraph that describes the experiment.")
+    format: Prose | None = None
+    """The paragraph's format, by default `text`."""
 
 
 @dataclass(frozen=True, kw_only=True)
