@@ -10,6 +10,8 @@ from regbench.results.lookup import UNUSABLE, Lookup
 
 def aligned(column: Sequence[CellScore]) -> list[CellScore]:
     """The first current result sets the data. Any other must match it, or be run to match it."""
+    if any(score.published for score in column):
+        column = [replace(score, beside_published=True) for score in column]
     lookups = (lookup for score in column for lookup in score.lookups)
     anchor = next(
         (each for each in lookups if each.cell_result and each.state not in UNUSABLE), None

@@ -1,6 +1,6 @@
 """One metric of one stored result, and its verdict against the published figure."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
@@ -14,8 +14,10 @@ from regbench.models.specs import registered
 from regbench.papers.published import Published
 from regbench.protocols import Protocol, find_protocol
 from regbench.results.lookup import FINISHED, UNUSABLE, Lookup, Results
+from regbench.scoring.forecast import FEW_ROWS
 from regbench.scoring.margins import Margin
 from regbench.scoring.metrics import ABSENCES, METRICS, Absence, Metric
+from regbench.scoring.pooling import Part, pooled_values
 
 Flaw = (
     Literal["not run", "stale", "damaged", "other data", "failed", "smoke", "incomplete"] | Absence
@@ -44,6 +46,8 @@ class CellScore:
     """The folds to read. By default all, or one for each test set where only those were run."""
     paper_row: str | None = None
     """Its id in the paper's file."""
+    beside_published: bool = False
+    """Its column holds a paper's figure, so it must be averaged as that was."""
 
     @property
     def lookup(self) -> Lookup:
@@ -100,7 +104,7 @@ class CellScore:
 
     @cached_property
     def done(self) -> list[FoldResult]:
-        """Of every seed."""
+        """The finished folds of every seed."""
         return [r for each in self.cell_results for r in each.done if r.fold in self.numbers]
 
     @cached_property
@@ -109,19 +113,44 @@ class CellScore:
 
     @property
     def fold_scores(self) -> list[Scores]:
-        """Of every fold and seed."""
+        """The scores of every fold and seed."""
         return [result.scores[output] for result, output in self._outputs]
 
     @cached_property
+    def small_test_sets(self) -> bool:
+        """Whether some test set has too few rows for this metric to be taken on it alone."""
+        sizes = (sum(scores.pit) for scores in self.fold_scores)
+        return self.measure.pooling is not None and any(size < FEW_ROWS for size in sizes)
+
+    @property
+    def pooled(self) -> bool:
+        """Whether the figure is that of all the test rows together."""
+        if self.published or self.beside_published:
+            return False
+        return self.small_test_sets and not self.protocol.from_a_paper
+
+    @cached_property
     def values(self) -> dict[int, float]:
-        """The metric on the folds where every seed has it, whatever the result's flaws."""
-        values: dict[int, list[float]] = {}
-        for fold, value in self._read:
-            if not isinstance(value, str):
-                values.setdefault(fold, []).append(value)
-        return {
-            fold: fmean(each) for fold, each in values.items() if len(each) == len(self.lookups)
-        }
+        """A value for each fold where every seed has one, whatever the result's flaws.
+
+        Their mean is the figure. They are the folds' own scores unless the rows are pooled.
+        """
+        return self.values_on(self.numbers)
+
+    def values_on(self, folds: Collection[int]) -> dict[int, float]:
+        """Return the `values` that the result would have if it had only these folds."""
+        by_fold: dict[int, list[Part]] = {}
+        for (result, output), value in zip(self._outputs, self._read, strict=True):
+            if result.fold in folds and not isinstance(value, str):
+                by_fold.setdefault(result.fold, []).append(Part(result.scores[output], value))
+        parts = {fold: each for fold, each in by_fold.items() if len(each) == len(self.lookups)}
+        if not (parts and self.pooled and self.measure.pooling):
+            return {fold: fmean(part.value for part in each) for fold, each in parts.items()}
+        by_seed = [
+            pooled_values(self.measure.pooling, {fold: parts[fold][seed] for fold in parts})
+            for seed in range(len(self.lookups))
+        ]
+        return {fold: fmean(values[fold] for values in by_seed) for fold in by_seed[0]}
 
     @property
     def test_sets(self) -> int:
@@ -180,11 +209,12 @@ class CellScore:
             return cast(Flaw, self.lookup.state)
         if self.failed:
             return "failed"
-        for _, value in self._read:
+        for value in self._read:
             if isinstance(value, str):  # The mean of the other folds would flatter.
                 return value
         if not self.values:
-            return "not run"
+            is_whole = self._read and len(self._read) == self.needed * len(self.lookups)
+            return "undefined" if is_whole else "not run"
         if self.budget == "smoke":
             return "smoke"
         return "incomplete" if len(self.values) < self.needed else None
@@ -253,8 +283,12 @@ class CellScore:
         return [(result, output) for result, output in named if output in result.scores]
 
     @cached_property
-    def _read(self) -> list[tuple[int, float | Absence]]:
-        return [(result.fold, self.measure.read(result, name)) for result, name in self._outputs]
+    def _read(self) -> list[float | Absence]:
+        if self.pooled and self.measure.pooling == "explained variance":
+            return [
+                "not stored" if each.target_mean is None else each.rmse for each in self.fold_scores
+            ]
+        return [self.measure.read(result, name) for result, name in self._outputs]
 
 
 def under_seeds(results: Results, cell: Cell, seeds: Sequence[int]) -> list[Lookup]:

@@ -1,5 +1,7 @@
 """Distributions given as samples or as quantiles. They have no density, and so no NLL."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -14,7 +16,7 @@ FINE_LEVELS = np.arange(1, 200) / 200
 
 
 class Samples:
-    """Independent draws from each row's distribution, in the shape (rows, draws)."""
+    """Equally likely values for each row, such as random draws, in the shape (rows, draws)."""
 
     def __init__(self, draws: ArrayLike) -> None:
         self.draws = _sorted_rows(draws, "samples")
@@ -22,11 +24,19 @@ class Samples:
     def __len__(self) -> int:
         return len(self.draws)
 
+    @property
+    def count(self) -> int:
+        """The number of values for each row."""
+        return int(self.draws.shape[1])
+
     def crps(self, y: Floats) -> Floats:
-        """The unbiased estimate, which never pairs a draw with itself."""
-        m = self.draws.shape[1]
-        half_mean_gap = self.draws @ (2 * np.arange(m) - m + 1) / (m * (m - 1))
-        return np.asarray(np.abs(self.draws - y[:, None]).mean(axis=1) - half_mean_gap)
+        """Return the exact CRPS of the values as given.
+
+        The "fair" estimator, which never pairs a value with itself, is sound only for independent
+        draws. Under it, two values far either side of the target would score zero.
+        """
+        errors = self.draws - y[:, None]
+        return np.asarray(np.abs(errors).mean(axis=1) - _half_mean_gap(errors))
 
     def cdf(self, y: Floats) -> Floats:
         return np.asarray((self.draws <= y[:, None]).mean(axis=1))
@@ -36,11 +46,47 @@ class Samples:
 
     def reaches(self, level: float) -> bool:
         """On average, 1 / (m + 1) of the mass lies beyond each end of m draws."""
-        beyond = 1 / (self.draws.shape[1] + 1)
+        beyond = 1 / (self.count + 1)
         return _between(level, beyond, 1 - beyond)
 
     def logpdf(self, y: Floats) -> None:
         return None
+
+
+class ScaledSamples(Samples):
+    """One set of residuals, which each row stretches by a positive scale and adds to its centre.
+
+    It scores as `Samples` of those values would, without ever holding rows × residuals of them.
+    """
+
+    def __init__(self, centres: Floats, scales: Floats, residuals: Floats) -> None:
+        self.centres, self.scales = centres, scales
+        self.residuals = _sorted_rows([residuals], "samples")[0]
+
+    def __len__(self) -> int:
+        return len(self.centres)
+
+    @cached_property
+    def draws(self) -> Floats:  # type: ignore[override]
+        return np.asarray(self.centres[:, None] + np.outer(self.scales, self.residuals))
+
+    @property
+    def count(self) -> int:
+        return len(self.residuals)
+
+    def crps(self, y: Floats) -> Floats:
+        z = (y - self.centres) / self.scales
+        below = np.searchsorted(self.residuals, z)
+        sums = np.append(0, self.residuals.cumsum())
+        distances = z * (2 * below - self.count) + sums[-1] - 2 * sums[below]
+        return np.asarray(self.scales * (distances / self.count - _half_mean_gap(self.residuals)))
+
+    def cdf(self, y: Floats) -> Floats:
+        z = (y - self.centres) / self.scales
+        return np.asarray(np.searchsorted(self.residuals, z, side="right") / self.count)
+
+    def quantile(self, level: float) -> Floats:
+        return np.asarray(self.centres + self.scales * np.quantile(self.residuals, level))
 
 
 class Quantiles:
@@ -85,10 +131,16 @@ class Quantiles:
         return None
 
     def _passed(self, y: Floats) -> Floats:
-        """How much of each piece lies left of y."""
+        """Return the share of each piece that lies left of y."""
         lengths, reach = np.diff(self.values), y[:, None] - self.values[:, :-1]
-        share = np.divide(reach, lengths, out=1.0 * (reach >= 0), where=lengths > 0)
-        return np.asarray(share.clip(0, 1))
+        passed = reach.clip(0, lengths)
+        return np.asarray(np.divide(passed, lengths, out=1.0 * (reach >= 0), where=lengths > 0))
+
+
+def _half_mean_gap(values: Floats) -> Floats:
+    """Return E|X - X'| / 2 for equally likely values that are sorted along the last axis."""
+    count = values.shape[-1]
+    return np.asarray(values @ (2 * np.arange(count) - count + 1) / count**2)
 
 
 def _between(level: float, lowest: float, highest: float) -> bool:
@@ -96,7 +148,7 @@ def _between(level: float, lowest: float, highest: float) -> bool:
 
 
 def mean_square(start: Floats, end: Floats) -> Floats:
-    """Of a straight line between two values."""
+    """Return the mean square of a straight line between two values."""
     return (start**2 + start * end + end**2) / 3
 
 

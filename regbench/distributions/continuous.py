@@ -57,9 +57,12 @@ class Continuous:
         return True
 
     def crps(self, y: Floats) -> Floats:
-        if self.own_crps is None:
-            return integrated_crps(self.cdf, self._survival, y, self._least_crps(y))
-        return self.own_crps(y)
+        if self.own_crps is not None:
+            return self.own_crps(y)
+        for x in (y, *self.landmarks):  # A survival function that is too low would flatter it.
+            if (np.abs(self.cdf(x) + self._survival(x) - 1) > ROUNDING).any():
+                raise ModelError("its survival function is not 1 minus its cdf")
+        return integrated_crps(self.cdf, self._survival, y, self._least_crps(y))
 
     @cached_property
     def landmarks(self) -> list[Floats]:

@@ -15,10 +15,11 @@ _Checked = GaussianMixture | Histogram | Quantiles | Samples
 
 
 def as_distribution(predicted: Any, rows: int) -> Distribution:
-    """A model's distributions for so many rows. Raises `ModelError` if they cannot be scored."""
+    """Return a model's distributions in a form that can be scored, or raise `ModelError`."""
     if isinstance(predicted, _Checked):
         check_shape((len(predicted),), rows)
-        return predicted
+        is_ours = type(predicted).__module__.startswith("regbench.")
+        return predicted if is_ours else _from_subclass(predicted, rows)
     if _comes_from(predicted, "torch.distributions"):
         from regbench.distributions.pytorch import from_torch
 
@@ -37,12 +38,29 @@ def as_distribution(predicted: Any, rows: int) -> Distribution:
     )
 
 
+def _from_subclass(predicted: _Checked, rows: int) -> Distribution:
+    """Rebuild a user's subclass of one of our kinds, so that it cannot give its own scores."""
+    if isinstance(predicted, Samples):
+        return Samples(predicted.draws)
+    if isinstance(predicted, Quantiles):
+        return Quantiles(predicted.levels, predicted.values)
+    plain: Histogram | GaussianMixture
+    if isinstance(predicted, Histogram):
+        plain = Histogram(predicted.edges, predicted.probabilities)
+    else:
+        plain = GaussianMixture(predicted.weights, predicted.means, predicted.stds)
+    is_the_same = all(
+        getattr(type(predicted), name) is getattr(type(plain), name) for name in ("cdf", "logpdf")
+    )
+    return plain if is_the_same else from_methods(predicted, rows)
+
+
 def _comes_from(predicted: Any, package: str) -> bool:
     return any(base.__module__.startswith(f"{package}.") for base in type(predicted).__mro__)
 
 
 def _delegate(predicted: Any) -> Any:
-    """The SciPy distribution that lends it both methods, as with NGBoost's; or else itself."""
+    """Return the SciPy distribution that lends it both methods, as NGBoost's do, or itself."""
     cdf_owner, logpdf_owner = (
         getattr(getattr(predicted, name, None), "__self__", None) for name in ("cdf", "logpdf")
     )

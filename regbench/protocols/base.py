@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 Split = tuple[Indices, Indices, Indices]
 """Rows to train, to validate and to test."""
 
+_OF_PAPERS = ("holdout", "nested-cv")
+
 SPLITS = "the file of splits"
 """Its name among a fingerprint's revisions."""
 
@@ -85,6 +87,11 @@ class Protocol(ABC):
     def revisions(self) -> Mapping[str, str]:
         """What decides its folds, besides its name and the dataset."""
         return {SPLITS: checksum(self.file)[:16]} if self.file else {}
+
+    @property
+    def from_a_paper(self) -> bool:
+        """Whether papers define it. They average the folds' scores, however small the folds."""
+        return self.name.partition(":")[0] in _OF_PAPERS
 
     def test_set(self, fold: int) -> int:
         """Folds that share their test rows give the same number."""

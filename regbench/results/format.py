@@ -12,6 +12,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from regbench.core.errors import UsageError
 from regbench.core.origin import Origin
 from regbench.core.records import LEVELS, PIT_BINS, CellResult, FoldResult
+from regbench.scoring.revisions import with_revisions
 
 FORMAT = 3
 """Each format only adds fields, and each new field has a default, so one reader serves all."""
@@ -90,7 +91,7 @@ def loads(content: bytes, path: Path) -> CellResult:
         raise DamagedFile(path, "a fold is listed twice")
     for fault in _faults(cell_result):
         raise DamagedFile(path, fault)
-    return cell_result
+    return with_revisions(cell_result)
 
 
 def _cell_result(document: dict[str, Any]) -> CellResult:

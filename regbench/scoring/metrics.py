@@ -12,6 +12,8 @@ import numpy as np
 from regbench.core.errors import unknown
 from regbench.core.records import LEVELS, FoldResult, Scores
 from regbench.scoring.forecast import Forecast
+from regbench.scoring.pooling import Pooling, calibration_error
+from regbench.scoring.revisions import is_outdated
 
 Absence = Literal["no density", "not reached", "undefined", "infinite", "not stored"]
 ABSENCES: tuple[Absence, ...] = get_args(Absence)
@@ -42,6 +44,8 @@ class Metric:
     """What it means if `compute` gives None."""
     same_as: str | None = None
     """The metric that differs from this one only in its unit."""
+    pooling: Pooling | None = "mean"
+    """How small test sets are scored together. None if it is no score of their rows."""
 
     @property
     def quantity(self) -> str:
@@ -49,7 +53,7 @@ class Metric:
 
     @property
     def direction(self) -> str:
-        """As a caption says it."""
+        """The sentence of a caption that says which values are better."""
         if isinstance(self.best, str):
             return f"{self.best.capitalize()} is better."
         return f"Closer to {self.best:g} is better."
@@ -61,7 +65,7 @@ class Metric:
         return -value if self.best == "higher" else abs(value - self.best)
 
     def losses(self, values: Mapping[int, float]) -> dict[int, float]:
-        """By fold, such that their mean is the `loss` of the values' mean."""
+        """Return a loss for each fold, such that their mean is the `loss` of the values' mean."""
         if isinstance(self.best, str):
             return {fold: self.loss(value) for fold, value in values.items()}
         side = 1 if fmean(values.values()) >= self.best else -1
@@ -75,15 +79,15 @@ class Metric:
         return (self.tolerance if tolerance is None else tolerance) * self.scale(expected)
 
     def read(self, result: FoldResult, output: str) -> float | Absence:
-        """A fold's finite value, or why it has none."""
+        """Return a fold's finite value under today's definition, or why it has none."""
         scores = result.scores[output]
-        if self.derive:
-            return self.derive(result, scores)
-        if self.name not in scores.by_name:
+        if not self.derive and self.name not in scores.by_name:
             return "not stored"
-        value = scores.by_name[self.name]
+        value = self.derive(result, scores) if self.derive else scores.by_name[self.name]
         if value is None:
             return self.absence
+        if is_outdated(scores, self.name):
+            return "not stored"
         return "infinite" if value == inf else value
 
 
@@ -92,7 +96,7 @@ def _rmse(forecast: Forecast) -> float:
 
 
 def _r2(forecast: Forecast) -> float | None:
-    """Against the test rows' own mean, as scikit-learn has it."""
+    """Return R² against the test rows' own mean, as scikit-learn does."""
     return float(1 - _rmse(forecast) ** 2 / forecast.y.var()) if np.ptp(forecast.y) else None
 
 
@@ -108,8 +112,7 @@ def _nll_z(forecast: Forecast) -> float | None:
 def _coverage(level: int, forecast: Forecast) -> float | None:
     if level not in forecast.intervals:
         return None
-    low, high = forecast.intervals[level]
-    return _short(np.mean((low <= forecast.y) & (forecast.y <= high)))
+    return _short(np.mean(forecast.covered(level)))
 
 
 def _width(level: int, forecast: Forecast) -> float | None:
@@ -129,8 +132,7 @@ def _interval_score(level: int, forecast: Forecast) -> float | None:
 
 
 def _calibration_error(result: FoldResult, scores: Scores) -> float:
-    below = np.cumsum(scores.pit)[:-1] / sum(scores.pit)
-    return float(np.abs(below - np.arange(1, len(scores.pit)) / len(scores.pit)).mean())
+    return float(calibration_error(np.array(scores.pit, dtype=np.float64)))
 
 
 def _short(value: np.floating) -> float:
@@ -169,7 +171,14 @@ def _of_intervals() -> Iterator[Metric]:
 
 
 _ENTRIES = (
-    Metric("rmse", "RMSE", "RMSE in the target's original units", _rmse, of_distribution=False),
+    Metric(
+        "rmse",
+        "RMSE",
+        "RMSE in the target's original units",
+        _rmse,
+        of_distribution=False,
+        pooling="root mean square",
+    ),
     # NLL is a logarithm, so its differences are ratios already.
     Metric(
         "nll",
@@ -215,6 +224,7 @@ _ENTRIES = (
         near=0.05,
         relative=False,
         of_distribution=False,
+        pooling="explained variance",
     ),
     *_of_intervals(),
     Metric(
@@ -226,6 +236,7 @@ _ENTRIES = (
         tolerance=0.01,
         near=0.03,
         relative=False,
+        pooling="histogram",
     ),
     Metric(
         "cpu_seconds",
@@ -236,6 +247,7 @@ _ENTRIES = (
         near=0.5,
         of_the_machine=True,
         of_distribution=False,
+        pooling=None,
     ),
 )
 

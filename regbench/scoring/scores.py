@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from regbench.core.arrays import Floats
+from regbench.core.empirical import Samples
 from regbench.core.errors import ModelError
 from regbench.core.mixture import GaussianMixture
 from regbench.core.prediction import Prediction
@@ -12,6 +13,7 @@ from regbench.core.records import PIT_BINS, Scores
 from regbench.distributions import infinite_crps_reason
 from regbench.scoring.forecast import Forecast
 from regbench.scoring.metrics import METRICS
+from regbench.scoring.revisions import OF_SAMPLES, OF_TIES
 
 
 def rmse(prediction: Prediction, y: Floats) -> float:
@@ -19,7 +21,7 @@ def rmse(prediction: Prediction, y: Floats) -> float:
 
 
 def validation_loss(prediction: Prediction, y: Floats) -> float:
-    """What settings are chosen by: NLL, else CRPS, and RMSE where there is no distribution."""
+    """Return the loss that chooses settings: NLL, else CRPS, or RMSE for a point forecast."""
     if prediction.distribution is None:
         return rmse(prediction, y)
     density = prediction.distribution.logpdf(y)
@@ -27,7 +29,7 @@ def validation_loss(prediction: Prediction, y: Floats) -> float:
 
 
 def with_spread(prediction: Prediction, spread: float) -> Prediction:
-    """A point forecast as a Normal. A prediction that has a distribution keeps it."""
+    """Turn a point forecast into a Normal. A prediction that has a distribution keeps it."""
     if prediction.distribution is not None:
         return prediction
     normal = GaussianMixture.normal(prediction.point, spread)
@@ -35,7 +37,7 @@ def with_spread(prediction: Prediction, spread: float) -> Prediction:
 
 
 def forecast_of(prediction: Prediction, y: Floats, target_std: float) -> Forecast:
-    """`target_std` is the unit of the z-scored NLL."""
+    """Set a prediction against its targets. `target_std` is the unit of the z-scored NLL."""
     if prediction.distribution is None:
         raise ModelError("a point forecast needs a spread before it can be scored")
     return Forecast(y, prediction.point, prediction.distribution, target_std)
@@ -46,7 +48,7 @@ def score(prediction: Prediction, y: Floats, target_std: float) -> Scores:
 
 
 def summarise(forecast: Forecast, from_residuals: bool) -> Scores:
-    """A distribution's score may be infinite, by its tails or its support. A point's may not."""
+    """Compute every metric. A distribution's may be infinite, but a point's may not."""
     values = {name: each.compute(forecast) for name, each in METRICS.items() if each.compute}
     for name, value in values.items():
         may_be_infinite = METRICS[name].of_distribution and not from_residuals
@@ -55,4 +57,12 @@ def summarise(forecast: Forecast, from_residuals: bool) -> Scores:
         if value is not None and not (np.isfinite(value) or (may_be_infinite and value > 0)):
             raise ModelError("its predictions are so far off that a score overflows")
     counts, _ = np.histogram(forecast.pit, bins=PIT_BINS, range=(0, 1))
-    return Scores.of(values, tuple(counts.tolist()), from_residuals)
+    draws = forecast.distribution.count if isinstance(forecast.distribution, Samples) else None
+    return replace(
+        Scores.of(values, tuple(counts.tolist()), from_residuals),
+        rows=len(forecast.y),
+        target_mean=float(forecast.y.mean()),
+        target_variance=float(forecast.y.var()),
+        draws=draws,
+        revisions=(OF_SAMPLES if draws else {}) | (OF_TIES if forecast.ties.any() else {}),
+    )

@@ -5,7 +5,7 @@ import pytest
 import scoringrules
 from scipy import integrate, stats
 
-from regbench.core.empirical import Quantiles, Samples
+from regbench.core.empirical import Quantiles, Samples, ScaledSamples
 from regbench.core.errors import ModelError
 from regbench.core.mixture import GaussianMixture
 
@@ -87,11 +87,24 @@ def test_a_malformed_mixture_is_refused(parts, fault):
         GaussianMixture(*parts)
 
 
-def test_three_samples_give_an_unbiased_crps():
-    draws, y = np.random.default_rng(0).normal(size=(100_000, 3)), np.full(100_000, 0.7)
-    exact = GaussianMixture.normal([0], [1]).crps(y[:1])[0]
-    assert Samples(draws).crps(y).mean() == pytest.approx(exact, abs=0.005)
-    assert Samples(draws).logpdf(y) is None
+@pytest.mark.parametrize("y", [-9.0, -1.0, 0.5, 1.0, 2.5, 30.0])
+def test_the_crps_of_samples_equals_its_integral(y):
+    samples = Samples([[1.0, -1.0, 4.0, 1.0]])
+    assert samples.crps(np.array([y]))[0] == pytest.approx(integrated_crps(samples, y, [-1, 1, 4]))
+    assert samples.logpdf(np.array([y])) is None
+
+
+def test_scaled_samples_score_as_their_values_do():
+    rng = np.random.default_rng(0)
+    centres, scales, residuals = rng.normal(size=50), rng.uniform(0.1, 3, 50), rng.normal(size=30)
+    scaled, y = ScaledSamples(centres, scales, residuals), rng.normal(0, 3, 50)
+    plain = Samples(centres[:, None] + scales[:, None] * residuals)
+    np.testing.assert_allclose(scaled.crps(y), plain.crps(y))
+    np.testing.assert_allclose(scaled.cdf(y), plain.cdf(y))
+    np.testing.assert_allclose(scaled.quantile(0.05), plain.quantile(0.05))
+    assert (scaled.reaches(0.05), scaled.reaches(0.025)) == (True, False)
+    assert "draws" not in vars(scaled)  # No score has built the whole table.
+    np.testing.assert_allclose(scaled.draws, plain.draws)
 
 
 @pytest.mark.parametrize("y", [-9.0, -1.0, 0.5, 1.0, 2.5, 30.0])

@@ -32,4 +32,4 @@ def test_without_a_density_nll_is_absent_and_crps_chooses():
     prediction, y = Prediction(np.array([1.0]), Samples([[0.0, 2.0]])), np.array([5.0])
     scores = score(prediction, y, 1.0)
     assert (scores.nll, scores.nll_z) == (None, None)
-    assert validation_loss(prediction, y) == scores.crps == 3.0
+    assert validation_loss(prediction, y) == scores.crps == 3.5

@@ -52,7 +52,7 @@ def store(results):
     def store(dataset, model, rmse, *, nll=1.0, unit=2.0, sd=0.02, folds=20, to=None, **cell):
         failed, stale = cell.pop("failed", ()), cell.pop("stale", False)
         warnings, of_folds = cell.pop("warnings", ()), cell.pop("of_folds", {})
-        draws = cell.pop("draws", None)
+        sizes = {"draws": cell.pop("draws", None), "rows": cell.pop("rows", 100)}
         environment = {"processor": "Test CPU", **cell.pop("machine", {})}
         cell = Cell(dataset, model=model, **{"protocol": "nested-cv", "budget": "paper", **cell})
         source = find_source(dataset)
@@ -67,7 +67,7 @@ def store(results):
             nlls = (None, None) if nll is None else (nll + noise[fold] / 50, nll - unit)
             point = not recipe.spec.probabilistic
             scores = Scores(error, *nlls, error / 2, (0.5, 0.9, 0.95), (1, 2, 3), (5,) * 20, point)
-            by_output = dict.fromkeys(recipe.spec.outputs, replace(scores, draws=draws))
+            by_output = dict.fromkeys(recipe.spec.outputs, replace(scores, **sizes))
             seconds = 1 + next(_CLOCK) / 1e4
             done[fold] = FoldResult(
                 fold, by_output, None, {}, seconds, seconds, environment, **of_folds

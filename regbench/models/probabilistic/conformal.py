@@ -3,7 +3,7 @@
 import numpy as np
 
 from regbench.core.arrays import Floats
-from regbench.core.empirical import Samples
+from regbench.core.empirical import ScaledSamples
 from regbench.core.errors import ModelError, UsageError
 from regbench.core.prediction import Prediction
 from regbench.models.base import DistributionRegressor, Rows, estimator, hold_out, integer_seed
@@ -76,9 +76,10 @@ class Conformal(DistributionRegressor):
 
     def _forecast(self, X: Floats) -> Prediction:
         x = self.scaler_.features(X)
-        point = self.model_.predict(x)
-        values = self.system_.predict_cpds(point, sigmas=self._sigmas(x))
-        return Prediction(self.scaler_.original(point), Samples(self.scaler_.original(values)))
+        point, sigmas = self.scaler_.original(self.model_.predict(x)), self._sigmas(x)
+        scales = self.scaler_.y_std * (np.ones(len(x)) if sigmas is None else sigmas)
+        # The package's `predict_cpds` gives the same values, as a table of quadratic size.
+        return Prediction(point, ScaledSamples(point, scales, self.system_.alphas))
 
     def _sigmas(self, x: Floats) -> Floats | None:
         return None if self.difficulty_ is None else np.asarray(self.difficulty_.apply(x))

@@ -12,6 +12,7 @@ from regbench.models.specs import registered
 from regbench.report.figures.looks import Look, looks
 from regbench.report.names import proper_name
 from regbench.report.table import printable
+from regbench.report.tables.captions import small_test_sets
 from regbench.report.tables.cautions import cautions
 from regbench.report.tables.footnotes import ADDED, FEWER_FOLDS, RACED, REDUCED, RESIDUALS, caveats
 from regbench.report.wording import left_out_of_ranks
@@ -143,6 +144,8 @@ class PlotData:
     def sources(self) -> list[str]:
         """What the figure's author should know of the results, and the figure does not say."""
         remarks = list(self.cautions)
+        if sizes := small_test_sets(self.scores):
+            remarks.append(f"{sizes}.")
         shipped = [
             each.name if len(where) == len(each.scores) else f"{each.name} on {', '.join(where)}"
             for each in self.series

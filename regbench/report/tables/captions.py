@@ -7,14 +7,15 @@ from regbench.analysis.cell_score import CellScore
 from regbench.analysis.matrix import ScoreMatrix
 from regbench.models.specs import registered
 from regbench.protocols import find_protocol
+from regbench.scoring.forecast import FEW_ROWS
 from regbench.searches import find_search
 
 
 def of_scores(matrices: Sequence[ScoreMatrix], corrected: bool) -> list[str]:
-    """Sentences, without their full stops, for sheets that differ only in their metric."""
+    """Return sentences, without their full stops, for matrices that differ only in their metric."""
     first = matrices[0]
     metrics = "; ".join(matrix.measure.caption for matrix in matrices)
-    scope = f"Test {metrics}{';' if matrices[1:] else ','} over {folds_and_seeds(first)}"
+    scope = f"Test {metrics}{';' if matrices[1:] else ','} over {_folds_and_seeds(first)}"
     spread = {
         "sd": "Mean ± standard deviation over the folds",
         "se": "Mean ± standard error, not corrected for the overlap of the folds",
@@ -25,11 +26,40 @@ def of_scores(matrices: Sequence[ScoreMatrix], corrected: bool) -> list[str]:
         spread += " (Nadeau and Bengio)"
     directions = {matrix.measure.direction.rstrip(".") for matrix in matrices}
     direction = directions.pop() if len(directions) == 1 else "Arrows point to what is better"
-    return [scope, spread, max(map(tuning, matrices), key=len), direction]
+    sizes = small_test_sets([score for matrix in matrices for score in matrix.scores])
+    return [scope, spread, sizes, max(map(tuning, matrices), key=len), direction]
+
+
+def small_test_sets(scores: Sequence[CellScore]) -> str:
+    """Say how the scores of small test sets were combined, if there are any."""
+    small = [score for score in scores if score.has_figure and score.small_test_sets]
+    sentences = []
+    if pooled := _datasets([score for score in small if score.pooled]):
+        sentences.append(
+            f"On {pooled}, a test set has fewer than {FEW_ROWS} rows, so each score is that of all "
+            "the test rows pooled, and its spread is the jackknife's over the folds"
+        )
+    if averaged := _datasets([x for x in small if not x.pooled and x.measure.pooling != "mean"]):
+        sentences.append(
+            f"On {averaged}, a test set has fewer than {FEW_ROWS} rows. The folds' scores are "
+            "averaged as in the protocol's papers, which understates the RMSE and makes R² and "
+            "the calibration error look worse"
+        )
+    return ". ".join(sentences)
+
+
+def _datasets(scores: Sequence[CellScore]) -> str:
+    return ", ".join(dict.fromkeys(score.cell.dataset for score in scores))
 
 
 def folds_and_seeds(matrix: ScoreMatrix) -> str:
-    """Words that follow "over"."""
+    """Return the words that follow "over" in a caption that has no sentence on small test sets."""
+    pooled = _datasets([score for score in matrix.scores if score.has_figure and score.pooled])
+    pooling = f"; on {pooled}, the test rows are pooled and the folds give jackknife pseudo-values"
+    return _folds_and_seeds(matrix) + (pooling if pooled else "")
+
+
+def _folds_and_seeds(matrix: ScoreMatrix) -> str:
     seeds = sorted({seed for score in matrix.scores for seed in score.seeds})
     listed = ", ".join(map(str, seeds))
     folds = matrix.protocol.caption
@@ -45,7 +75,7 @@ def folds_and_seeds(matrix: ScoreMatrix) -> str:
 
 
 def tuning(matrix: ScoreMatrix) -> str:
-    """How many trials each model had, where any was tuned otherwise than on its grid."""
+    """Say how many trials each model had, where any was tuned otherwise than on its grid."""
     searches = {
         x.cell.search for each in matrix.scores if each.has_figure for x in each.cell_results
     }

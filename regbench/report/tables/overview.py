@@ -8,7 +8,7 @@ from regbench.analysis.cell_score import CellScore
 from regbench.core.cell import Cell
 from regbench.core.choices import Folds
 from regbench.report.table import Entry, Table
-from regbench.report.tables import footnotes
+from regbench.report.tables import captions, footnotes
 from regbench.report.wording import ABSENT, counted, decimals_for
 from regbench.results.lookup import FINISHED, Lookup, Results
 from regbench.runner.plan import Job
@@ -62,6 +62,8 @@ def outcome_table(lookups: Sequence[Lookup], folds: Folds | None) -> Table:
     caption = f"Mean ± standard error over {lookups[0].cell.protocol} folds, in original units"
     if seeds := scores[0].seeds[1:]:
         caption += f", with {len(seeds) + 1} seeds averaged within each fold"
+    if sizes := captions.small_test_sets(scores):
+        notes.insert(0, f"{sizes}.")
     return Table.plain(caption, ("Model", "Dataset", "Folds", "RMSE", "NLL", "CRPS"), rows, notes)
 
 
