@@ -17,6 +17,7 @@ _HOMES = {
     "leaderboard": "api.leaderboard:leaderboard",
     "plot": "api.plot:plot",
     "html_report": "api.report:report",
+    "cite": "api.cite:cite",
     "study": "api.study:study",
     "explain": "api.explain:explain",
     "FoldsFailed": "api.run:FoldsFailed",
@@ -35,6 +36,7 @@ __all__ = [
     "Samples",
     "UsageError",
     "check",
+    "cite",
     "compare",
     "explain",
     "export",
@@ -51,6 +53,7 @@ __version__: str
 
 if TYPE_CHECKING:
     from regbench.api.check import check
+    from regbench.api.cite import cite
     from regbench.api.compare import compare
     from regbench.api.explain import explain
     from regbench.api.export import export

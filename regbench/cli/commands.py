@@ -15,6 +15,7 @@ COMMANDS = {
     "export": "Write stored scores or predictions, at full precision.",
     "plot": "Draw one figure for a manuscript.",
     "report": "Write one self-contained HTML page of findings, tables and plots.",
+    "cite": "Write BibTeX for the selection, or the paragraph that describes its methods.",
     "study": "Rerun one of a paper's figures or side experiments.",
     "explain": "Fit a clusterwise model, and print its clusters and their linear rules.",
     "list": "List the datasets, models, papers or studies.",

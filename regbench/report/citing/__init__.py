@@ -1,0 +1,1 @@
+"""References, and the paragraph that describes an experiment."""
