@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
-from regbench.analysis.ranking import Ranking
 from regbench.analysis.rulings import OUTCOMES
+from regbench.api.leaderboard import leaderboard_tables
 from regbench.api.table import score_tables
 from regbench.papers import load_paper
-from regbench.report.names import proper_name
 from regbench.report.section import ReportSection
-from regbench.report.tables.footnotes import marks_for_readers
-from regbench.report.wording import VERDICT_TONES, decimals_for
-from regbench.request.options.commands import ReportOptions
+from regbench.report.wording import VERDICT_TONES
+from regbench.request.options.commands import LeaderboardOptions, ReportOptions
 
 README = Path(__file__).parent.parent / "README.md"
 PAPERS = ("cgclr", "anchor-moe")
@@ -48,23 +47,19 @@ def rulings(sections: list[ReportSection]) -> str:
 
 
 def leaders() -> str:
-    """The first rows of `table --paper uci --table 1a --rank`."""
-    (table,) = score_tables(ReportOptions(paper="uci", table="1a"))
-    matrix = table.matrix
-    ranks = Ranking.of(matrix).mean_ranks
+    """Write the first rows of `leaderboard --paper uci`, without its times."""
+    (board,) = leaderboard_tables(LeaderboardOptions(paper="uci"))
+    table = replace(board, top=None).table()
+    header = [entry.text for entry in table.header[1:-1]]
     rows: list[list[object]] = []
-    for position, rank in list(ranks.items())[:LEADERS]:
-        row = matrix.rows[position]
-        means = [
-            f"{each.mean:.{decimals_for(each.mean, 3)}f}{marks_for_readers(each)}"
-            for each in row.scores.values()
-        ]
-        rows.append([proper_name(row), f"{rank:.1f}", *means])
-    return markdown(["RMSE", "Rank", *matrix.datasets.values()], rows)
+    for standing, (name, *figures, _) in zip(board.board.standings, table.rows, strict=True):
+        behind = {None: "", True: "yes", False: "no"}[standing.told_from_leader]
+        rows.append([name.text.strip() + name.marks, *(each.text for each in figures), behind])
+    return markdown(["RMSE", *header, "Told from the leader"], rows[:LEADERS])
 
 
 def updated(text: str) -> str:
-    """Each table is known by the first word of its header."""
+    """Replace the README's tables, each of which is known by the first word of its header."""
     sections = [
         ReportSection(
             load_paper(name).name, "", score_tables(ReportOptions(paper=name, table="all"))

@@ -129,7 +129,7 @@ def test_a_users_own_file_and_model_are_described_and_compile(
     (tmp_path / "my_sales.csv").write_text(f"day,price,revenue\n{rows}")
     (tmp_path / "mine.py").write_text(
         "from sklearn.linear_model import Ridge\n\n"
-        "class Mine(Ridge):\n    param_grid = {'alpha': [0.1, 1.0, 10.0]}\n"
+        "class Mine(Ridge):\n    tuning_grid = {'alpha': [0.1, 1.0, 10.0]}\n"
     )
     selection = "--dataset my_sales.csv --target revenue --model mine.py:Mine,cart"
     assert cli(f"run {selection} --protocol time:day --jobs 1").status == 0

@@ -108,7 +108,7 @@ def test_marks_cautions_and_absences_are_shown(store, reference, cli):
         assert part in words(shown.out)
     assert "not comparable" in words(shown.out)
     assert "incomplete: CART." in words(shown.out)
-    assert "to fill: regbench run" in shown.err
+    assert "regbench run --dataset boston --model cart" in shown.err
     warned = cli("leaderboard --model dnn,gp,rf,cart --format csv").err
     assert "gives the target away" in warned
     assert "CART" in warned
