@@ -45,7 +45,8 @@ def leaderboard_tables(options: LeaderboardOptions) -> list[LeaderboardTable]:
             asides += footnotes.housekeeping(matrix, commands)
     asides = list(dict.fromkeys(map(printable, asides)))
     if not boards:
-        raise UsageError("\n".join([*asides, "`regbench table` shows what there is."]))
+        ways = "Run another model, or set yours beside a paper's rows with --paper and --with."
+        raise UsageError("\n".join([*asides, ways]))
     for aside in asides:
         note(aside)
     top = None if options.all_rows else TOP

@@ -136,7 +136,7 @@ class LeaderboardTable:
                     yield "Mean", replace(score, marks=score.marks + level)
                 else:
                     yield label, score
-        if any(each.tests for each in self.board.standings):
+        if self._counts_folds:
             won = standing.folds_won
             yield "Folds won", Entry("{}/{}".format(*won)) if won else _NOTHING
         if one_dataset and self._tested:
@@ -162,6 +162,12 @@ class LeaderboardTable:
     @property
     def _tested(self) -> bool:
         return any(each.told_from_leader is not None for each in self.board.standings)
+
+    @property
+    def _counts_folds(self) -> bool:
+        """Whether it shows the folds won. Beside the tests on several datasets there is no room."""
+        wanted = len(self._ranked.datasets) == 1 or self._ranked.protocol.test is None
+        return wanted and any(each.tests for each in self.board.standings)
 
     def _notes(self) -> list[str]:
         notes = [*self._on_leader(), " ".join(self._on_columns()), *self._on_times()]
@@ -209,7 +215,7 @@ class LeaderboardTable:
                 yield "Improv.: the share of its error that each dataset's best model saves."
         else:
             yield board.matrix.measure.direction
-        if any(each.tests for each in board.standings):
+        if self._counts_folds:
             yield "Folds won: against the leader."
         yield "Seconds: CPU time for a fold, with tuning."
 

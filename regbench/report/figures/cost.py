@@ -1,13 +1,13 @@
 """Score against the time that fitting took, with the frontier of the models worth their cost."""
 
 from collections.abc import Sequence
-from statistics import fmean
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from regbench.analysis.cell_score import CellScore
+from regbench.analysis.leaderboard import seconds_per_fold
 from regbench.core.errors import UsageError
 from regbench.core.records import on_unlike_machines
 from regbench.report.figures.canvas import Canvas, Drawing, entry, for_print
@@ -55,9 +55,8 @@ def frontier(scores: Sequence[CellScore]) -> list[CellScore]:
 
 
 def seconds(score: CellScore) -> float:
-    """CPU time does not depend on what else the machine was doing, but misses a GPU's work."""
-    times = (fold.fit_seconds if fold.on_gpu else fold.cpu_seconds for fold in score.done)
-    return max(fmean(times), _INSTANT)
+    """Return the time of a fold, kept above zero for a logarithmic axis."""
+    return max(seconds_per_fold(score), _INSTANT)
 
 
 def _on_machines(data: PlotData) -> list[str]:
