@@ -64,6 +64,12 @@ class CellScore:
         return [each.cell.seed for each in self.lookups]
 
     @property
+    def same_for_every_seed(self) -> bool:
+        """Whether it has several seeds, and they all gave the same RMSE and CRPS on each fold."""
+        by_seed = [(x.values("rmse"), x.values("crps")) for x in self.cell_results]
+        return len(by_seed) > 1 and all(each == by_seed[0] for each in by_seed)
+
+    @property
     def measure(self) -> Metric:
         return METRICS[self.metric]
 

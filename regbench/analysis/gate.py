@@ -17,6 +17,7 @@ from regbench.results.lookup import Lookup, Results
 from regbench.scoring.margins import Margin, regression
 from regbench.scoring.metrics import ABSENCES
 from regbench.scoring.paired import gaps
+from regbench.scoring.revisions import is_outdated
 
 Basis = Literal["paper", "earlier", "not judged", "unusable"]
 """What a result was set against. An unusable one fails without that."""
@@ -119,6 +120,9 @@ class Gate:
         return judgement
 
     def _without_a_value(self, name: str, score: CellScore) -> Judgement:
+        if any(is_outdated(each, score.metric) for each in score.fold_scores):
+            reason = f"the definition of its {score.measure.label} has changed since it was run"
+            return Judgement(name, score, "unusable", score.verdict, reason=reason)
         earlier = self._earlier(score)
         if earlier.values.keys() - score.values.keys():
             reason = f"the earlier result has its {score.measure.label}"

@@ -49,3 +49,11 @@ def test_the_shipped_results_are_not_all_demanded(store, reference):
     store("yacht", "linear", 1.0, to=reference)
     store("yacht", "cart", 1.0, to=reference)
     assert regbench.check(against="reference").passed
+
+
+def test_a_score_whose_definition_has_changed_fails(store, reference):
+    """Without a density or a count of its rows, it is like a forecast of samples in format 2."""
+    store("yacht", "linear", 1.0, nll=None)
+    store("yacht", "linear", 1.0, nll=None, to=reference)
+    (failure,) = regbench.check(against="reference").failures
+    assert "the definition of its CRPS has changed" in failure.reason

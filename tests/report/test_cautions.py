@@ -52,3 +52,11 @@ def test_the_mark_for_fewer_rows_is_typeset(store, typeset):
     store("yacht", "linear", 1.0, of_folds={"train_share": 0.6})
     store("yacht", "cart", 2.0, folds=[0, 4, 8, 12, 16], of_folds={"train_share": 0.5})
     assert "trained on 50%" in typeset(regbench.table(format="latex", standalone=True))
+
+
+def test_the_caption_says_where_seeds_made_no_difference(store):
+    for seed in 0, 1:
+        store("yacht", "linear", 1.0, seed=seed)
+        store("yacht", "cart", 2.0 + seed, seed=seed)
+    text = regbench.table(seed=[0, 1], format="markdown")
+    assert "averaged within each fold (the seed made no difference to Linear)." in text

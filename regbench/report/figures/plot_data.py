@@ -1,6 +1,5 @@
 """What a figure may draw of a sheet: the full results, under the names and marks that they bear."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,7 +9,7 @@ from regbench.analysis.ranking import Ranking
 from regbench.core.errors import UsageError
 from regbench.models.specs import registered
 from regbench.report.figures.looks import Look, looks
-from regbench.report.names import proper_name
+from regbench.report.names import distinct_names
 from regbench.report.table import printable
 from regbench.report.tables.captions import small_test_sets
 from regbench.report.tables.cautions import cautions
@@ -79,7 +78,7 @@ class PlotData:
     ) -> "PlotData":
         """Looks are dealt before anything is left out, so that every kind of figure agrees."""
         matrix = replace(matrix, rows=[row for row in matrix.rows if row.scores])
-        names, styles = _names(matrix.rows, own_labels), looks_of(matrix.rows)
+        names, styles = distinct_names(matrix.rows, own_labels), looks_of(matrix.rows)
         series = [
             Series(names[position], styles[position], row.scores, row.added, position)
             for position, row in enumerate(matrix.rows)
@@ -172,27 +171,6 @@ def _departures(score: CellScore) -> int:
     spec = registered().get(score.cell.model)
     side_output = spec is not None and score.output not in (None, spec.outputs[0])
     return len(score.cell.settings) + len(score.cell.grid) + side_output
-
-
-def _names(rows: Sequence[ScoreRow], own_labels: Collection[str]) -> list[str]:
-    """Rows of one name are told apart by their groups, or else by their cells, or by number."""
-    names = stems = [_stem(x, own_labels) for x in rows]
-    groups = [row.group.lower() for row in rows]
-    variants = [row.paper_row or next(iter(row.scores.values())).cell.variant for row in rows]
-    numbers = [f"row {number}" for number in range(1, len(rows) + 1)]
-    for details in (groups, variants, numbers):
-        counts = Counter(names)
-        names = [
-            printable(f"{stem}, {detail}") if counts[name] > 1 and detail else name
-            for stem, name, detail in zip(stems, names, details, strict=True)
-        ]
-    return names
-
-
-def _stem(row: ScoreRow, own_labels: Collection[str]) -> str:
-    """A label that the user gave stays as it is, also before the name of an output."""
-    given = row.label in own_labels or row.label.rpartition(", ")[0] in own_labels
-    return printable(row.label if given else proper_name(row))
 
 
 def _flaw(score: CellScore) -> str | None:

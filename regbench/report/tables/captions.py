@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import prod
 
 from regbench.analysis.cell_score import CellScore
-from regbench.analysis.matrix import ScoreMatrix
+from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.models.specs import registered
 from regbench.protocols import find_protocol
 from regbench.scoring.forecast import FEW_ROWS
@@ -70,8 +70,16 @@ def _folds_and_seeds(matrix: ScoreMatrix) -> str:
         if protocol.name != matrix.protocol.name:
             folds += f", and the first {protocol.count} on {label}"
     if len(seeds) > 1:
-        return f"{folds}, with seeds {listed} averaged within each fold"
+        averaged = f"{folds}, with seeds {listed} averaged within each fold"
+        if unseeded := [row.label for row in matrix.rows if _ignores_seeds(row)]:
+            averaged += f" (the seed made no difference to {', '.join(unseeded)})"
+        return averaged
     return folds if seeds == [0] else f"{folds}, with seed {listed}"
+
+
+def _ignores_seeds(row: ScoreRow) -> bool:
+    shown = [score for score in row.scores.values() if score.has_figure]
+    return bool(shown) and all(score.same_for_every_seed for score in shown)
 
 
 def tuning(matrix: ScoreMatrix) -> str:

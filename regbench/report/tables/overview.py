@@ -62,6 +62,8 @@ def outcome_table(lookups: Sequence[Lookup], folds: Folds | None) -> Table:
     caption = f"Mean ± standard error over {lookups[0].cell.protocol} folds, in original units"
     if seeds := scores[0].seeds[1:]:
         caption += f", with {len(seeds) + 1} seeds averaged within each fold"
+        if unseeded := [str(score.cell) for score in scores if score.same_for_every_seed]:
+            notes.append(f"The seed made no difference to {'; '.join(unseeded)}.")
     if sizes := captions.small_test_sets(scores):
         notes.insert(0, f"{sizes}.")
     return Table.plain(caption, ("Model", "Dataset", "Folds", "RMSE", "NLL", "CRPS"), rows, notes)
