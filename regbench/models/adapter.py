@@ -1,5 +1,7 @@
 """Gives any scikit-learn-style regressor the interface that the runner drives."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from inspect import Parameter
 from typing import Any
 
@@ -21,15 +23,22 @@ from regbench.models.inspection import (
     validation_target,
 )
 
+Surroundings = Callable[[], AbstractContextManager[None]]
+
 
 class Adapter:
     """Holds one unfitted or fitted model, ours or a user's, and checks all that it predicts.
 
     `model_class` is a class, or any other callable that takes the settings as keywords.
+    The model is made, fitted and asked for predictions inside `surroundings`.
     """
 
-    def __init__(self, model_class: Any, settings: Settings) -> None:
-        self.model = model_class(**settings)
+    def __init__(
+        self, model_class: Any, settings: Settings, surroundings: Surroundings = nullcontext
+    ) -> None:
+        self._surroundings = surroundings
+        with surroundings():
+            self.model = model_class(**settings)
 
     def check_settings(self) -> None:
         """By the model's own rules, or scikit-learn's where it has them."""
@@ -46,19 +55,21 @@ class Adapter:
     def fit(
         self, X: Floats, y: Floats, X_val: Floats | None = None, y_val: Floats | None = None
     ) -> None:
-        if X_val is not None and validation_parameter(self.model):
-            self.model.fit(X, y, X_val=X_val, **{validation_target(self.model): y_val})
-        else:
-            self.model.fit(X, y)
+        with self._surroundings():
+            if X_val is not None and validation_parameter(self.model):
+                self.model.fit(X, y, X_val=X_val, **{validation_target(self.model): y_val})
+            else:
+                self.model.fit(X, y)
 
     def refit_settings(self) -> Settings:
         return dict(getattr(self.model, "refit_settings", dict)())
 
     def outputs(self, X: Floats) -> dict[str, Prediction]:
-        if hasattr(self.model, "predict_outputs"):
-            outputs = self.model.predict_outputs(X)
-        else:
-            outputs = {"main": self._predict(X)}
+        with self._surroundings():
+            if hasattr(self.model, "predict_outputs"):
+                outputs = self.model.predict_outputs(X)
+            else:
+                outputs = {"main": self._predict(X)}
         return {name: _checked(prediction, len(X)) for name, prediction in outputs.items()}
 
     def _predict(self, X: Floats) -> Prediction:

@@ -27,6 +27,8 @@ TRAINER: Mapping[str, int] = {"trainer": 1}
 _PARSER = Lock()
 """Python 3.11's parser is not safe across threads, and a cluster's workers have several."""
 
+Checksum = Callable[[Path], str]
+
 GridRule = Grid | Callable[[Shape], Grid]
 
 
@@ -71,7 +73,7 @@ class ModelSpec:
     probabilistic: bool = False
     """It predicts a distribution, and its settings are chosen by NLL instead of RMSE."""
     own_split: bool = False
-    """It gets all the non-test rows, and splits them by its paper's recipe."""
+    """It splits the rows of its final fit by its paper's recipe, so it needs no trial fit."""
     needs_trial: bool = True
     """A refit takes its stopping point or its spread from a fit that held rows out."""
     refittable: bool = True
@@ -100,9 +102,9 @@ class ModelSpec:
 
     def needs_search(self, refits: bool, candidates: int) -> bool:
         """Whether anything is to be learned from fits that hold the validation rows out."""
-        if candidates > 1:
+        if candidates > 1 or not refits:
             return True
-        return not self.own_split and (self.needs_trial or not refits)
+        return self.needs_trial and not self.own_split
 
     @property
     def ref(self) -> ModelRef:
@@ -149,9 +151,14 @@ class ModelSpec:
         """Revisions that earlier releases gave to the same code."""
         return ()
 
-    def changes(self, imports: Imports, origin: Origin) -> list[str]:
-        """What differs today from what a fit imported. `origin` is that result's."""
-        return []
+    def changes(self, imports: Imports, origin: Origin, checksum: Checksum) -> list[str]:
+        """List what differs today from what a fit read. `origin` is that result's.
+
+        Weights that are not on this machine show no change, so results can be read anywhere.
+        """
+        files = {name: Path(name).expanduser() for name in imports.files}
+        present = {name: file for name, file in files.items() if file.is_file()}
+        return [f"{n} changed" for n, file in present.items() if checksum(file) != imports.files[n]]
 
 
 def parse(source: bytes) -> ast.Module:

@@ -185,7 +185,9 @@ def _typed(name: str, settings: Settings, stored: Mapping[str, str]) -> Requeste
 
 
 def _object(model: Any, resolver: Resolver) -> RequestedModel:
-    from regbench.models.external.objects import object_spec
+    from regbench.models.external.objects import object_spec, refuse_altered
 
     spec, settings = object_spec(model)
+    if resolver.writing:
+        refuse_altered(model, spec)
     return RequestedModel(resolver.add_spec(spec), settings)

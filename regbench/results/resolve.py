@@ -12,11 +12,16 @@ from regbench.core.records import CellResult
 from regbench.models.registry import find_spec
 from regbench.models.spec import ModelSpec
 from regbench.models.specs import registered
+from regbench.protocols import find_protocol
+from regbench.results.input_files import input_checksum
 from regbench.searches import Search, Space, find_search
 from regbench.searches.base import is_distribution
 
 PROCEDURE = 1
 """The revision of the folds, seeds, search and scores. Raising it makes every result stale."""
+
+OWN_SPLIT_ROWS = 1
+"""The revision of the rows that a model with its own split gets where nothing is refitted."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ class ResolvedCell:
             earlier = replace(earlier, revisions=revisions)
         changes = earlier.changes(self.fingerprint)
         for imports in {repr(fold.imports): fold.imports for fold in stored.done}.values():
-            changes += self.spec.changes(imports, stored.origin)
+            changes += self.spec.changes(imports, stored.origin, input_checksum)
         return list(dict.fromkeys(changes))
 
 
@@ -119,6 +124,8 @@ def resolve(
     )
     revisions = {"procedure": str(PROCEDURE), **dict(_revisions(spec, grid))}
     revisions |= {**search.revisions(spec), **(splits or {})}
+    if spec.own_split and not find_protocol(cell.protocol).refits:
+        revisions["its share of the rows"] = str(OWN_SPLIT_ROWS)
     return ResolvedCell(
         canonical, spec, shape, Fingerprint(identity, revisions, defaults, grid), search
     )

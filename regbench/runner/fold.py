@@ -16,10 +16,13 @@ import numpy as np
 from regbench.core.arrays import Floats
 from regbench.core.dataset import Dataset
 from regbench.core.errors import ModelError, UsageError
-from regbench.core.records import FoldResult, FoldWithRows
+from regbench.core.records import FoldResult, FoldWithRows, Imports
 from regbench.data.imputation import impute
 from regbench.models.adapter import Adapter
+from regbench.models.external import ExternalSpec
+from regbench.results.input_files import input_checksum
 from regbench.runner.environment import environment
+from regbench.runner.folders import Scratch
 from regbench.runner.task import FoldTask
 from regbench.runner.tuning import Tuned, tune
 from regbench.scoring.scores import forecast_of, summarise
@@ -34,14 +37,18 @@ class Fitted:
     cpu_seconds: float
 
 
-def run_fold(task: FoldTask, dataset: Dataset) -> FoldResult:
-    """The fold's scores, or the cause of its failure."""
+def run_fold(task: FoldTask, dataset: Dataset, scratch: Scratch | None = None) -> FoldResult:
+    """Return the fold's scores, or the cause of its failure."""
     try:
         _seed_global_generators(task.seed)  # A model's module may draw numbers as it loads.
         with task.spec.opened():
-            return score_fold(task, dataset, fit_fold(task, dataset))
+            return score_fold(task, dataset, fit_fold(task, dataset, scratch))
     except (Exception, SystemExit) as error:
-        return FoldResult(task.fold.number, error=f"{task.spec.name}: {_describe(error)}")
+        return failure(task, error)
+
+
+def failure(task: FoldTask, error: BaseException) -> FoldResult:
+    return FoldResult(task.fold.number, error=f"{task.spec.name}: {_describe(error)}")
 
 
 def warm_up(task: FoldTask) -> None:
@@ -53,12 +60,14 @@ def warm_up(task: FoldTask) -> None:
             Adapter(model_class, {**task.runtime, **task.warm_up}).fit(X, np.abs(X).sum(axis=1))
 
 
-def fit_fold(task: FoldTask, dataset: Dataset) -> Fitted:
+def fit_fold(task: FoldTask, dataset: Dataset, scratch: Scratch | None = None) -> Fitted:
     fold = task.fold
     X = impute(dataset.X, fold.train)
+    if isinstance(task.spec, ExternalSpec):
+        task.spec.check_untrained(X[fold.train], dataset.y[fold.train])
     _seed_global_generators(task.seed)
     clock, cpu = time.perf_counter(), _cpu_time()
-    tuned = tune(task, X[fold.known], dataset.y[fold.known], len(fold.train))
+    tuned = tune(task, X[fold.known], dataset.y[fold.known], len(fold.train), scratch)
     return Fitted(tuned, X, time.perf_counter() - clock, _cpu_time() - cpu)
 
 
@@ -79,11 +88,19 @@ def score_fold(task: FoldTask, dataset: Dataset, fitted: Fitted) -> FoldResult:
             tuple(part.extra.package for part in task.resolved.parts if part.extra),
         ),
         trials=tuple(replace(each, settings=_as_stored(each.settings)) for each in tuned.trials),
+        imports=Imports(files=_own_weights(task)),
+        train_share=round(tuned.rows / len(dataset.y), 6),
     )
     if not task.keep_predictions:
         return result
     rows = np.stack([each.records(fold.test) for each in forecasts.values()])
     return FoldWithRows(**vars(result), rows=rows)
+
+
+def _own_weights(task: FoldTask) -> dict[str, str]:
+    """Return a checksum for each file that a pretrained model's setting `weights` names."""
+    names = task.resolved.grid.get("weights", ()) if task.spec.checkpoint else ()
+    return {name: input_checksum(Path(name).expanduser()) for name in names if name}
 
 
 def _cpu_time() -> float:

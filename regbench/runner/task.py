@@ -1,7 +1,8 @@
 """One fold of one cell: all that a worker needs besides the dataset."""
 
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from regbench.core.cell import Settings
 from regbench.core.dataset import Fold
@@ -20,6 +21,8 @@ class FoldTask:
     warm_up: Settings | None = None
     """Settings for a first, untimed fit that loads the model's libraries and compiled code."""
     keep_predictions: bool = False
+    planned_at: float = field(default_factory=time.time, compare=False)
+    """A file that is younger than this was written during the run."""
 
     @property
     def spec(self) -> ModelSpec:

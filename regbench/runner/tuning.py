@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
 from math import isfinite
 
 import numpy as np
@@ -13,6 +15,8 @@ from regbench.core.prediction import Prediction
 from regbench.core.records import Trial
 from regbench.models import pruning
 from regbench.models.adapter import Adapter
+from regbench.models.seeds import seeded, with_runtime
+from regbench.runner.folders import Scratch
 from regbench.runner.task import FoldTask
 from regbench.scoring.scores import rmse, validation_loss, with_spread
 
@@ -26,6 +30,8 @@ class Tuned:
     spreads: Mapping[str, float]
     """Each output's root mean squared residual on the validation rows, before any refit."""
     trials: Sequence[Trial] = ()
+    rows: int = 0
+    """The number of rows that the model was given to train on."""
 
     def predict(self, X: Floats) -> dict[str, Prediction]:
         return {
@@ -44,26 +50,31 @@ class _Attempt:
     """Of the main output."""
 
 
-def tune(task: FoldTask, X: Floats, y: Floats, training_rows: int) -> Tuned:
+def tune(
+    task: FoldTask, X: Floats, y: Floats, training_rows: int, scratch: Scratch | None = None
+) -> Tuned:
     """Choose settings on the rows after the first `training_rows`; refit if the protocol does."""
     model_class, own_split = task.spec.load(), task.spec.own_split
+    if task.spec.is_external:
+        model_class = partial(seeded, model_class, task.seed)
 
     def build(settings: Settings) -> Adapter:
-        return Adapter(model_class, {**task.runtime, **settings})
+        surroundings = scratch.new_fit().entered if scratch else nullcontext
+        return Adapter(model_class, with_runtime(settings, task.runtime), surroundings)
 
     candidates = task.resolved.candidates(task.seed)
     if task.spec.needs_search(task.refits, len(candidates)):
         tuned, settings = _search(task, build, candidates, X, y, training_rows)
     else:
         tuned, settings = Tuned(build(candidates[0]), {}, {}), candidates[0]
-    model = tuned.model
+    model, rows = tuned.model, training_rows
     stop = model.refit_settings() if tuned.spreads and not own_split else {}
-    if own_split or (task.refits and not model.needs_validation):
-        model = build({**settings, **stop})
+    if task.refits and not model.needs_validation:
+        model, rows = build({**settings, **stop}), len(y)
         model.fit(X.copy(), y.copy())
     if own_split:
         stop = model.refit_settings()
-    return Tuned(model, {**tuned.chosen, **stop}, tuned.spreads, tuned.trials)
+    return replace(tuned, model=model, chosen={**tuned.chosen, **stop}, rows=rows)
 
 
 def _search(
@@ -79,6 +90,7 @@ def _search(
         (X[:training_rows], y[:training_rows]),
         (X[training_rows:], y[training_rows:]),
     )
+    splits_itself = task.spec.own_split and task.refits
     shared = _shared(candidates)
     trials: list[Trial] = []
 
@@ -88,7 +100,7 @@ def _search(
     def attempt(settings: Settings) -> _Attempt:
         start, model = time.process_time(), build(settings)
         # Copies, because a user's model may scale its input in place.
-        model.fit(*map(np.copy, train if task.spec.own_split else (*train, X_val, y_val)))
+        model.fit(*map(np.copy, train if splits_itself else (*train, X_val, y_val)))
         outputs = model.outputs(X_val.copy())
         loss = validation_loss(next(iter(outputs.values())), y_val)
         trials.append(_trial(varied(settings), loss, time.process_time() - start))

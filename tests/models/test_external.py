@@ -96,7 +96,9 @@ def test_a_model_that_asks_gets_the_validation_rows(fold_of, arguments, protocol
         def predict(self, X):
             return np.full(len(X), self.rows)
     """
-    assert fold_of(body, protocol).scores["main"].rmse == pytest.approx(rows - 150, abs=20)
+    result = fold_of(body, protocol)
+    assert result.scores["main"].rmse == pytest.approx(rows - 150, abs=20)
+    assert result.train_share == pytest.approx(rows // 1000 / 442, abs=1e-6)
 
 
 def test_a_model_that_changes_its_input_cannot_change_the_scores(fold_of):

@@ -73,3 +73,11 @@ def test_fold_seeds_are_distinct_and_never_change():
     seeds = [fold_seed(seed, name, fold) for seed in (0, 1) for name in "ab" for fold in range(20)]
     assert len(set(seeds)) == 80
     assert fold_seed(0, "bike", 0) == 1563154140
+
+
+def test_the_rows_of_an_own_split_have_a_revision_only_where_nothing_is_refitted():
+    def revisions(model, protocol):
+        return resolve(Cell("d", protocol, model), "", SMALL).fingerprint.revisions
+
+    assert revisions("anchor-moe", "nested-cv").keys() > revisions("anchor-moe", "holdout").keys()
+    assert revisions("cgclr", "nested-cv") == revisions("cgclr", "holdout")

@@ -34,8 +34,8 @@ class Cued:
         name = str(FOLD_OF_SEED[self.random_state])
         cue = Path(__file__).with_name(f"{name}.cue")
         Path(__file__).with_name(f"{name}.{os.getpid()}.started").touch()
-        if cue.exists():
-            exec(cue.read_text())
+        if cue.is_symlink():  # Unlike a file's content, a link is no input of the model.
+            exec(os.readlink(cue))
         rows = np.random.default_rng(self.random_state).choice(len(y), len(y))
         self.slopes = np.linalg.lstsq(X[rows], y[rows])[0]
 
@@ -44,7 +44,7 @@ class Cued:
 """
 CUES = {
     "nap": "time.sleep(0.03)",
-    "wait": "while cue.exists(): time.sleep(0.02)",
+    "wait": "while cue.is_symlink(): time.sleep(0.02)",
     "hang with the GIL": "ctypes.PyDLL(None).sleep(600)",
     "hang in a child": "subprocess.run(['sleep', '600'])",
     "leave a child and exit": "subprocess.Popen(['sleep', '600'], close_fds=True); os._exit(5)",
@@ -53,7 +53,7 @@ CUES = {
     "run out of memory": "os.kill(os.getpid(), signal.SIGKILL)",
     "exit": "os._exit(3)",
     "exit and leave a fork": "if os.fork(): os._exit(4)\n"
-    "while cue.exists(): time.sleep(0.02)\nos._exit(0)",
+    "while cue.is_symlink(): time.sleep(0.02)\nos._exit(0)",
     "chatter": "print('chatter'); os.write(1, b'chatter'); sys.stdin.read()",
     "demand one thread": "import threadpoolctl\n"
     "assert {pool['num_threads'] for pool in threadpoolctl.threadpool_info()} == {1}\n"
@@ -72,7 +72,8 @@ class Lab:
 
     def cue(self, action, *folds):
         for fold in folds:
-            (self.folder / f"{fold}.cue").write_text(CUES[action])
+            (self.folder / "next").symlink_to(CUES[action])
+            (self.folder / "next").replace(self.folder / f"{fold}.cue")
 
     def clear_cues(self):
         for cue in self.folder.glob("*.cue"):

@@ -50,9 +50,11 @@ def test_the_refit_stops_where_the_search_did(tuned):
     assert refitted.scaler_.y_mean == pytest.approx(y.mean())
 
 
-def test_a_model_with_its_own_split_gets_all_known_rows_under_either_protocol(tuned):
-    assert tuned("mean", "nested-cv", {}, own_split=True).model.model.mean_ == y.mean()
-    assert tuned("mean", "nested-cv", {}).model.model.mean_ == y[:40].mean()
+@pytest.mark.parametrize(("protocol", "rows"), [("nested-cv", 40), ("holdout", 60)])
+def test_a_model_with_its_own_split_gets_its_rivals_rows(tuned, protocol, rows):
+    for own_split in (True, False):
+        ours = tuned("mean", protocol, {}, own_split=own_split)
+        assert (ours.model.model.mean_, ours.rows) == (y[:rows].mean(), rows)
 
 
 @pytest.mark.parametrize("model", [name for name, s in registered().items() if not s.needs_trial])

@@ -82,8 +82,12 @@ def is_importable(definition: Any) -> bool:
     return found is definition
 
 
+def class_members(cls: type) -> dict[str, Any]:
+    return {name: value for name, value in vars(cls).items() if name not in _BOOKKEEPING}
+
+
 def _class_parts(cls: type) -> Any:
-    return [cls.__bases__, {n: v for n, v in vars(cls).items() if n not in _BOOKKEEPING}]
+    return [cls.__bases__, class_members(cls)]
 
 
 def _function_parts(function: FunctionType) -> Any:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -11,6 +11,7 @@ from regbench.core.digests import digest
 from regbench.core.records import Imports
 from regbench.models.external.importer import Importer, is_local
 from regbench.models.external.source import code_hash
+from regbench.models.spec import Checksum
 from regbench.models.specs import registered
 
 _BUILT_IN = "regbench's "
@@ -18,10 +19,17 @@ _BUILT_IN = "regbench's "
 distributions = cache(metadata.packages_distributions)
 
 
-def imported(importer: Importer, before: Collection[str]) -> Imports:
-    """`before` names the modules that the process had before it met the model.
+def imported(
+    importer: Importer,
+    before: Collection[str],
+    read: Collection[Path],
+    checksum: Checksum,
+    outside: Callable[[Path], Path | None],
+) -> Imports:
+    """Describe the modules that the process has gained since `before`, and the files `read`.
 
     A local file that the sources name counts even if this process never ran it: a child may have.
+    `outside` gives the user's own path for one that leads through a fit's folder.
     """
     new = {name: module for name, module in list(sys.modules.items()) if name not in before}
     sources = {file.path: file.source for file in importer.files.values()}
@@ -30,29 +38,39 @@ def imported(importer: Importer, before: Collection[str]) -> Imports:
         local = isinstance(file, str) and Path(file).is_absolute() and is_local(file)
         if local and (path := Path(str(file))) not in sources and path.is_file():
             sources[path] = path.read_bytes()
+    sources = {own: source for path, source in sources.items() if (own := outside(path))}
+    sources |= {p: p.read_bytes() for p in read if p.suffix == ".py" and p not in sources}
     tops = {name.partition(".")[0] for name in (*new, *importer.libraries)} - {*importer.files}
     packages = {name for top in tops - {"regbench"} for name in distributions().get(top, ())}
     packages |= {_BUILT_IN + n for n, spec in registered().items() if spec.ref.place in new}
+
+    def name_of(path: Path) -> str:
+        return Path(os.path.relpath(path, importer.folder)).as_posix()
+
     return Imports(
-        {
-            Path(os.path.relpath(path, importer.folder)).as_posix(): code_hash(source)
-            for path, source in sorted(sources.items())
-            if source is not None
-        },
+        {name_of(p): code_hash(text) for p, text in sorted(sources.items()) if text is not None},
         {name: version for name in sorted(packages) if (version := version_here(name))},
+        {name_of(path): checksum(path) for path in sorted(read) if path not in sources},
     )
 
 
-def source_changes(
-    sources: Mapping[str, str], folder: Path, first: Path, strays: str = ".."
+def source_checksum(file: Path) -> str:
+    return code_hash(file.read_bytes())
+
+
+def file_changes(
+    recorded: Mapping[str, str], checksum: Checksum, folder: Path, first: Path, strays: str
 ) -> Iterator[str]:
-    """The model's folder was `first`, where a file whose path starts with `strays` may remain."""
-    for name, earlier in sources.items():
+    """Yield what has become of the recorded files, which are sought from the model's folder.
+
+    That folder was `first`, where a file whose path starts with `strays` may remain.
+    """
+    for name, earlier in recorded.items():
         places = [folder, first] if name.startswith(strays) else [folder]
         files = [Path(os.path.normpath(place / name)) for place in places]
         if (file := next(filter(Path.is_file, files), None)) is None:
             yield f"{name} is gone"
-        elif code_hash(file.read_bytes()) != earlier:
+        elif checksum(file) != earlier:
             yield f"{name} changed"
 
 

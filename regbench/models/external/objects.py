@@ -12,9 +12,11 @@ import cloudpickle
 
 from regbench.core.cell import Settings
 from regbench.core.errors import UsageError
+from regbench.models.external.edits import refuse_edited_modules, refuse_lost_attributes
 from regbench.models.external.identity import Identity, is_importable
 from regbench.models.external.names import external_spec
 from regbench.models.external.spec import ExternalSpec
+from regbench.models.external.training import refuse_trained
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,13 @@ def object_spec(model: Any) -> tuple[ExternalSpec, Settings]:
     identity = Identity(unfitted)
     name = "+".join(type(step).__name__ for step in steps)
     return _pickled(f"object:{name}@{identity.shape[:6]}", unfitted, identity), {}
+
+
+def refuse_altered(model: Any, spec: ExternalSpec) -> None:
+    """Refuse to run an object that was trained, or changed in a way that no worker would see."""
+    refuse_trained(model)
+    refuse_lost_attributes(model)
+    refuse_edited_modules(spec.importer)
 
 
 def _class_spec(model: type, module: str) -> ExternalSpec:

@@ -1,5 +1,6 @@
 """A user's model, as the planner, the workers and the readers know it."""
 
+import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -9,15 +10,20 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from regbench.core.arrays import Floats
 from regbench.core.cell import Settings
 from regbench.core.errors import UsageError, unknown
 from regbench.core.origin import Origin
 from regbench.core.records import Imports
 from regbench.models import inspection
-from regbench.models.external import imports
+from regbench.models.external import edits, imports, training
 from regbench.models.external.importer import Importer, LocalFile
 from regbench.models.external.source import byte_hash
-from regbench.models.spec import ModelSpec
+from regbench.models.seeds import has_seed
+from regbench.models.spec import Checksum, ModelSpec
+
+_DECLARATIONS = ("tuning_grid", "search_space", "depends_on")
+"""These are read from an instance itself, so a copy need not keep them."""
 
 
 def _unknown_cost(*_: object) -> float:
@@ -66,9 +72,8 @@ class ExternalSpec(ModelSpec):
 
     def declared(self) -> tuple[Sequence[Mapping[str, Any]], Sequence[Mapping[str, Any]]]:
         with self.opened() as model:
-            holder = model.instance if isinstance(model, Cloner) else model
             grids, spaces = (
-                _alternatives(holder, each) for each in ("tuning_grid", "search_space")
+                _alternatives(_holder(model), each) for each in ("tuning_grid", "search_space")
             )
         return grids or [{}], spaces
 
@@ -87,9 +92,7 @@ class ExternalSpec(ModelSpec):
 
     def predicts_distribution(self) -> bool:
         with self.opened() as model:
-            return inspection.is_probabilistic(
-                model.instance if isinstance(model, Cloner) else model
-            )
+            return inspection.is_probabilistic(_holder(model))
 
     @property
     def origin(self) -> Origin:
@@ -99,16 +102,39 @@ class ExternalSpec(ModelSpec):
     def same_code(self) -> Collection[str]:
         return [self.released_revision] if self.released_revision else []
 
-    def changes(self, used: Imports, origin: Origin) -> list[str]:
+    def changes(self, used: Imports, origin: Origin, checksum: Checksum) -> list[str]:
         changes = list(imports.package_changes(used.packages))
-        if self.absent or not used.sources:
+        if self.absent:
             return changes
         if self.file:
-            first = (origin.file("model") or Path()).parent
-            others = {n: code for n, code in used.sources.items() if n != self.file.name}
-            return [*imports.source_changes(others, self.file.parent, first), *changes]
-        first = origin.project or Path()
-        return [*imports.source_changes(used.sources, Path.cwd(), first, strays=""), *changes]
+            sources = {n: code for n, code in used.sources.items() if n != self.file.name}
+            places = self.file.parent, (origin.file("model") or Path()).parent, ".."
+        else:
+            sources, places = dict(used.sources), (Path.cwd(), origin.project or Path(), "")
+        return [
+            *imports.file_changes(sources, imports.source_checksum, *places),
+            *imports.file_changes(used.files, checksum, *places),
+            *changes,
+        ]
+
+    def dependencies(self) -> list[Path]:
+        """Return the files that the model names in `depends_on`, from its own folder."""
+        with self.opened() as model:
+            declared = getattr(_holder(model), "depends_on", ())
+        names = [declared] if isinstance(declared, str | Path) else declared
+        files = [Path(os.path.normpath(self.importer.folder / name)) for name in names]
+        for file in files:
+            if not file.is_file():
+                raise UsageError(f"The depends_on of {self.name} names {file}, which is no file.")
+        return files
+
+    def check_untrained(self, X: Floats, y: Floats) -> None:
+        """Refuse an instance that knows these rows already, or that a copy would not equal."""
+        with self.opened() as model:
+            if isinstance(model, Cloner):
+                training.refuse_trained(model.instance)
+                edits.refuse_lost_attributes(model.instance, kept=_DECLARATIONS)
+                training.refuse_foresight(model.instance, X, y)
 
     @cached_property
     def importer(self) -> Importer:
@@ -166,11 +192,16 @@ class Cloner:
 
     @property
     def setting_names(self) -> list[str]:
-        """Without a seed that the instance has been given, which the fold's must not replace."""
+        """List its settings, without a seed that the instance has been given, which must stay."""
         if not hasattr(self.instance, "set_params"):
             return []
         given = self.instance.get_params()
-        return [name for name in given if name != "random_state" or given[name] is None]
+        return [name for name in given if name != "random_state" or not has_seed(given)]
+
+
+def _holder(model: Any) -> Any:
+    """Return the class or the instance that holds a model's declarations."""
+    return model.instance if isinstance(model, Cloner) else model
 
 
 def _alternatives(model: Any, attribute: str) -> list[dict[str, Any]]:

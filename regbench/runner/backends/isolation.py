@@ -13,14 +13,21 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
+from pathlib import Path
 from tempfile import TemporaryFile
 
 import psutil
 
 from regbench.core.dataset import Dataset
+from regbench.core.errors import ModelError, UsageError
 from regbench.core.records import FoldResult
 from regbench.models.external import ExternalSpec, imports
-from regbench.runner.fold import run_fold
+from regbench.models.external.source import code_hash
+from regbench.results.input_files import input_checksum
+from regbench.runner.environment import environment
+from regbench.runner.file_watch import FileWatch
+from regbench.runner.fold import failure, run_fold
+from regbench.runner.folders import Scratch, temporary_files_in
 from regbench.runner.task import FoldTask
 
 FORKS = sys.platform == "linux"
@@ -37,7 +44,8 @@ _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 class ForkServer:
     """In a worker process that serves one user's model, and never runs that model's code itself."""
 
-    def __init__(self, spec: ExternalSpec) -> None:
+    def __init__(self, spec: ExternalSpec, scratch: Path) -> None:
+        self._scratch = Scratch(scratch)
         self._before = frozenset(sys.modules)
         for name in sorted(spec.importer.libraries):
             if name.partition(".")[0] in _FORK_SAFE:
@@ -53,16 +61,32 @@ class ForkServer:
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1)
 
     def run(self, task: FoldTask, dataset: Dataset) -> FoldResult:
-        try:
-            return self._in_a_fork(task, dataset) if FORKS else self._run(task, dataset)
-        finally:
-            end_descendants()
+        with self._scratch.for_one_fold():
+            try:
+                result = self._in_a_fork(task, dataset) if FORKS else self._run(task, dataset)
+            finally:
+                end_descendants()
+        if FORKS:
+            _remember(task, dataset, result)
+        return result
 
     def _run(self, task: FoldTask, dataset: Dataset) -> FoldResult:
         assert isinstance(task.spec, ExternalSpec)
-        with task.spec.importer.active():
-            result = run_fold(task, dataset)
-            return replace(result, imports=imports.imported(task.spec.importer, self._before))
+        importer, scratch = task.spec.importer, self._scratch
+        watch = FileWatch(scratch, task.planned_at)
+        with importer.active(), temporary_files_in(scratch.temporary):
+            with watch.active():
+                result = run_fold(task, dataset, scratch)
+            if result.error:
+                return result
+            try:
+                read = {*watch.inputs(), *task.spec.dependencies()}
+                used = imports.imported(
+                    importer, self._before, read, input_checksum, scratch.outside
+                )
+            except (ModelError, UsageError, OSError) as error:
+                return failure(task, error)
+        return replace(result, imports=used)
 
     def _in_a_fork(self, task: FoldTask, dataset: Dataset) -> FoldResult:
         with TemporaryFile() as answer:  # A pipe would be held open by the model's own forks.
@@ -82,6 +106,21 @@ class ForkServer:
                 result: FoldResult = pickle.loads(content)
                 return result
         return FoldResult(task.fold.number, error=f"{task.spec.name}: {ending(status)}")
+
+
+def _remember(task: FoldTask, dataset: Dataset, result: FoldResult) -> None:
+    """Fill this process's caches with what a fork worked out, so that later forks inherit it."""
+    assert isinstance(task.spec, ExternalSpec)
+    importer = task.spec.importer
+    environment("cpu", dataset.checksums, ())
+    for file in importer.files.values():
+        code_hash(file.source or b"")
+    with importer.active():
+        for package in result.imports.packages:
+            imports.version_here(package)
+    for name in result.imports.files:
+        with suppress(OSError):
+            input_checksum(Path(os.path.normpath(importer.folder / name)))
 
 
 def die_with_parent() -> None:

@@ -2,12 +2,14 @@
 
 import os
 import pickle
+import shutil
 import signal
 import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
 
@@ -39,6 +41,7 @@ def serve() -> None:
             replies.write(pickle.dumps(answer))
             replies.flush()
         except OSError:
+            _remove_scratch()
             os._exit(1)
 
     runners: dict[str, Callable[[FoldTask, Dataset], FoldResult]] = {}
@@ -49,11 +52,18 @@ def serve() -> None:
             runners[task.spec.name] = _prepared(task)
         reply(None)
         reply(runners[task.spec.name](task, dataset))
+    _remove_scratch()
+
+
+def _remove_scratch() -> None:
+    """Remove the fits' folders, which the parent cannot do if it was killed."""
+    for folder in sys.argv[1:]:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _prepared(task: FoldTask) -> Callable[[FoldTask, Dataset], FoldResult]:
     if isinstance(task.spec, ExternalSpec):
-        return ForkServer(task.spec).run
+        return ForkServer(task.spec, Path(sys.argv[1])).run
     warm_up(task)
     return run_fold
 

@@ -7,8 +7,10 @@ refuse to start inside a cluster's daemonic workers.
 
 import os
 import pickle
+import shutil
 import signal
 import sys
+import tempfile
 import threading
 from concurrent.futures import CancelledError
 from contextlib import suppress
@@ -102,6 +104,7 @@ class _Process:
 
     def __init__(self, tenant: str | None, gpu_share: float) -> None:
         self.tenant = tenant
+        self._scratch = [tempfile.mkdtemp(prefix="regbench-")] if tenant else []
         environment = {**os.environ, **_ONE_THREAD, "REGBENCH_GPU_SHARE": str(gpu_share)}
         environment["PYTHONPATH"] = os.pathsep.join(sys.path)
         # Dask's nanny sets this, and it makes every large array cost a system call.
@@ -110,7 +113,7 @@ class _Process:
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
             self._child = Popen(
-                [sys.executable, "-P", "-u", "-m", serve.__name__],
+                [sys.executable, "-P", "-u", "-m", serve.__name__, *self._scratch],
                 stdin=PIPE,
                 stdout=PIPE,
                 env=environment,
@@ -152,11 +155,13 @@ class _Process:
                 raise TimeoutError
 
     def kill(self) -> None:
-        """With any processes that a model has started."""
+        """Kill the process with any that a model has started, and remove its fits' folders."""
         if self.is_alive():
             isolation.end_descendants(self._child.pid)
         self._child.kill()
         self._child.wait()
+        for folder in self._scratch:
+            shutil.rmtree(folder, ignore_errors=True)
 
     def close(self) -> int:
         """Returns the exit status."""

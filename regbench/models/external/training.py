@@ -1,0 +1,154 @@
+"""Refuses an object that has been trained already, since it may have seen the test rows."""
+
+import copy
+import io
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from inspect import signature
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from regbench.core.arrays import Floats
+from regbench.core.errors import UsageError
+from regbench.models.seeds import own_settings
+
+_WRITES_TO_INITIALISE = 8
+"""PyTorch counts the writes to a tensor. Initialising takes a few, and training one a step."""
+
+_TELLING_R_SQUARED = 0.5
+"""The share of the targets' variance that untrained weights are not expected to explain."""
+
+
+def refuse_trained(model: Any) -> None:
+    """Look for the marks that training leaves, in all that a copy of the model would keep."""
+    for part in _kept_parts(model):
+        if _has_marks_of_training(part) or _arrays_as_built(part) is False:
+            raise _refusal(model, part, "has been trained")
+
+
+def refuse_foresight(model: Any, X: Floats, y: Floats) -> None:
+    """Ask each part for predictions before any fit, which finds training that left no mark."""
+    for part in _kept_parts(model):
+        if isinstance(part, type) or not (hasattr(part, "predict") or _is_network(part)):
+            continue
+        if not _arrays_as_built(part) and _predicts_well(part, X[:500], y[:500]):
+            raise _refusal(model, part, "predicts well before it is fitted")
+
+
+def _refusal(model: Any, part: Any, fault: str) -> UsageError:
+    name = type(part).__name__
+    subject = f"This {name}" if part is model else f"The model holds a {name} that"
+    return UsageError(
+        f"{subject} {fault}, so it may have seen the test rows. Pass the class or a fresh "
+        "instance. Weights from other data can be loaded from a file in `fit`."
+    )
+
+
+class _Collector(cloudpickle.Pickler):  # type: ignore[misc]
+    """Lists the objects in a value, with those that a notebook's functions refer to."""
+
+    def __init__(self) -> None:
+        super().__init__(io.BytesIO())
+        self.parts: list[Any] = []
+
+    def reducer_override(self, value: Any) -> Any:
+        self.parts.append(value)
+        if isinstance(value, np.ndarray) or _is_tensor(value):
+            return tuple, ()
+        return super().reducer_override(value)
+
+
+def _kept_parts(model: Any) -> list[Any]:
+    collector = _Collector()
+    for value in _copied_whole(model):
+        with suppress(Exception):  # A model in a file need not be picklable.
+            collector.dump(value)
+    return collector.parts
+
+
+def _copied_whole(value: Any) -> Iterator[Any]:
+    """Yield what scikit-learn's `clone` copies as it is. The rest is built anew from settings."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple | set | frozenset):
+        for item in value:
+            yield from _copied_whole(item)
+    elif isinstance(value, type) or not hasattr(value, "get_params"):
+        yield value
+    elif type(value).__name__ == "FrozenEstimator":
+        yield value.estimator
+    else:
+        yield type(value)
+        yield from _copied_whole(value.get_params(deep=False))
+
+
+def _has_marks_of_training(part: Any) -> bool:
+    if _is_tensor(part):
+        is_weight = part.is_leaf and part.requires_grad
+        return bool(is_weight and (part.grad is not None or part._version > _WRITES_TO_INITIALISE))
+    if isinstance(part, type):
+        return False
+    if type(part).__name__ == "Booster":
+        return True
+    if not (hasattr(part, "fit") and hasattr(part, "get_params")):
+        return False
+    learned = (name for name, value in vars(part).items() if value is not None)
+    return any(name.endswith("_") and not name.startswith("_") for name in learned)
+
+
+def _arrays_as_built(part: Any) -> bool | None:
+    """Return whether a plain model has the arrays of a new one, or None if that is not known."""
+    if isinstance(part, type) or hasattr(part, "get_params") or not hasattr(part, "fit"):
+        return None
+    try:
+        settings = own_settings(part)
+        if settings.keys() != signature(type(part)).parameters.keys():
+            return None
+        given, first, second = map(_arrays, (part, type(part)(**settings), type(part)(**settings)))
+    except Exception:  # It cannot be built from its own attributes.
+        return None
+    repeatable = [name for name in given if first.get(name) == second.get(name)]
+    if any(given[name] != first.get(name) for name in repeatable):
+        return False
+    return True if len(repeatable) == len(given) else None
+
+
+def _arrays(part: Any) -> dict[str, bytes]:
+    arrays = {name: value for name, value in vars(part).items() if isinstance(value, np.ndarray)}
+    return {name: array.tobytes() for name, array in arrays.items() if not array.dtype.hasobject}
+
+
+def _predicts_well(part: Any, X: Floats, y: Floats) -> bool:
+    for features in (X.copy(), _standardised(X)):
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
+            predicted = _prediction(copy.deepcopy(part), features).reshape(y.shape)
+            for target in (y, _standardised(y)):
+                if np.mean((predicted - target) ** 2) < (1 - _TELLING_R_SQUARED) * target.var():
+                    return True
+    return False
+
+
+def _prediction(part: Any, X: Floats) -> Floats:
+    if hasattr(part, "predict"):
+        return np.asarray(part.predict(X), dtype=np.float64)
+    rows = sys.modules["torch"].as_tensor(X).float()
+    return np.asarray(part.float().eval()(rows).detach(), dtype=np.float64)
+
+
+def _standardised(values: Floats) -> Floats:
+    spread = values.std(axis=0)
+    return np.asarray((values - values.mean(axis=0)) / np.where(spread > 0, spread, 1))
+
+
+def _is_tensor(value: Any) -> bool:
+    return "torch" in sys.modules and isinstance(value, sys.modules["torch"].Tensor)
+
+
+def _is_network(value: Any) -> bool:
+    """Return whether it is a PyTorch module made of others. One layer may be right by chance."""
+    is_module = "torch" in sys.modules and isinstance(value, sys.modules["torch"].nn.Module)
+    return is_module and any(True for _ in value.children())

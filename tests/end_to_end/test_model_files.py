@@ -1,0 +1,96 @@
+"""A fit reads nothing that another fit wrote, and goes stale with the files that it does read."""
+
+import tempfile
+from pathlib import Path
+
+import pytest
+
+RUN = "run --dataset synthetic --protocol kfold:3 --jobs 1 --model m.py:M"
+
+RESUMES = """
+import os, pickle, tempfile
+from pathlib import Path
+import numpy as np
+
+class M:
+    def fit(self, X, y):
+        saved = Path({path})
+        self.seen = pickle.loads(saved.read_bytes()) if saved.exists() else {{}}
+        self.seen.update(zip(map(bytes, X), y))
+        {save}
+    def predict(self, X):
+        return np.array([self.seen.get(bytes(row), 0.0) for row in X])
+"""
+BY_PYTHON = "saved.write_bytes(pickle.dumps(self.seen))"
+BY_A_CHILD = "Path('new').write_bytes(pickle.dumps(self.seen)); os.system(f'cp new {saved}')"
+BESIDE = "Path(__file__).with_name('last.ckpt')"
+
+
+@pytest.fixture(autouse=True)
+def own_folders(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("REGBENCH_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path_factory.mktemp("temporary")))
+
+
+def errors(printed):
+    return " ".join((printed.out + printed.err).split())
+
+
+def test_a_checkpoint_stays_with_the_fit_that_wrote_it(cli, frame, save):
+    save("m.py", RESUMES.format(path="'last.ckpt'", save=BY_PYTHON))
+    save("t.py", RESUMES.format(path="tempfile.gettempdir(), 'last.ckpt'", save=BY_A_CHILD))
+    save("none.py", RESUMES.format(path="'last.ckpt'", save=""))
+    cli(f"{RUN},t.py:M,none.py:M")
+    scores = frame("export").groupby("model").rmse.apply(tuple)
+    assert (len(scores), scores.nunique()) == (3, 1)
+    assert not Path("last.ckpt").exists()
+    assert not list(Path(tempfile.gettempdir()).iterdir())
+
+
+@pytest.mark.parametrize("writer", [BY_PYTHON, BY_A_CHILD])
+def test_a_cache_elsewhere_fails_the_folds_that_read_it_in_later_runs_too(cli, frame, save, writer):
+    save("m.py", RESUMES.format(path=BESIDE, save=f"if not saved.exists(): exec({writer!r})"))
+    for _ in range(2):
+        assert "last.ckpt, which was written by another fit" in errors(cli(RUN, expect=1))
+        assert set(frame("export").dropna(subset="rmse").fold) <= {0}
+
+
+def test_a_checkpoint_from_before_the_run_is_neither_resumed_nor_overwritten(cli, save):
+    save("m.py", RESUMES.format(path="'last.ckpt'", save=BY_PYTHON))
+    Path("last.ckpt").write_bytes(b"}.")  # An empty dictionary, pickled.
+    assert "last.ckpt and then changes it" in errors(cli(f"{RUN} --folds 1", expect=1))
+    assert Path("last.ckpt").read_bytes() == b"}."
+
+
+def test_a_library_keeps_its_cache(cli, frame, ridge, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "caches"))
+    (tmp_path / "caches" / "numpy").mkdir(parents=True)
+    cached = tmp_path / "caches" / "numpy" / "table"
+    head = f"import os\nif not os.path.exists('{cached}'): open('{cached}', 'w').write('1')"
+    ridge("m.py", f"float(open('{cached}').read())", head)
+    cli(RUN)
+    cached.write_text("2")
+    assert frame("table").state.item() == "complete"
+
+
+def test_results_go_stale_with_each_file_that_a_fit_reads_or_depends_on(
+    cli, frame, ridge, save, monkeypatch
+):
+    inputs = ["at_import.txt", "here.txt", "conf/inner.txt", "../above.txt", "fit.R"]
+    body = """depends_on = ["fit.R"]
+def predict(self, X):
+    return X[:, 0] * sum(float(open(n).read()) for n in {})"""
+    ridge("project/m.py", "float(open('at_import.txt').read())", body=body.format(inputs[1:4]))
+    monkeypatch.chdir("project")
+    for name in (*inputs, "unread.txt"):
+        save(name, "1")
+    cli(f"{RUN} --folds 2")
+    save("unread.txt", "2")
+    for name in inputs:
+        assert frame("table").state.item() == "incomplete"
+        save(name, "2")
+        assert f"{name} changed" in errors(cli("status"))
+        save(name, "1")
+    save("here.txt", "2")
+    assert "3 of 3 folds to run" in cli(RUN).err
+    assert frame("table").state.item() == "complete"
