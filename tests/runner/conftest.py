@@ -111,7 +111,8 @@ class Lab:
         return self.finish(self.start(*options), status)
 
     def folds(self):
-        return next((self.store.read(path).folds for path in self.store.paths()), {})
+        store = Store(self.store.directory)  # A store reads each file only once.
+        return next((store.read(path).folds for path in store.paths()), {})
 
     def scores(self):
         return {fold: result.scores for fold, result in self.folds().items() if result.scores}
