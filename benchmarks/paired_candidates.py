@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
+from scipy.special import stdtrit
 
 from benchmarks.paired_scenarios import Scores
 from regbench.core.arrays import Floats
 
-FITS = 4
+TEST_SETS, FITS = 5, 4
 """Under nested-cv, folds 4i to 4i + 3 share a test set."""
 
 Interval = tuple[Floats, Floats]
@@ -64,6 +67,29 @@ GAPS: dict[str, Gaps] = {
 }
 
 
+class Moments(NamedTuple):
+    mean: Floats
+    between: Floats
+    within: Floats
+    sizes: list[int]
+    """The number of fits on each test set."""
+
+
+@lru_cache
+def moments(scores: Scores, gaps: str, folds: tuple[int, ...]) -> list[Moments]:
+    """Summarise the gaps behind each end of the interval, once for all the candidates."""
+    numbers, found = np.array(folds) // FITS, []
+    if len(set(numbers)) < TEST_SETS:  # So few cannot show which gaps are unusual.
+        gaps = "plain gaps"
+    for values in GAPS[gaps](scores.first[:, folds], scores.second[:, folds]):
+        sets = [values[:, numbers == number] for number in np.unique(numbers)]
+        between = np.var([each.mean(axis=1) for each in sets], axis=0, ddof=1)
+        squares = sum(each.var(axis=1) * each.shape[1] for each in sets)
+        within = squares / max(len(folds) - len(sets), 1)
+        found.append(Moments(values.mean(axis=1), between, within, [x.shape[1] for x in sets]))
+    return found
+
+
 @dataclass(frozen=True)
 class OnTestSets:
     """A t test of the test sets' means. B is their variance, and W that between a set's fits."""
@@ -77,20 +103,17 @@ class OnTestSets:
     """The share of B that is added where every set has one fit."""
 
     def __call__(self, scores: Scores, folds: Sequence[int]) -> Interval:
-        lower, upper = GAPS[self.gaps](scores.first[:, folds], scores.second[:, folds])
-        return self._interval(lower, folds)[0], self._interval(upper, folds)[1]
+        lower, upper = moments(scores, self.gaps, tuple(folds))
+        return self._interval(lower)[0], self._interval(upper)[1]
 
-    def _interval(self, gaps: Floats, folds: Sequence[int]) -> Interval:
-        """Between those two cases, blend them by the share of W's degrees of freedom in hand."""
-        numbers = np.array(folds) // FITS
-        sets = [gaps[:, numbers == number] for number in np.unique(numbers)]
-        weights = np.array([each.shape[1] for each in sets]) / len(folds)
-        spare = len(folds) - len(sets)
-        b = np.var([each.mean(axis=1) for each in sets], axis=0, ddof=1)
-        w = sum(each.var(axis=1) * each.shape[1] for each in sets) / max(spare, 1)
-        known = spare / (len(sets) * (FITS - 1))
-        added = known * (self.between * b + self.within * w) + (1 - known) * self.single * b
-        return t_interval(gaps.mean(axis=1), weights @ weights * b + added, len(sets) - 1)
+    def _interval(self, gaps: Moments) -> Interval:
+        """Between those two cases, blend them by the share of the sets' further fits in hand."""
+        sets, folds = len(gaps.sizes), sum(gaps.sizes)
+        weights = np.array(gaps.sizes) / folds
+        further = (folds - sets) / (sets * (FITS - 1))
+        whole = self.between * gaps.between + self.within * gaps.within
+        added = further * whole + (1 - further) * self.single * gaps.between
+        return t_interval(gaps.mean, weights @ weights * gaps.between + added, sets - 1)
 
 
 def on_all_folds() -> list[OnTestSets]:
@@ -109,5 +132,5 @@ def uncorrected(scores: Scores, folds: Sequence[int]) -> Interval:
 
 
 def t_interval(mean: Floats, variance: Floats, degrees: int) -> Interval:
-    half = stats.t.isf(0.025, degrees) * np.sqrt(variance)
+    half = stdtrit(degrees, 0.975) * np.sqrt(variance)
     return mean - half, mean + half

@@ -83,7 +83,8 @@ def mae(errors: Floats) -> Floats:
     return np.abs(errors).mean(axis=1)
 
 
-class Scores(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Scores:
     """Two learners' scores, with a line for each dataset and a column for each fold."""
 
     first: Floats
@@ -179,6 +180,9 @@ FOR_CHOOSING = {
     "wild fits": Scenario(wild_fits, better=line),
     "wild rows": Scenario(wild_rows, better=line),
     "wild fits, otherwise better": Scenario(wild_fits, blur=0, better=line, better_blur=0.9),
+    "rare wild fits, otherwise far better": Scenario(
+        partial(wild_fits, share=0.05), blur=0, better=line, better_blur=2
+    ),
 }
 
 FOR_CONFIRMING = {

@@ -14,7 +14,7 @@ is confirmed on other scenarios, with the next seed.
 
 from argparse import ArgumentParser
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -69,7 +69,7 @@ class Simulation:
         if not file.exists():
             equal, unequal = simulate(*run)
             self.cache.mkdir(parents=True, exist_ok=True)
-            np.savez(file, equal=equal, unequal=unequal)
+            np.savez(file, equal=astuple(equal), unequal=astuple(unequal))
         with np.load(file) as stored:
             return Scores(*stored["equal"]), Scores(*stored["unequal"])
 
@@ -119,18 +119,26 @@ def as_implemented(protocol: str, scores: Scores, folds: Sequence[int]) -> Inter
     return low, high
 
 
+def disagreement(test: Test, simulated: Simulated) -> float:
+    """Return the most that regbench's intervals differ from a candidate's, on a few datasets."""
+    differences = []
+    for equal, _ in simulated.values():
+        few = Scores(equal.first[:5], equal.second[:5])
+        for folds in ALL_FOLDS, ONE_PER_TEST_SET, *PARTIAL.values():
+            ours = as_implemented("nested-cv", few, folds)
+            differences.append(np.abs(np.divide(ours, test(few, folds)) - 1).max())
+    return max(differences)
+
+
 def show(title: str, table: DataFrame) -> None:
     print(f"\n{title}\n{table.to_string(float_format='%.1f')}", flush=True)
 
 
 def show_errors(datasets: int) -> None:
     print("\nMonte Carlo errors in points; in brackets for the costly scenarios")
-    for label, rate, count in (
-        ("false alarms of 5%", 5, datasets),
-        ("power of 50%", 50, datasets / 4),
-    ):
+    for label, rate, count in ("False alarms", 5, datasets), ("Power", 50, datasets / 4):
         error = np.sqrt(rate * (100 - rate) / count)
-        print(f"{label}: {error:.2f} ({error * np.sqrt(2):.2f})")
+        print(f"{label} of {rate}%: {error:.2f} ({error * np.sqrt(2):.2f})")
 
 
 def report_nested_cv(simulation: Simulation, seed: int) -> None:
@@ -138,13 +146,12 @@ def report_nested_cv(simulation: Simulation, seed: int) -> None:
     chosen = choose(on_all_folds(), choosing, ALL_FOLDS)
     chosen = choose([replace(chosen, single=x) for x in SINGLE], choosing, ONE_PER_TEST_SET)
     print(f"\nThe choice is {chosen}")
+    print(f"regbench's intervals differ from it by a share of {disagreement(chosen, choosing):.0e}")
     confirming = simulation.of(FOR_CONFIRMING, seed + 1)
     grouped = simulation.of(GROUPED, seed + 1)
     for title, simulated in ("Choosing", choosing), ("Confirming", confirming), ("Groups", grouped):
-        both = {
-            f"{len(x)} folds": rates(chosen, simulated, x) for x in (ALL_FOLDS, ONE_PER_TEST_SET)
-        }
-        show(title, concat(both, axis=1))
+        for folds in ALL_FOLDS, ONE_PER_TEST_SET:
+            show(f"{title}, on {len(folds)} folds", rates(chosen, simulated, folds))
     ungrouped = {**choosing, **confirming}
     parts = {label: summary(rates(chosen, ungrouped, folds)) for label, folds in PARTIAL.items()}
     show("Partial results, in the scenarios without groups", DataFrame(parts).T)

@@ -42,7 +42,7 @@ class RuledGains(RuledClaim):
 def ruled_claims(
     paper: Paper, table: str, scores: Mapping[str, Mapping[str, CellScore]]
 ) -> list[RuledClaim]:
-    """`readings` is by row, then dataset. A claim is ruled on only where all its rows are there."""
+    """Rule on each claim wherever all its rows are there. `scores` is by row, then dataset."""
     found: list[RuledClaim] = []
     for claim in (claim for claim in paper.claims if claim.table == table):
         datasets, rulings = paper.datasets_claimed(claim), {}
@@ -82,7 +82,9 @@ def _on_gains(
 ) -> RuledGains:
     gains = {}
     for name, each in rulings.items():
-        if gap := each.tests[0].excess:
+        test = each.tests[0]
+        if test.comparison and not test.obstacle:
+            gap = test.comparison.gap
             scale = rival[name].measure.scale(rival[name].mean) or 1.0
             gains[name] = Estimate(-gap.mean / scale, gap.error / scale, gap.folds)
     if hindrance := _hindrance(rulings):
@@ -104,6 +106,6 @@ def _on_gains(
 
 
 def _apart(first: Estimate, second: Estimate) -> Estimate:
-    """Of two datasets, so independent. The fewer degrees of freedom err on the safe side."""
+    """Subtract two independent gains. The fewer degrees of freedom err on the safe side."""
     error, folds = hypot(first.error, second.error), min(first.folds, second.folds)
     return Estimate(first.mean - second.mean, error, folds)

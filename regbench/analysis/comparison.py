@@ -45,8 +45,14 @@ class PairedComparison:
 
     @cached_property
     def gap(self) -> Estimate:
-        """The first result's loss minus the second's, with the protocol's standard error."""
-        return self.first.protocol.difference(self._gaps)
+        """The first result's loss minus the second's, with the protocol's interval.
+
+        Wins are capped only in a metric of which lower is better.
+        """
+        gap = self.first.protocol.difference(self._gaps)
+        if self.first.measure.best == "lower":
+            return gap
+        return Estimate(gap.mean, gap.error, gap.folds)
 
     @property
     def p_value(self) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import copysign
 from typing import Literal, get_args
 
 from regbench.analysis.cell_score import CellScore
@@ -112,8 +113,11 @@ def _test_against(relation: Relation, subject: CellScore, name: str, rival: Cell
     pair = PairedComparison(subject, rival)
     if obstacle := obstacle_to(pair):
         return RivalTest(name, None if pair.why_untested else pair, obstacle)
-    gap = pair.gap
-    if relation == "ties":  # Of the two one-sided tests, that at the nearer bound decides.
-        gap = replace(gap, mean=abs(gap.mean))
     allowed = rival.measure.floor(rival.mean) if relation in ("ties", "no_worse_than") else 0.0
-    return RivalTest(name, pair, excess=gap.shifted(-allowed))
+    sides = [pair.gap, -pair.gap] if relation == "ties" else [pair.gap]
+    return RivalTest(name, pair, excess=max((gap.beyond(allowed) for gap in sides), key=_doubt))
+
+
+def _doubt(excess: Estimate) -> float:
+    """Return a number that grows with the evidence against a claim, from -1 to 1."""
+    return copysign(1 - p_value(excess), excess.mean)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from math import ceil, sqrt
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,14 +12,15 @@ from regbench.core.arrays import Indices
 from regbench.core.dataset import Dataset
 from regbench.protocols.base import Protocol, Split
 from regbench.scoring.intervals import Estimate
+from regbench.scoring.paired import with_capped_wins
 
 if TYPE_CHECKING:
     from regbench.data.source import Source
 
 _OUTER, _INNER = 5, 4
 
-_SHARE_OF_NOISE = 1 / 10
-"""The least that keeps the test's false alarms at 5% in benchmarks/paired_tests.py."""
+# The shares of variance that the paired test adds. benchmarks/paired_tests.py chooses them.
+_BETWEEN_SETS, _WITHIN_SETS, _BETWEEN_SINGLE_FITS = 0.2, 0.05, 0.3
 
 
 class NestedCV(Protocol):
@@ -42,18 +44,35 @@ class NestedCV(Protocol):
 
     @property
     def test(self) -> str:
-        return "paired t test over the test sets' means, corrected for their shared training rows"
+        return (
+            "paired t test over the test sets' means, corrected for their shared training rows, "
+            "with unusually large wins capped"
+        )
 
     def difference(self, gaps: Mapping[int, float]) -> Estimate:
-        """The test sets' means are correlated as far as a fit depends on its training rows.
+        """Cap the wins if every test set is there: fewer cannot show which gaps are unusual."""
+        if len(self.test_sets(gaps)) < _OUTER:
+            return self._mean_gap(gaps)
+        return with_capped_wins(gaps, self._mean_gap)
 
-        The variance between fits on one test set measures that, so a share of it is added.
+    def _mean_gap(self, gaps: Mapping[int, float]) -> Estimate:
+        """Return the mean, with an error that allows for the correlation of the test sets' means.
+
+        They are correlated as far as a fit depends on its training rows, which the variance between
+        fits on one test set helps to measure. Single fits cannot show that, so they add a larger
+        share of the variance between the sets. A partial result blends the two.
         """
         test_sets = self.test_sets(gaps)
-        between = Estimate.of_groups(test_sets)
-        squares = sum(np.var(each) * len(each) for each in test_sets)
-        within = squares / max(len(gaps) - len(test_sets), 1)
-        return replace(between, error=sqrt(between.error**2 + _SHARE_OF_NOISE * within))
+        plain = Estimate.of_groups(test_sets)
+        if len(test_sets) < 2:
+            return plain
+        further_fits = len(gaps) - len(test_sets)
+        between = np.var([fmean(each) for each in test_sets], ddof=1)
+        within = sum(np.var(each) * len(each) for each in test_sets) / max(further_fits, 1)
+        share = further_fits / (len(test_sets) * (_INNER - 1))
+        added = share * (_BETWEEN_SETS * between + _WITHIN_SETS * within)
+        added += (1 - share) * _BETWEEN_SINGLE_FITS * between
+        return replace(plain, error=sqrt(plain.error**2 + added))
 
 
 def _k_fold(rows: Indices, parts: int) -> Iterator[tuple[Indices, Indices]]:

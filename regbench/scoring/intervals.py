@@ -53,6 +53,13 @@ class Estimate:
     def shifted(self, shift: float) -> "Estimate":
         return replace(self, mean=self.mean + shift)
 
+    def __neg__(self) -> "Estimate":
+        return replace(self, mean=-self.mean)
+
+    def beyond(self, bound: float) -> "Estimate":
+        """Return the excess over a bound, as a t test of that bound takes it."""
+        return self.shifted(-bound)
+
     def text(self, spread: Spread | None, decimals: int) -> str:
         """`5.365 ± 0.367` or `[5.193, 5.537]`; the mean alone without a spread."""
         if spread is None or self.folds < 2:

@@ -1,24 +1,75 @@
 """Tests of the difference between two sets of scores on the same folds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 from math import isfinite
+from statistics import median
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import ndtri, stdtr
 
 from regbench.scoring.intervals import Estimate
 
 ALPHA = 0.05
 
+_CAP = 2
+"""A gap counts for at most this many robust standard deviations from the median."""
+
+
+@dataclass(frozen=True)
+class CappedGap(Estimate):
+    """A mean gap whose interval comes from capping the largest wins, and never the losses.
+
+    One wild fold would otherwise widen the interval on both sides, and so hide a defeat on every
+    fold. Each end comes from gaps that were moved towards that end only. So the interval holds the
+    plain mean, and a model's own wild folds count against it in full.
+    """
+
+    lower: Estimate
+    """The estimate from gaps that are capped from above, which gives the interval's lower end."""
+    upper: Estimate
+    """The estimate from gaps that are capped from below."""
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.lower.interval[0], self.upper.interval[1]
+
+    def shifted(self, shift: float) -> "CappedGap":
+        ends = self.lower.shifted(shift), self.upper.shifted(shift)
+        return CappedGap(self.mean + shift, self.error, self.folds, *ends)
+
+    def __neg__(self) -> "CappedGap":
+        return CappedGap(-self.mean, self.error, self.folds, -self.upper, -self.lower)
+
+    def beyond(self, bound: float) -> Estimate:
+        """Return the excess of the end that faces the bound, or none if it lies between them."""
+        if self.upper.mean < bound:
+            return self.upper.beyond(bound)
+        if self.lower.mean > bound:
+            return self.lower.beyond(bound)
+        return Estimate(0.0, self.error, self.folds)
+
+
+def with_capped_wins(
+    gaps: Mapping[int, float], estimate: Callable[[Mapping[int, float]], Estimate]
+) -> CappedGap:
+    """Apply `estimate` to the gaps, and take the ends of its interval from capped gaps."""
+    plain, middle = estimate(gaps), median(gaps.values())
+    reach = _CAP * median(abs(gap - middle) for gap in gaps.values()) / float(ndtri(0.75))
+    lower = estimate({fold: min(gap, middle + reach) for fold, gap in gaps.items()})
+    upper = estimate({fold: max(gap, middle - reach) for fold, gap in gaps.items()})
+    return CappedGap(plain.mean, plain.error, plain.folds, lower, upper)
+
 
 def gaps(first: Mapping[int, float], second: Mapping[int, float]) -> dict[int, float]:
-    """First minus second, on the folds that both have."""
+    """Subtract the second from the first, on the folds that both have."""
     return {fold: score - second[fold] for fold, score in first.items() if fold in second}
 
 
 def p_value(gap: Estimate) -> float:
-    """Of the two-sided t test that the true difference is zero."""
+    """Return the p value of the two-sided t test that the true difference is zero."""
+    gap = gap.beyond(0.0)
     if gap.folds < 2 or gap.mean == 0 or not isfinite(gap.error):
         return 1.0
     if gap.error == 0:

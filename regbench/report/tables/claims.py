@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from regbench.analysis.claims import RuledClaim, RuledGains
+from regbench.analysis.grouped_rows import GROUPS
 from regbench.analysis.matrix import ScoreMatrix
 from regbench.analysis.rulings import OUTCOMES, Outcome, RivalTest, Ruling
 from regbench.papers.schema import Claim
@@ -64,6 +65,7 @@ def sentences(matrix: ScoreMatrix) -> list[str]:
     tests = (test for x in matrix.claims for each in x.rulings.values() for test in each.tests)
     if any(test.comparison for test in tests):
         notes.append(f"{_method(matrix)} In brackets: the fewest folds won against any rival.")
+        notes += _on_groups(matrix, matrix.claims)
     return notes
 
 
@@ -72,7 +74,7 @@ def tables(matrix: ScoreMatrix) -> Iterator[Table]:
     for ruled in matrix.claims:
         caption = f"{ruled.claim.statement.rstrip('.')} (Table {matrix.table})"
         said = [*_in_the_paper(ruled.claim), *_as_a_whole(matrix, ruled), *_remark(ruled.claim)]
-        notes = list(map(str, said))
+        notes = [*map(str, said), *_on_groups(matrix, [ruled])]
         if isinstance(ruled, RuledGains):
             rows = [
                 [matrix.datasets[name], _gain(matrix, ruled, name), _won(each.tests)]
@@ -97,6 +99,24 @@ def _method(matrix: ScoreMatrix) -> str:
         "adjusted, and a loss only over the claim's rivals (for the whole, its datasets too); "
         "compare adjusts over all its tests."
     )
+
+
+def _on_groups(matrix: ScoreMatrix, claims: Sequence[RuledClaim]) -> list[str]:
+    """Name the datasets on which a ruling rests on a test that groups of similar rows mislead."""
+    decided = {
+        name
+        for ruled in claims
+        for name, each in ruled.rulings.items()
+        if each.outcome in ("holds", "fails")
+    }
+    grouped = [name for name in matrix.datasets if name in decided and name in GROUPS]
+    if not grouped or matrix.protocol.key:
+        return []
+    places = ", ".join(f"{matrix.datasets[name]} ({GROUPS[name]})" for name in grouped)
+    return [
+        f"Rows come in groups on {places}. The test takes rows as independent, so a ruling there "
+        "may be wrong more often than 5% of the time, and says nothing about new groups."
+    ]
 
 
 def _ruled(matrix: ScoreMatrix, ruled: RuledClaim) -> Iterator[Statement]:
@@ -203,7 +223,7 @@ def _evidence(matrix: ScoreMatrix, claim: Claim, test: RivalTest) -> list[Entry]
 
 
 def _interval(gap: Estimate) -> str:
-    return gap.text("interval", decimals_for(gap.width("interval") or gap.mean, 2))
+    return gap.text("interval", decimals_for(gap.beyond(0.0).width("interval") or gap.mean, 2))
 
 
 def _gain(matrix: ScoreMatrix, ruled: RuledGains, dataset: str) -> str:
