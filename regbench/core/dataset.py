@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from regbench.core.arrays import Floats, Indices
+from regbench.core.schema import Column, Schema
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,13 @@ class Dataset:
     """Of an OpenML task: for each fold, the part that each row is in."""
     times: tuple[str, ...] = ()
     """How the table spells each place in time, where `key` holds those."""
+    columns: tuple[Column, ...] = ()
+    """A user's features before encoding. A shipped dataset has only its paper's encoding."""
+
+    @property
+    def schema(self) -> Schema:
+        """Turns rows of `X` into a DataFrame, or into one column of codes for each category."""
+        return Schema(self.columns or tuple(map(Column, self.features)))
 
     def values_hash(self) -> str:
         """Hash what decides a score: the features, the target and the key."""

@@ -8,12 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
 
 from regbench.core.digests import digest
 from regbench.core.errors import UsageError
 from regbench.core.origin import Origin
+from regbench.data.in_memory import is_frame
 from regbench.data.options import DataOptions
 from regbench.data.source import Contents, Source
 from regbench.data.sources import reading_entry
@@ -22,50 +24,91 @@ from regbench.data.sources import reading_entry
 @dataclass(frozen=True, eq=False)
 class FrameSource(Source):
     frame: Any = None
+    index: tuple[str, ...] = ()
+    """The frame's last columns, which were its index."""
+    categories: tuple[str, ...] = ()
+    former_name: str | None = None
+    """What format 2 called it, after its columns alone."""
 
-    identity_covers_values = False
+    identity_covers_values = False  # It leaves out the index and the types.
 
     @cached_property
     def contents(self) -> Contents:
         with TemporaryDirectory() as folder:
             path = Path(folder, self.entry.files[0].path)
-            self.frame.to_parquet(path, index=False)
-            return self._read([path])
+            typed = self.frame.astype(dict.fromkeys(self.categories, "category"))
+            typed.to_parquet(path, index=False)
+            return self._read([path], self.index)
 
     @cached_property
     def _checksums(self) -> list[str]:
-        cells = pd.util.hash_pandas_object(self.frame, index=False).to_numpy()
-        names = json.dumps(list(self.frame.columns)).encode()
-        return [hashlib.sha256(names + cells.tobytes()).hexdigest()]
+        return [_checksum(self.frame.drop(columns=list(self.index)))]
 
 
 def frame_source(table: Any, name: str | None, options: DataOptions) -> FrameSource:
-    """`table` is a DataFrame that holds the target, or a pair `(X, y)`.
+    """Make a dataset of a frame that holds the target, or of a pair `(X, y)`.
 
-    Without a name it is called after its columns, so that new values make its results stale.
+    Without a name it is called after its contents, so that no other table takes its place.
     """
     reading = options.reading
     if isinstance(table, tuple):
         X, y = table
-        table, reading["target"] = _joined(X, y, reading.get("target"))
+        table, reading["target"] = _joined(_as_pandas(X), y, reading.get("target"))
     elif "target" not in reading:
         raise UsageError("Say which column of the DataFrame to predict, with target=.")
-    frame = table.rename(columns=str)
+    frame = _as_pandas(table).rename(columns=str)
     if frame.columns.has_duplicates:
         twice = frame.columns[frame.columns.duplicated()][0]
         raise UsageError(f"Two columns are called {twice!r}. Rename one.")
+    after_columns, index = digest(list(frame.columns)), _index_columns(frame)
+    frame = pd.concat([frame.reset_index(drop=True), index], axis=1)
+    categories = tuple(frame.select_dtypes("category").columns)
     mixed = frame.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]).columns
     frame = frame.astype(dict.fromkeys(mixed, "string"))
     entry = reading_entry("frame", reading)
-    name = name or f"frame-{digest(list(frame.columns))[:6]}"
-    origin = Origin(reading=reading)
+    target = entry.target.strip()
     return FrameSource(
-        f"{name}:{entry.target.strip()}", entry, options, Path(), origin, frame=frame
+        f"{name or 'frame-' + digest([_checksum(frame), categories])[:8]}:{target}",
+        entry,
+        options,
+        Path(),
+        Origin(reading=reading),
+        frame=frame,
+        index=tuple(index.columns),
+        categories=categories,
+        former_name=None if name else f"frame-{after_columns[:6]}:{target}",
     )
 
 
+def _as_pandas(table: Any) -> Any:
+    if isinstance(table, pd.DataFrame) or not is_frame(table):
+        return table
+    frame = nw.from_native(table)
+    return (frame.collect() if isinstance(frame, nw.LazyFrame) else frame).to_pandas()
+
+
+def _index_columns(frame: Any) -> Any:
+    """Return the levels of the index that have a name or hold dates, and are not columns too."""
+    levels = {}
+    for position, name in enumerate(frame.index.names):
+        values = frame.index.get_level_values(position)
+        if isinstance(values, pd.PeriodIndex):
+            values = values.to_timestamp()
+        if name is None and isinstance(values, pd.DatetimeIndex):
+            name = "index"
+        if name is not None and str(name) not in frame.columns:
+            levels[str(name)] = values
+    return pd.DataFrame(levels, index=range(len(frame)))
+
+
+def _checksum(frame: Any) -> str:
+    cells = pd.util.hash_pandas_object(frame, index=False).to_numpy()
+    names = json.dumps(list(frame.columns)).encode()
+    return hashlib.sha256(names + cells.tobytes()).hexdigest()
+
+
 def _joined(X: Any, y: Any, target: str | None) -> tuple[Any, str]:
-    """Row by row in their order, whatever their indexes say."""
+    """Join X and y row by row in their order, whatever their indexes say."""
     values = np.asarray(y)
     if np.ndim(X) != 2 or values.shape not in ((len(X),), (len(X), 1)):
         raise UsageError(

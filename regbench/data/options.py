@@ -48,6 +48,7 @@ class DataOptions(FindingOptions):
 
     target: str | None = _reading(None, "The column to predict.", "COLUMN")
     drop: Texts = _several("Columns to leave out.", "COLUMNS")
+    keep: Texts = _several("Dates, or text with many labels, to keep as features.", "COLUMNS")
     categorical: Texts = _several("Columns to encode as categories.", "COLUMNS")
     missing: Texts = _several("Cells that stand for a missing value.", "TEXT")
     separator: str | None = _reading(None, "Between columns: a character, tab or space.", "CHAR")

@@ -38,6 +38,7 @@ class Recipe(Record):
     target: str
     divide_target_by: float = Field(default=1.0, gt=0, allow_inf_nan=False)
     drop: Texts = ()
+    keep: Texts = ()
     categorical: Texts = ()
     ratios: dict[str, tuple[str, str]] = {}
     features: Texts = ()

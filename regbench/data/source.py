@@ -129,10 +129,10 @@ class Source:
     def _checksum(self, file: DataFile) -> str:
         return file.sha256[0] if file.sha256 else checksum(Path(self.folder or "", file.path))
 
-    def _read(self, paths: Sequence[Path]) -> Contents:
+    def _read(self, paths: Sequence[Path], index: Sequence[str] = ()) -> Contents:
         from regbench.data.table_dataset import read_dataset
 
-        entry, read = self.entry, read_dataset(self.name, paths, self.entry, self.key)
+        entry, read = self.entry, read_dataset(self.name, paths, self.entry, self.key, index)
         rows, columns = read.dataset.X.shape
         expected = None if self.key else entry.columns
         for key, declared, found in ("rows", entry.rows, rows), ("columns", expected, columns):
@@ -141,4 +141,5 @@ class Source:
                     f"The catalogue gives {self.name} {declared:,} {key}, but {found:,} were read. "
                     f"Correct `{key}` there, or the file."
                 )
-        return Contents(read.dataset, read.notes, read.revision, read.warnings)
+        dataset = read.dataset if self.folder else replace(read.dataset, columns=())
+        return Contents(dataset, read.notes, read.revision, read.warnings)

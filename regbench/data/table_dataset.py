@@ -1,6 +1,6 @@
 """From files and a recipe to features and a target, with an account of what was done."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,17 +15,15 @@ from regbench.data.checks.pitfalls import leaking_columns, totals
 from regbench.data.checks.repeats import repeats
 from regbench.data.checks.sentinels import sentinels
 from regbench.data.checks.subjects import subjects_and_dates
-from regbench.data.limits import MIN_ROWS, check_shape
+from regbench.data.features import chosen_features, described, encode, read_features
+from regbench.data.limits import MIN_ROWS
 from regbench.data.readers.columns import Columns
 from regbench.data.readers.formats import read_table
 from regbench.data.readers.keys import read_key, skipped_rows
-from regbench.data.readers.kinds import Unusable
 from regbench.data.readers.labels import Categories
 from regbench.data.readers.rows import observations
-from regbench.data.readers.table import TextTable, stack
+from regbench.data.readers.table import stack
 from regbench.data.recipe import Recipe
-
-Feature = tuple[str, Floats | Categories]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +38,13 @@ class TableRead:
 
 
 def read_dataset(
-    name: str, paths: Sequence[Path], recipe: Recipe, key: KeyColumn | None = None
+    name: str,
+    paths: Sequence[Path],
+    recipe: Recipe,
+    key: KeyColumn | None = None,
+    index: Collection[str] = (),
 ) -> TableRead:
+    """Read the files as one table. `index` names columns that are features only if kept."""
     notes: list[str] = []
     kept, skipped = [], 0
     for path in paths:
@@ -50,9 +53,11 @@ def read_dataset(
         skipped += skipped_rows(whole, kept[-1])
     table = stack(kept)
     target = table.find(recipe.target)
-    chosen = _chosen_features(table, target, recipe, notes)
+    chosen = chosen_features(table, target, recipe, notes)
     keys = read_key(table, key, recipe, notes) if key else None
     if key and key.kind == "group":
+        if table.find(key.name) in map(table.find, recipe.keep):
+            raise UsageError(f"{key.name!r} names the groups, so --keep cannot make it a feature.")
         chosen = [column for column in chosen if column != table.find(key.name)]
     parts = [table.find(part) for ratio in recipe.ratios.values() for part in ratio]
     if target in parts:
@@ -61,8 +66,8 @@ def read_dataset(
     columns = Columns(table, wanted, recipe, notes)
     y = columns.numbers(target, is_target=True) / recipe.divide_target_by
     _check_target(name, y, table.names[target])
-    read, dropped = _read_features(columns, chosen, notes)
-    X, features = _encode(name, read, len(y))
+    read, dropped = read_features(columns, chosen, index, notes)
+    X, features = encode(name, read, len(y))
     unencoded = [values.codes if isinstance(values, Categories) else values for _, values in read]
     measured = [values for _, values in read if not isinstance(values, Categories)]
     ties = subjects_and_dates(table, target, recipe, measured, y)
@@ -86,6 +91,7 @@ def read_dataset(
         key=codes,
         skipped=skipped,
         times=keys.times if keys else (),
+        columns=tuple(map(described, read)),
     )
     summary = (
         f"Read {len(y):,} rows from {' and '.join(path.name for path in paths)}: "
@@ -96,87 +102,6 @@ def read_dataset(
     warnings = (*(DataWarning("leak", text) for text in leaking), *dropped)
     revision = max(columns.revision, keys.revision) if keys else columns.revision
     return TableRead(dataset, (summary, *notes, *warned), revision, warnings)
-
-
-def _chosen_features(
-    table: TextTable, target: int, recipe: Recipe, notes: list[str]
-) -> list[int | str]:
-    """The positions of the columns and the names of the ratios that are wanted, in order."""
-    dropped = [table.find(name) for name in recipe.drop]
-    chosen = [name if name in recipe.ratios else table.find(name) for name in recipe.features]
-    if target in [*dropped, *chosen, *map(table.find, recipe.categorical)]:
-        raise UsageError(
-            f"{table.names[target]!r} is the target, so not a feature to drop or to encode."
-        )
-    if dropped:
-        notes.append(f"Dropped as asked: {', '.join(table.names[i] for i in dropped)}.")
-    chosen = chosen or [*range(len(table.names)), *recipe.ratios]
-    return [feature for feature in chosen if feature not in {target, *dropped}]
-
-
-def _read_features(
-    columns: Columns, chosen: list[int | str], notes: list[str]
-) -> tuple[list[Feature], list[DataWarning]]:
-    """Return the usable features, and a warning for each named column that is not one."""
-    table, recipe = columns.table, columns.recipe
-    categorical = {*table.categorical, *map(table.find, recipe.categorical)}
-    features: list[Feature] = []
-    dropped = []
-    for column in chosen:
-        if isinstance(column, str):
-            top, bottom = (columns.numbers(table.find(part)) for part in recipe.ratios[column])
-            features.append((column, top / np.where(bottom == 0, np.nan, bottom)))
-            continue
-        name = table.names[column]
-        values = columns.feature(column, categorical=column in categorical)
-        if not isinstance(values, Unusable):
-            features.append((name, values))
-        elif name or columns.numerals[column].cells.null_count < len(table.rows):
-            label = repr(name) if name else f"column {column + 1}"
-            notes.append(f"Dropped {label}: {values.reason}.")
-            if name:
-                text = f"The column {label} was left out because {values.reason}."
-                dropped.append(DataWarning("dropped", text))
-    notes += _describe(features, table)
-    return features, dropped
-
-
-def _describe(features: list[Feature], table: TextTable) -> list[str]:
-    levels, gaps = [], []
-    for name, values in features:
-        if isinstance(values, Categories):
-            levels.append(f"{name} ({len(values.levels):,} levels)")
-        elif (missing := np.isnan(values)).any():
-            gaps.append(f"{name} ({missing.sum():,}, first in row {table.rows[missing.argmax()]})")
-    lists = {"Categorical": levels, "Missing values, imputed from each fold's training rows": gaps}
-    return [f"{title}: {', '.join(items)}." for title, items in lists.items() if items]
-
-
-def _encode(name: str, features: list[Feature], rows: int) -> tuple[Floats, tuple[str, ...]]:
-    """One-hot columns take their category's place, without its first level."""
-    labels = [
-        [f"{feature}={level}" for level in values.levels[1:]]
-        if isinstance(values, Categories)
-        else [feature]
-        for feature, values in features
-    ]
-    width = sum(map(len, labels))
-    if not width:
-        raise UsageError(
-            f"{name} has no usable feature. Dates, identifiers, and empty or unnamed columns are "
-            "dropped; --categorical keeps a column of text."
-        )
-    widest = features[max(range(len(labels)), key=lambda i: len(labels[i]))][0]
-    check_shape(f"{name}, with {widest!r} and the rest encoded,", rows, width)
-    X = np.empty((rows, width))
-    start = 0
-    for (_, values), own in zip(features, labels, strict=True):
-        if isinstance(values, Categories):
-            X[:, start : start + len(own)] = values.codes[:, None] == np.arange(1, len(own) + 1)
-        else:
-            X[:, start] = values
-        start += len(own)
-    return X, tuple(label for own in labels for label in own)
 
 
 def _check_target(name: str, y: Floats, target: str) -> None:

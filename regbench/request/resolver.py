@@ -18,6 +18,7 @@ from regbench.models.registry import find_spec
 from regbench.models.spec import ModelSpec
 from regbench.protocols import find_protocol
 from regbench.results.lookup import Results
+from regbench.results.reading import same_identity
 from regbench.searches import find_search
 
 
@@ -86,6 +87,11 @@ class Resolver:
         return self._protocols[typed]
 
     def add_source(self, source: Source) -> str:
+        """Record a dataset, and return its name. A frame keeps the one that its results have."""
+        if former := getattr(source, "former_name", None):
+            stored = (each.fingerprint.dataset for each in self.inputs.store.cell_results(former))
+            if any(same_identity(each, source.identity) for each in stored):
+                source = replace(source, name=former)
         self.inputs.sources[source.name] = source
         return source.name
 

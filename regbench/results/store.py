@@ -21,8 +21,9 @@ from regbench.core.errors import UsageError
 from regbench.core.notes import note
 from regbench.core.origin import Origin
 from regbench.core.records import CellResult, FoldResult, FoldWithRows
-from regbench.results import predictions
+from regbench.results import journal, predictions
 from regbench.results.format import DamagedFile, dumps, loads
+from regbench.results.predictions import Rows
 from regbench.results.relocation import relocated
 
 _NAME = "*-*-" + "[0-9a-f]" * 10 + ".json"
@@ -39,6 +40,7 @@ class Store:
         self.directory = Path(directory)
         self._written: dict[Path, Fingerprint] = {}
         self._seen: dict[Path, CellResult] = {}
+        self._journals: dict[Path, journal.Journal] = {}
         self._origins: dict[Path, Origin] = {}
 
     def path(self, cell: Cell) -> Path:
@@ -94,9 +96,12 @@ class Store:
         """Read the cell as it is now. Returns None if it was never run; may raise `DamagedFile`."""
         return self._read(self.path(cell))
 
-    def predictions(self, cell_result: CellResult) -> dict[int, predictions.Rows]:
-        """The kept forecasts of the experiment's folds, by fold number."""
-        kept = predictions.unpack(_beside(self.path(cell_result.cell)))
+    def predictions(self, cell_result: CellResult) -> dict[int, Rows]:
+        """Return a result's kept forecasts, by fold number."""
+        path = self.path(cell_result.cell)
+        kept: dict[str, Rows] = {}
+        for file in (*_loose_predictions(path), _beside(path)):  # As they move, so none is missed.
+            kept |= predictions.unpack(file)
         folds = {result.fold: result.predictions or "" for result in cell_result.done}
         return {fold: kept[name] for fold, name in folds.items() if name in kept}
 
@@ -111,7 +116,9 @@ class Store:
         if rows is not None:
             result = replace(result, predictions=predictions.name_of(rows))
         with self._writing():
-            stored = self._undamaged(path)
+            if self._append(path, cell_result, result, rows):
+                return result
+            stored = self._whole(path)
             stale = stored is not None and _is_another_version(stored, cell_result, result)
             if stale and self._written.get(path) == cell_result.fingerprint:
                 raise UsageError(
@@ -122,26 +129,33 @@ class Store:
             earlier = replace(cell_result, folds=stored.folds if stored and not stale else {})
             content = _with_fold(earlier, result)
             try:
-                loads(content, path)
+                written = loads(content, path)
             except DamagedFile as unfit:
                 cause = f"{cell_result.cell.model}: its result cannot be stored ({unfit.fault})"
                 result, rows = FoldResult(result.fold, error=cause), None
                 content = _with_fold(earlier, result)
+                written = loads(content, path)
             if stale:
                 self._keep_a_copy(path)
             if rows is not None:  # First, so that no stored fold names forecasts that are absent.
-                kept = [*self.predictions(earlier).values(), rows]
-                named = {predictions.name_of(each): each for each in kept}
-                self._replace(_beside(path), predictions.pack(named))
+                self._pack(path, [*self.predictions(earlier).values(), rows])
             self._replace(path, content)
             self._written[path] = cell_result.fingerprint
+            self._journals[path] = journal.Journal.after(path, written)
         return result
+
+    def close(self) -> None:
+        """Move the folds that were appended to journals into their cells' files."""
+        for path in self._journals:
+            if journal.path_of(path).exists():
+                with self._writing():
+                    self._whole(path)
 
     def withdraw(self, cell: Cell, folds: Collection[int]) -> None:
         """Take folds out of a cell, to be run again. A copy of the whole file is set aside."""
         path = self.path(cell)
         with self._writing():
-            if (stored := self._undamaged(path)) is None:
+            if (stored := self._whole(path)) is None:
                 return
             self._keep_a_copy(path)
             kept = {number: fold for number, fold in stored.folds.items() if number not in folds}
@@ -162,6 +176,34 @@ class Store:
                 self._replace(folder / ".probe", bytes(_BYTES_PER_CELL))
                 (folder / ".probe").unlink()
 
+    def _append(
+        self, path: Path, cell_result: CellResult, result: FoldResult, rows: Rows | None
+    ) -> bool:
+        """Add a fold to the cell's journal. Returns False if the cell must be rewritten instead."""
+        log = self._journals.get(path)
+        if log is None or (entry := log.entry(cell_result, result)) is None:
+            return False
+        if rows is not None:
+            name = predictions.name_of(rows)
+            self._replace(path.with_suffix(f".journal.{name}.npz"), predictions.pack({name: rows}))
+        log.append(entry, result)
+        return True
+
+    def _whole(self, path: Path) -> CellResult | None:
+        """Read a cell in order to change it, first moving any journal into its files."""
+        stored, loose = self._undamaged(path), _loose_predictions(path)
+        if stored and loose:
+            self._pack(path, self.predictions(stored).values())
+        if stored and journal.path_of(path).exists():
+            self._replace(path, dumps(stored).encode())
+        for file in (journal.path_of(path), *loose):
+            file.unlink(missing_ok=True)
+        return stored
+
+    def _pack(self, path: Path, folds: Iterable[Rows]) -> None:
+        named = {predictions.name_of(rows): rows for rows in folds}
+        self._replace(_beside(path), predictions.pack(named))
+
     def _readable(self, paths: Iterable[Path]) -> Iterator[CellResult]:
         for path in paths:
             with suppress(DamagedFile):
@@ -169,6 +211,7 @@ class Store:
 
     def _read(self, path: Path) -> CellResult | None:
         try:
+            appended = journal.read(path)  # First, as a writer may be moving it into the file.
             cell_result = loads(path.read_bytes(), path)
         except (FileNotFoundError, NotADirectoryError):
             return None
@@ -176,7 +219,7 @@ class Store:
             raise UsageError(f"Cannot read {path}: {error.strerror}.") from error
         if self.path(cell_result.cell) != path:
             raise DamagedFile(path, f"it holds {cell_result.cell}, which belongs in another file")
-        return cell_result
+        return journal.merged(cell_result, appended)
 
     def _undamaged(self, path: Path) -> CellResult | None:
         try:
@@ -237,6 +280,11 @@ def _safe(name: str) -> str:
 
 def _beside(path: Path) -> Path:
     return path.with_suffix(".predictions.npz")
+
+
+def _loose_predictions(path: Path) -> list[Path]:
+    """List the files that hold the forecasts of the folds in a cell's journal."""
+    return list(path.parent.glob(f"{path.stem}.journal.*.npz"))
 
 
 def _move(draft: Path, path: Path) -> None:

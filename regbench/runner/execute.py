@@ -61,7 +61,11 @@ def execute(plan: Sequence[Job], store: Store, how: Execution) -> list[tuple[Cel
     costs = [cost for job in jobs for cost in [job.seconds_per_fold] * len(job.folds)]
     failures = []
     cells, workers = [job.cell for job, _ in work], 1 if how.scheduler else _workers(how)
-    with show_progress(cells, costs, workers, how.quiet) as advance, closing(finished):
+    with (
+        show_progress(cells, costs, workers, how.quiet) as advance,
+        closing(store),
+        closing(finished),
+    ):
         for position, result in finished:
             job = work[position][0]
             cell_result = replace(job.cell_result, warnings=job.data.warnings)

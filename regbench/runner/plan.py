@@ -94,7 +94,7 @@ class Job:
             warm_up = {**self.candidates[0], **quick}
         tasks = []
         for number in self.folds:
-            fold, seed = self.data.folds[number], self._seed(number)
+            fold, seed = self.data.fold(number), self._seed(number)
             offered: dict[str, int | str] = {"random_state": seed, "device": device, "n_jobs": 1}
             runtime = {name: value for name, value in offered.items() if name in names}
             keep = self.demand.keep_predictions

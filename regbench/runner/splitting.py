@@ -1,7 +1,7 @@
 """A dataset under a protocol. All the cells of a run share its reading and its folds."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,12 +14,14 @@ from regbench.core.records import DataWarning
 from regbench.data.checks.ties import tied_targets
 from regbench.data.source import Source
 from regbench.protocols import Protocol
+from regbench.protocols.base import Split
 
 
 @dataclass(frozen=True, eq=False)
 class SplitData:
     source: Source
     protocol: Protocol
+    _built: list[Fold] = field(default_factory=list, init=False, repr=False)
 
     @classmethod
     def of(cls, source: Source, protocol: Protocol) -> "SplitData":
@@ -28,12 +30,27 @@ class SplitData:
 
     @cached_property
     def shape(self) -> Shape:
-        """Of a shipped dataset under a paper's protocol, it is known without the data."""
+        """The problem's size. A paper's protocol knows a shipped dataset's without its rows."""
+        if self.source.folder:
+            return Shape(len(self.fold(0).train), self.source.columns)
         return Shape(self.protocol.training_rows(self.source), self.source.columns)
 
-    @cached_property
+    def fold(self, number: int) -> Fold:
+        """Return a fold. Those after it are not built until they are asked for."""
+        while len(self._built) <= number:
+            self._built.append(Fold(len(self._built), *next(self._splits)))
+        return self._built[number]
+
+    @property
     def folds(self) -> list[Fold]:
-        return self.protocol.folds(self.source.load())
+        self._built.extend(
+            Fold(n, *split) for n, split in enumerate(self._splits, len(self._built))
+        )
+        return self._built
+
+    @cached_property
+    def _splits(self) -> Iterator[Split]:
+        return iter(self.protocol.splits(self.source.load()))
 
     @cached_property
     def warnings(self) -> tuple[DataWarning, ...]:
@@ -61,7 +78,7 @@ class SplitData:
     def check_folds(self, numbers: Sequence[int]) -> None:
         """Refuse these folds if a model could learn nothing from one of them."""
         y = self.source.load().y
-        constant = [str(number) for number in numbers if not np.ptp(y[self.folds[number].train])]
+        constant = [str(number) for number in numbers if not np.ptp(y[self.fold(number).train])]
         if constant:
             raise UsageError(
                 f"The training targets of {self.source.name} are constant in "

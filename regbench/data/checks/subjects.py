@@ -44,10 +44,12 @@ def subjects_and_dates(
     for column, name in enumerate(table.names):
         if column == target or not name:
             continue
-        cells = without_missing(table.columns[column], [*MISSING, *recipe.missing]).drop_null()
+        words, cells = _words(name), table.columns[column]
+        if _mostly(cells, FRACTION) and not (_PERIOD.search(words) or _DATE_NAME.fullmatch(words)):
+            continue  # Measurements, which are most columns.
+        cells = without_missing(cells, [*MISSING, *recipe.missing]).drop_null()
         if not len(cells):
             continue
-        words = _words(name)
         if _holds_dates(words, cells):
             if not _BIRTH.search(words) and len(cells.unique()) > 2:
                 leaks.append(DateColumn(name))

@@ -51,8 +51,12 @@ def ranks(values: NDArray[Any]) -> Indices:
     return np.unique(values, return_inverse=True)[1]
 
 
-def read_dates(table: TextTable, column: int, cells: Cells) -> Dates:
-    """Read these cells of a column. Every way to read 03/04/24 must give them the same order."""
+def read_dates(table: TextTable, column: int, cells: Cells, order_suffices: bool = True) -> Dates:
+    """Read these cells of a column.
+
+    Every way to read 03/04/24 must give them the same order or, if that does not suffice, the
+    same dates.
+    """
     distinct = cells.unique()
     texts = distinct.to_pylist()
     short = [found for text in texts if (found := _SHORT_DATE.search(text))]
@@ -64,7 +68,8 @@ def read_dates(table: TextTable, column: int, cells: Cells) -> Dates:
     if any(_is_sorted(times) for order, times in readings.items() if order != "ymd"):
         readings.pop("ymd", None)
     times, *others = readings.values()
-    if any(not np.array_equal(ranks(times), ranks(other)) for other in others):
+    compared = ranks if order_suffices else np.asarray
+    if any(not np.array_equal(compared(times), compared(other)) for other in others):
         raise _unclear(table, column, texts, "day, month and year can be read in two ways")
     if not matching(distinct, r".*\d{4}.*").all():
         years = np.unique(times.astype("datetime64[Y]").astype(int))

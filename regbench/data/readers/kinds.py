@@ -1,12 +1,14 @@
 """What a column holds: numbers, truth values, labels, or nothing to learn from."""
 
 import re
+import shlex
 from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 import pyarrow.compute as pc
 
+from regbench.core.syntax import quoted
 from regbench.data.readers.numbers import FRACTION, Numerals
 from regbench.data.readers.table import Cells, matching
 
@@ -15,13 +17,13 @@ MAX_LEVELS = 100
 
 _UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.\d+")
 _IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id|index|level_0|row( ?n\w*)?|no\.?|nr\.?|#)|.*[a-z]I[dD]")
-_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)?"
+TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?|\d{4}-\d\d"
     rf"|(?:\d\d?\.?[- ])?{_MONTH}[- ](?:\d\d?,? )?\d\d(?:\d\d)?"
 )
-DATE = rf"(?:[a-z]+,? )?(?:{_DAY})(?:[T, ]+{_TIME}.*)?"
+DATE = rf"(?:[a-z]+,? )?(?:{_DAY})(?:[T, ]+{TIME}.*)?"
 
 
 class Kind(Enum):
@@ -29,25 +31,52 @@ class Kind(Enum):
     """Perhaps with stray cells, for which the column is refused."""
     TRUTHS = auto()
     LABELS = auto()
+    DATES = auto()
 
 
 @dataclass(frozen=True)
 class Unusable:
     reason: str
+    kept_as: Kind | None = None
+    """What it becomes under `--keep`."""
+
+    def explained(self, name: str) -> str:
+        """Return the reason, with the option that keeps the column if one does."""
+        if self.kept_as is None or not name:
+            return self.reason
+        return f"{self.reason}; --keep {shlex.quote(quoted(name))} {_KEPT[self.kept_as]}"
+
+
+_KEPT = {
+    Kind.NUMBERS: "keeps it",
+    Kind.TRUTHS: "keeps it",
+    Kind.LABELS: "makes it a category",
+    Kind.DATES: "turns it into calendar features",
+}
 
 
 def kind_of(name: str, numerals: Numerals) -> Kind | Unusable:
     present = np.asarray(numerals.cells.is_valid())
     if not present.any():
         return Unusable("it is empty")
+    kind = _contents(numerals)
     if _UNNAMED.fullmatch(name):
-        return Unusable("it has no name, like a saved index")
+        return left_out(kind, "it has no name, like a saved index")
     if _IDENTIFIER.fullmatch(name) and _identifies_rows(numerals):
-        return Unusable("it identifies rows; rename it to keep it")
+        return left_out(kind, "it identifies rows")
+    return kind
+
+
+def left_out(kind: Kind | Unusable, reason: str) -> Unusable:
+    return Unusable(reason, kind.kept_as if isinstance(kind, Unusable) else kind)
+
+
+def _contents(numerals: Numerals) -> Kind | Unusable:
+    present = np.asarray(numerals.cells.is_valid())
     if numerals.numeric.all():
         return Kind.NUMBERS
-    if matching(numerals.cells, f"{DATE}|{_TIME}").sum() > present.sum() / 2:
-        return Unusable("it holds dates or times; add the year, month or hour as columns")
+    if matching(numerals.cells, f"{DATE}|{TIME}").sum() > present.sum() / 2:
+        return Unusable("it holds dates or times", Kind.DATES)
     figures, words = numerals.numeric & present, ~numerals.numeric
     varied = _distinct(numerals.cells.filter(figures)) > _distinct(numerals.cells.filter(words))
     if varied or figures.sum() >= words.sum():
@@ -56,10 +85,7 @@ def kind_of(name: str, numerals: Numerals) -> Kind | Unusable:
         return Kind.TRUTHS
     if (levels := _distinct(numerals.cells)) > min(MAX_LEVELS, len(present) / 2):
         example = numerals.cells[int(words.argmax())].as_py()[:40]
-        return Unusable(
-            f"it holds {levels:,} different texts, such as {example!r}; "
-            "to keep it, make them plain numbers or name it in --categorical"
-        )
+        return Unusable(f"it holds {levels:,} different texts, such as {example!r}", Kind.LABELS)
     return Kind.LABELS
 
 

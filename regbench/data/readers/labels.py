@@ -16,6 +16,7 @@ class Categories:
     codes: Indices
     levels: tuple[str, ...]
     """In sorted order, a missing value being the last level."""
+    has_gaps: bool
 
 
 def read_labels(cells: Cells, markers: Sequence[str]) -> Categories:
@@ -32,4 +33,4 @@ def coded(cells: Cells) -> Categories:
     order = sorted(set(texts), key=lambda text: (not text, (text or "").casefold(), text or ""))
     code = {text: position for position, text in enumerate(order)}
     codes = np.array([code[text] for text in texts])[np.asarray(pc.index_in(cells, spellings))]
-    return Categories(codes, tuple(text or "missing" for text in order))
+    return Categories(codes, tuple(text or "missing" for text in order), not order[-1])

@@ -87,12 +87,10 @@ def without_missing(cells: Cells, markers: Iterable[str]) -> Cells:
 
 
 def examine(cells: Cells, markers: Sequence[str]) -> Numerals:
-    cells = without_missing(cells, [*NO_NUMBER, *markers])
-    values = None
-    with suppress(pa.ArrowInvalid):
-        values = np.asarray(cells.cast(pa.float64()))
-    if values is not None and np.isnan(values).sum() > cells.null_count:
-        values = None
+    values = None if markers else _plain_numbers(cells)
+    if values is None:
+        cells = without_missing(cells, [*NO_NUMBER, *markers])
+        values = _plain_numbers(cells)
     if values is not None:  # The usual case, settled without matching every cell to a pattern.
         everywhere, start = np.ones(len(cells), dtype=bool), cells[:100]
         if (_contains(start, ".") & ~matching(start, _EITHER_WAY)).any():
@@ -110,6 +108,16 @@ def examine(cells: Cells, markers: Sequence[str]) -> Numerals:
     if doubtful.any():
         return Numerals(cells, numeric, None, int(doubtful.argmax()), values)
     return Numerals(cells, numeric, shows, None, values)
+
+
+def _plain_numbers(cells: Cells) -> Floats | None:
+    """Return the values if every cell is a null or a number as Python writes it."""
+    with suppress(pa.ArrowInvalid):
+        cells[:100].cast(pa.float64())  # Arrow is slow to fail on a long column.
+        values: Floats = np.asarray(cells.cast(pa.float64()))
+        if np.isnan(values).sum() == cells.null_count:
+            return values
+    return None
 
 
 def dash_warnings(name: str, cells: Cells, markers: Sequence[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """Parquet files."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,10 @@ import pyarrow.parquet as pq
 
 from regbench.core.errors import UsageError
 from regbench.data.limits import check_bytes, check_shape
+from regbench.data.readers import revision
 from regbench.data.readers.header import renamed
-from regbench.data.readers.table import Cells, TextTable, make_table
+from regbench.data.readers.numbers import ANY_NUMBER
+from regbench.data.readers.table import Cells, TextTable, make_table, matching
 from regbench.data.recipe import Recipe
 
 
@@ -36,7 +39,24 @@ def read_parquet(path: Path, recipe: Recipe, notes: list[str]) -> TextTable:
         except pa.ArrowException:
             notes.append(f"Dropped {name!r}: it holds neither numbers nor text.")
     rows = np.arange(1, stored.num_rows + 1)
-    return make_table(path.name, renamed(path.name, names, recipe), columns, rows, separator=None)
+    table = make_table(path.name, renamed(path.name, names, recipe), columns, rows, separator=None)
+    typed = _categories(metadata.schema.to_arrow_schema())
+    # A category of words is read as any text is. One of numbers must not be taken for amounts.
+    numbered = frozenset(
+        i
+        for i, name in enumerate(names)
+        if name in typed and matching(columns[i].unique(), ANY_NUMBER).any()
+    )
+    if numbered:
+        return replace(table, categorical=numbered, revision=revision.CATEGORY_TYPES)
+    return table
+
+
+def _categories(schema: pa.Schema) -> set[str]:
+    """Name the columns that were saved as categories. Of numbers, only pandas records that."""
+    described = (schema.pandas_metadata or {}).get("columns", [])
+    names = {each["field_name"] for each in described if each["pandas_type"] == "categorical"}
+    return names | {each.name for each in schema if pa.types.is_dictionary(each.type)}
 
 
 def _text_bytes(values: Cells) -> int:

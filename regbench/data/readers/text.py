@@ -6,12 +6,22 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from pathlib import Path
 
+import numpy as np
+
 from regbench.core.errors import UsageError
 from regbench.data.limits import MAX_COLUMNS, check_shape
 from regbench.data.readers.arff import is_arff, read_arff
 from regbench.data.readers.header import find_header, head_of, naming_target, refuse_names_above
 from regbench.data.readers.lines import open_lines
-from regbench.data.readers.table import TextRow, TextTable, collect, filled, usual_length
+from regbench.data.readers.regular import regular_columns
+from regbench.data.readers.table import (
+    TextRow,
+    TextTable,
+    collect,
+    filled,
+    make_table,
+    usual_length,
+)
 from regbench.data.recipe import Recipe
 
 _SEPARATORS = "\t;|, "
@@ -37,6 +47,10 @@ def read_text(path: Path, recipe: Recipe, notes: list[str]) -> TextTable:
     if _has_row_names(header, head):
         names = ["", *names]
     check_shape(file, lines.count - header.number, len(names))
+    if columns := regular_columns(lines, header.number, len(names), separator):
+        check_shape(file, len(columns[0]), len(names))
+        numbers = np.arange(len(columns[0])) + header.number + 1
+        return make_table(file, names, columns, numbers, separator)
     rows = _rows(file, lines, separator, after=header.number, strict=True)
     if commented:
         rows = (row for row in rows if not _is_comment(row))
