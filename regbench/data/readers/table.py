@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -74,6 +75,7 @@ def tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).replace("\ufeff", "").split())
 
 
+@lru_cache(maxsize=2**14)
 def key(name: str) -> str:
     """What is left of a name without letter case, spaces, underscores and NumPy's leading #."""
     return tidy(name).removeprefix("#").casefold().replace(" ", "").replace("_", "")
