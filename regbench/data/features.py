@@ -1,5 +1,6 @@
 """Chooses a table's features, reads them and encodes them."""
 
+import unicodedata
 from collections.abc import Collection
 
 import numpy as np
@@ -50,13 +51,15 @@ def read_features(
         name, kind = table.names[column], _kind(columns, column, index)
         if not isinstance(kind, Unusable):
             features += columns.features(column, kind)
+            if kind is Kind.NUMBERS and column in map(table.find, recipe.keep):
+                notes.append(f"Kept {name!r} as numbers. If they are dates, write 2024-01-31.")
         elif name:
             notes.append(f"Dropped {name!r}: {kind.explained(name)}.")
             text = f"The column {name!r} was left out because {kind.explained(name)}."
             dropped.append(DataWarning("dropped", text))
         elif columns.numerals[column].cells.null_count < len(table.rows):
             notes.append(f"Dropped column {column + 1}: {kind.reason}.")
-    notes += _describe(features, table)
+    notes += _describe(features, table) + _look_alikes(features)
     return features, dropped
 
 
@@ -89,6 +92,22 @@ def _describe(features: list[Feature], table: TextTable) -> list[str]:
             gaps.append(f"{name} ({missing.sum():,}, first in row {table.rows[missing.argmax()]})")
     lists = {"Categorical": levels, "Missing values, imputed from each fold's training rows": gaps}
     return [f"{title}: {', '.join(items)}." for title, items in lists.items() if items]
+
+
+def _look_alikes(features: list[Feature]) -> list[str]:
+    """Warn of labels such as Oslo and OSLO. They stay apart, since a and A may differ."""
+    warnings = []
+    for column in map(described, features):
+        seen: dict[str, str] = {}
+        for label in column.labels or ():
+            plain = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+            if (earlier := seen.setdefault(plain, label)) != label:
+                warnings.append(
+                    f"Warning: {earlier!r} and {label!r} are different labels of {column.name!r}. "
+                    "If they mean the same, spell them alike."
+                )
+                break
+    return warnings
 
 
 def encode(name: str, features: list[Feature], rows: int) -> tuple[Floats, tuple[str, ...]]:

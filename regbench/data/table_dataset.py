@@ -79,7 +79,8 @@ def read_dataset(
         rows = generator.choice(len(y), recipe.sample.rows, replace=False)
         X, y, unencoded = X[rows], y[rows], [values[rows] for values in unencoded]
         codes = None if codes is None else codes[rows]
-    leaks = (*repeats(unencoded, y), *ties)
+    groups = codes if key and key.kind == "group" else None
+    leaks = (*repeats(unencoded, y, groups), *ties)
     if key:
         leaks = unprevented(leaks, key.kind, table.names[table.find(key.name)])
     dataset = Dataset(

@@ -1,17 +1,24 @@
 """Frames keep their types and index, and a dataset gives its own columns back."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 from numpy.testing import assert_array_equal
 
 import regbench
+from regbench.api.run import plan
 from regbench.core.errors import UsageError
+from regbench.core.records import FoldResult
 from regbench.data.frames import frame_source
 from regbench.data.in_memory import is_table
 from regbench.data.options import DataOptions
 from regbench.data.sources import find_source
+from regbench.request.options.commands import RunOptions
+from regbench.results.store import Store
 
 
 def source(table, **options):
@@ -39,7 +46,7 @@ def test_other_libraries_frames_are_read_alike(houses, library):
     houses["rooms"] = houses.rooms.astype(str).astype("category")
     table = pa.table(houses)
     if library != "arrow":
-        table = pytest.importorskip("polars").from_arrow(table)
+        table = pl.from_arrow(table)
         table = table.lazy() if library == "lazy polars" else table
     assert is_table(table)
     assert_array_equal(source(table).load().X, source(houses).load().X)
@@ -50,6 +57,15 @@ def test_other_libraries_frames_are_read_alike(houses, library):
 def test_two_tables_of_one_width_have_two_names():
     first, second = ((X, X[:, 0]) for X in np.random.default_rng(0).normal(size=(2, 30, 3)))
     assert source(first).name == source(first).name != source(second).name
+
+
+def test_a_frame_finds_the_results_that_format_2_stored(houses, tmp_path):
+    options = RunOptions(houses, "mean", target="price", results=tmp_path, quiet=True)
+    former, fresh = source(houses).former_name, plan(options).jobs[0].cell_result
+    stored = replace(fresh, cell=replace(fresh.cell, dataset=former))
+    Store(tmp_path).save(stored, FoldResult(0, error="made up"))
+    assert plan(options).jobs[0].cell.dataset == former
+    assert plan(replace(options, dataset=houses[1:])).jobs[0].cell.dataset != former
 
 
 @pytest.mark.parametrize("layout", ["%Y-%m-%d %H:%M", "%d.%m.%Y %H:%M", "%Y-%m-%dT%H:%M:00+09:00"])

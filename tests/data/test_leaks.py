@@ -1,10 +1,13 @@
 """Rows that are not independent are named, and ordinary tables raise no alarm."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import regbench
+from regbench.core.dataset import KeyColumn
 from regbench.results.store import Store
 
 
@@ -111,6 +114,17 @@ def test_labels_whose_rows_are_alike_are_subjects(saved, visits, name):
     panel[name] = [chr(65 + i % 8) + chr(97 + i // 8) for i in SUBJECTS]
     (warning,) = warnings(saved(panel))
     assert warning.endswith(f"--protocol group:{name}.")
+
+
+@pytest.mark.parametrize(("shift", "count"), [(0, 0), (1, 1)])
+def test_copies_leak_only_across_groups(saved, visits, shift, count):
+    twice = pd.concat([visits.assign(who=SUBJECTS), visits.assign(who=SUBJECTS + shift)])
+    assert len(warnings(replace(saved(twice), key=KeyColumn("who", "group")))) == count
+
+
+def test_labels_that_look_alike_are_named(saved, visits):
+    (warning,) = warnings(saved(visits.assign(city=["Oslo", "OSLO", "Rome"] * 80)))
+    assert "'OSLO' and 'Oslo'" in warning
 
 
 def test_warnings_are_stored_with_the_result(saved, visits, tmp_path):

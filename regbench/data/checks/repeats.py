@@ -13,8 +13,16 @@ NOTICEABLE = 0.05
 """The share of the rows that must have a relative before it is worth a warning."""
 
 
-def repeats(features: Sequence[Floats | Indices], y: Floats) -> list[Leak]:
-    """`features` are the columns before encoding, a category as its codes."""
+def repeats(
+    features: Sequence[Floats | Indices], y: Floats, groups: Indices | None = None
+) -> list[Leak]:
+    """Count the repeats. `features` are the columns before encoding, a category as its codes.
+
+    Copies within one of the `groups` share a fold, so they do not count.
+    """
+    if groups is not None:
+        firsts = np.unique(_kinds_of_row([groups, *features, y]), return_index=True)[1]
+        features, y = [values[firsts] for values in features], y[firsts]
     kinds = _kinds_of_row(features)
     if _count(kinds) == len(y):
         return []

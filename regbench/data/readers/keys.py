@@ -20,6 +20,7 @@ from regbench.data.recipe import Recipe
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[, '\u2019]\d{3})+(?:\.0+)?")
 _NUMBER = re.compile(r"'?([-+]?\d+(?:[.,]\d*)?(?:e[-+]\d{1,3})?)")
+_MIDNIGHT = r"[ T]00:00(?::00(?:\.0+)?)?$"
 _JOINT = re.compile(r"(?<=[^\W_])[-_ ]+(?=[^\W_])")
 _PART = re.compile(r"\d+|[^\W\d]+|\S")
 
@@ -99,4 +100,5 @@ def _times(table: TextTable, column: int, recipe: Recipe) -> Keys:
         dates = read_dates(table, column, table.columns[column])
         codes, altered_by = ranks(dates.instants), dates.revision
     firsts = np.unique(codes, return_index=True)[1]
-    return Keys(codes, tuple(table.columns[column].take(firsts).to_pylist()), altered_by)
+    times = pc.replace_substring_regex(table.columns[column].take(firsts), _MIDNIGHT, "")
+    return Keys(codes, tuple(times.to_pylist()), altered_by)
