@@ -47,9 +47,9 @@ def test_other_values_in_a_frame_never_get_its_scores(table):
         return regbench.table(data, "mean", target="y", format="frame").state.item()
 
     assert state(data.copy()) == "complete"
-    assert state(data.assign(y=data.y[::-1].values)) == "stale"
+    assert state(data.assign(y=data.y[::-1].values)) == "not run"
     with pytest.raises(regbench.UsageError, match="Name them"):
-        regbench.run([data, data * 2], "mean", target="y")
+        regbench.run([data, data.copy()], "mean", target="y")
     scores = regbench.run({"one": data, "two": data * 2}, "mean", target="y", **QUICK)
     one, two = scores.groupby("dataset").rmse.mean()
     assert two == pytest.approx(2 * one)
