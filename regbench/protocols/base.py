@@ -81,7 +81,7 @@ class Protocol(ABC):
 
     def training_rows(self, source: "Source") -> int:
         """Of the first fold. Override it where that is known without the data."""
-        return len(self.folds(source.load())[0].train)
+        return len(next(iter(self.splits(source.load())))[0])
 
     @property
     def revisions(self) -> Mapping[str, str]:

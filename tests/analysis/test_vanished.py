@@ -3,6 +3,7 @@
 import pytest
 
 import regbench
+from regbench.results.format import FORMAT
 
 
 @pytest.fixture
@@ -52,8 +53,9 @@ def test_the_shipped_results_are_not_all_demanded(store, reference):
 
 
 def test_a_score_whose_definition_has_changed_fails(store, reference):
-    """Without a density or a count of its rows, it is like a forecast of samples in format 2."""
-    store("yacht", "linear", 1.0, nll=None)
-    store("yacht", "linear", 1.0, nll=None, to=reference)
+    """In format 2, a forecast without a density may have been samples."""
+    for place in None, reference:
+        path = store("yacht", "linear", 1.0, nll=None, to=place)
+        path.write_text(path.read_text().replace(f'"format": {FORMAT}', '"format": 2'))
     (failure,) = regbench.check(against="reference").failures
     assert "the definition of its CRPS has changed" in failure.reason
