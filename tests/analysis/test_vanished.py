@@ -1,9 +1,10 @@
 """The gate notices a cell that the baseline has and the results lack."""
 
+import re
+
 import pytest
 
 import regbench
-from regbench.results.format import FORMAT
 
 
 @pytest.fixture
@@ -53,9 +54,9 @@ def test_the_shipped_results_are_not_all_demanded(store, reference):
 
 
 def test_a_score_whose_definition_has_changed_fails(store, reference):
-    """In format 2, a forecast without a density may have been samples."""
+    """Older results do not count their rows, and one without a density may have been samples."""
     for place in None, reference:
         path = store("yacht", "linear", 1.0, nll=None, to=place)
-        path.write_text(path.read_text().replace(f'"format": {FORMAT}', '"format": 2'))
+        path.write_text(re.sub(r'"rows":\d+,"target_mean"', '"target_mean"', path.read_text()))
     (failure,) = regbench.check(against="reference").failures
     assert "the definition of its CRPS has changed" in failure.reason
