@@ -26,6 +26,7 @@ DryRun = Annotated[
 def run(given: Given, dry_run: DryRun = False) -> None:
     from regbench.api.run import carry_out, plan
     from regbench.report.tables.overview import outcome_table, plan_table
+    from regbench.runner.task import Mishap
 
     options = RunOptions(**given)
     if dry_run:
@@ -38,5 +39,9 @@ def run(given: Given, dry_run: DryRun = False) -> None:
         raise Exit(130) from None
     show(outcome_table(outcome.lookups, options.folds))
     if outcome.failures:
-        note(f"Failed folds: {len(outcome.failures)}. The same command retries them.")
+        if all(isinstance(result, Mishap) for _, result in outcome.failures):
+            advice = "The same command retries them."
+        else:
+            advice = "Fix the cause shown above before you run them again."
+        note(f"Failed folds: {len(outcome.failures)}. {advice}")
         raise Exit(1)

@@ -13,15 +13,19 @@ from regbench.core.errors import ModelError
 from regbench.core.mixture import GaussianMixture
 from regbench.core.prediction import Prediction
 from regbench.distributions import as_distribution
+from regbench.distributions.continuous import Continuous
 from regbench.distributions.rows import per_row
+from regbench.models.early_stopping import fit_with_stopping, stop_where, stops_early
 from regbench.models.inspection import (
     distribution_method,
     gives_spread,
     is_probabilistic,
+    transforms_target,
     unwrapped,
     validation_parameter,
     validation_target,
 )
+from regbench.models.library_distributions import in_original_units
 
 Surroundings = Callable[[], AbstractContextManager[None]]
 
@@ -58,8 +62,16 @@ class Adapter:
         with self._surroundings():
             if X_val is not None and validation_parameter(self.model):
                 self.model.fit(X, y, X_val=X_val, **{validation_target(self.model): y_val})
+            elif X_val is not None and y_val is not None and stops_early(self.model):
+                fit_with_stopping(self.model, X, y, X_val, y_val)
             else:
                 self.model.fit(X, y)
+
+    def stop_where(self, trial: "Adapter") -> Settings:
+        """Give a booster, before its refit, the number of trees at which its trial stopped."""
+        if not stops_early(self.model):
+            return {}
+        return {"n_estimators": stop_where(trial.model, self.model)}
 
     def refit_settings(self) -> Settings:
         return dict(getattr(self.model, "refit_settings", dict)())
@@ -69,19 +81,24 @@ class Adapter:
             if hasattr(self.model, "predict_outputs"):
                 outputs = self.model.predict_outputs(X)
             else:
-                outputs = {"main": self._predict(X)}
+                outputs = {"main": _predict(self.model, X)}
         return {name: _checked(prediction, len(X)) for name, prediction in outputs.items()}
 
-    def _predict(self, X: Floats) -> Prediction:
-        if not is_probabilistic(self.model):
-            return Prediction(self.model.predict(X))
-        rows = len(X)
-        transformers, model = unwrapped(self.model)
-        for transformer in transformers:
-            X = transformer.transform(X)
-        if gives_spread(model) and not hasattr(model, "predict_distribution"):
-            return _normal(model.predict(X, return_std=True), rows)
-        return Prediction(model.predict(X.copy()), distribution_method(model)(X))
+
+def _predict(model: Any, X: Floats) -> Prediction:
+    if not is_probabilistic(model):
+        return Prediction(model.predict(X))
+    rows = len(X)
+    transformers, model = unwrapped(model)
+    for transformer in transformers:
+        X = transformer.transform(X)
+    if transforms_target(model):
+        inner = _checked(_predict(model.regressor_, X.copy()), rows).distribution
+        carried = None if inner is None else in_original_units(inner, model.transformer_)
+        return Prediction(model.predict(X), carried)
+    if gives_spread(model) and not hasattr(model, "predict_distribution"):
+        return _normal(model.predict(X, return_std=True), rows)
+    return Prediction(model.predict(X.copy()), distribution_method(model)(X))
 
 
 def _normal(answer: Any, rows: int) -> Prediction:
@@ -95,7 +112,8 @@ def _normal(answer: Any, rows: int) -> Prediction:
 
 def _checked(prediction: Prediction, rows: int) -> Prediction:
     predicted = prediction.distribution
-    distribution = None if predicted is None else as_distribution(predicted, rows)
+    is_ready = predicted is None or isinstance(predicted, Continuous)
+    distribution = predicted if is_ready else as_distribution(predicted, rows)
     point = _finite(prediction.point, rows, "prediction")
     return Prediction(point, distribution, prediction.from_residuals)
 

@@ -1,6 +1,7 @@
 """What a model's class or instance says of itself, before it is fitted."""
 
 from contextlib import suppress
+from functools import partial
 from inspect import Parameter, signature
 from typing import Any
 
@@ -11,6 +12,14 @@ from regbench.core.errors import ModelError
 _PIPELINE = "sklearn.pipeline"
 _SEARCH = "sklearn.model_selection._search"
 _NGBOOST = "ngboost.ngboost"
+_SKPRO = "skpro.regression.base._base"
+_QUANTILE_FOREST = "quantile_forest._quantile_forest"
+_TARGET_TRANSFORMER = "sklearn.compose._target"
+
+_OTHER_DISTRIBUTIONS = (
+    *("pred_dist", "predict_dist", "predict_proba"),
+    *("predict_quantiles", "predict_interval"),
+)
 
 
 def is_probabilistic(model: Any) -> bool:
@@ -22,14 +31,43 @@ def is_probabilistic(model: Any) -> bool:
         except TypeError:  # It has a setting without a default.
             return distribution_method(model) is not None
     _, model = unwrapped(model)
+    if transforms_target(model):
+        return model.regressor is not None and is_probabilistic(model.regressor)
     return gives_spread(model) or distribution_method(model) is not None
 
 
 def distribution_method(model: Any) -> Any:
-    """`predict_distribution`, or NGBoost's `pred_dist`. None if it has neither."""
+    """Return `predict_distribution`, or what a known library has in its place, or None."""
     if hasattr(model, "predict_distribution"):
         return model.predict_distribution
+    if _home(model) in (_SKPRO, _QUANTILE_FOREST):
+        from regbench.models.library_distributions import from_quantile_forest, from_skpro
+
+        return partial(from_skpro if _home(model) == _SKPRO else from_quantile_forest, model)
     return model.pred_dist if _home(model) == _NGBOOST else None
+
+
+def unused_distribution(model: Any) -> str | None:
+    """Name something in a model that was scored by its points, which offers a distribution."""
+    parts = model.get_params(deep=True).values() if hasattr(model, "get_params") else ()
+    for part in (model, *parts):
+        if isinstance(part, type) or not hasattr(part, "predict"):
+            continue
+        if any(base.__name__ == "ClassifierMixin" for base in type(part).__mro__):
+            continue
+        if part is not model and is_probabilistic(part):
+            return f"its {type(part).__name__}"
+        if method := next((name for name in _OTHER_DISTRIBUTIONS if hasattr(part, name)), None):
+            return f"{type(part).__name__}.{method}"
+    return None
+
+
+def is_pipeline(model: Any) -> bool:
+    return getattr(model.fit, "__module__", None) == _PIPELINE
+
+
+def transforms_target(model: Any) -> bool:
+    return _home(model) == _TARGET_TRANSFORMER and not isinstance(model, type)
 
 
 def gives_spread(model: Any) -> bool:
@@ -65,7 +103,7 @@ def validation_target(model: Any) -> str:
     for name in ("y_val", "Y_val"):
         if name in parameters:
             return name
-    if any(each.kind is Parameter.VAR_KEYWORD for each in parameters.values()):
+    if takes_any_keyword(model.fit):
         return "y_val"
     raise ModelError("its `fit` takes X_val, so it must take y_val or Y_val too")
 
@@ -81,6 +119,11 @@ def setting_names(model_class: Any) -> list[str]:
             if hasattr(model, "get_params"):
                 names += model.get_params(deep=False)
     return names
+
+
+def takes_any_keyword(function: Any) -> bool:
+    parameters = signature(function).parameters.values()
+    return any(each.kind is Parameter.VAR_KEYWORD for each in parameters)
 
 
 def _home(model: Any) -> str | None:

@@ -121,6 +121,11 @@ class ModelSpec:
         """Runtime settings included."""
         return list(_declared_defaults(*self.ref))
 
+    @property
+    def takes_any_setting(self) -> bool:
+        """Whether it takes settings beyond `setting_names`, through `**kwargs`."""
+        return False
+
     def load(self) -> Any:
         """Import the estimator's class."""
         return getattr(import_module(self.ref.place), self.ref.member)

@@ -1,7 +1,8 @@
 """What a user gives as a model or a dataset, parsed once."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from regbench.core.cell import Cell, Grid, Settings
 from regbench.core.errors import UsageError, unknown
 from regbench.core.syntax import parse_variant
 from regbench.data.sources import with_suites_expanded
-from regbench.models.external import is_external
+from regbench.models.external import is_external, is_object
 from regbench.models.specs import registered
 from regbench.papers.loading import paper_of_row, row_cell
 from regbench.request.resolver import Resolver
@@ -27,6 +28,8 @@ class RequestedModel:
     """A shipped paper's row, which has settings of its own on each dataset."""
     output: str | None = None
     given_label: str | None = None
+    title: str | None = None
+    """A readable name for an object, whose stored name ends in a hash."""
     group: str | None = None
     in_paper: bool = False
     """It is a row of the selected paper."""
@@ -41,7 +44,8 @@ class RequestedModel:
     def label(self) -> str:
         if self.given_label is not None:
             return self.given_label
-        variant = Cell("", "", self.row or self.model, self.settings, self.grid).variant
+        name = self.title or self.row or self.model
+        variant = Cell("", "", name, self.settings, self.grid).variant
         return f"{variant}, {self.output}" if self.output and not self.row else variant
 
     def on(self, datasets: Collection[str]) -> "RequestedModel":
@@ -61,6 +65,8 @@ def listed(given: Any) -> list[Any]:
     """One thing needs no list. A frame, a pipeline and `(X, y)` are each one thing."""
     if given is None:
         return []
+    if isinstance(given, Mapping):
+        return [{label: item} for label, item in given.items()]
     single = isinstance(given, str) or hasattr(given, "fit") or _is_table(given)
     return list(given) if isinstance(given, Iterable) and not single else [given]
 
@@ -71,18 +77,19 @@ def texts(given: Any) -> list[str]:
 
 def named_models(given: Any, resolver: Resolver) -> list[RequestedModel]:
     """Refuses what cannot exist. A user's model is not imported."""
-    items = _with_outputs(listed(given))
-    variants = {item: parse_variant(item) for item, _ in items if isinstance(item, str)}
+    items = list(_with_labels(listed(given)))
+    variants = {item: parse_variant(item) for item, _, _ in items if isinstance(item, str)}
     names = [name for name, _ in variants.values() if not _is_row(name)]
     stored = dict(zip(names, resolver.resolve_models(names), strict=True))
     models: list[RequestedModel] = []
-    for item, output in items:
+    for item, output, label in items:
         model = (
             _typed(*variants[item], stored) if isinstance(item, str) else _object(item, resolver)
         )
-        if (model := replace(model, output=output or model.output)) not in models:
+        model = replace(model, output=output or model.output, given_label=label)
+        if model not in models:
             models.append(model)
-    return models
+    return _told_apart(models)
 
 
 def with_params(models: Sequence[RequestedModel], params: Settings) -> list[RequestedModel]:
@@ -145,6 +152,28 @@ def _is_row(name: str) -> bool:
     return "/" in name and not is_external(name)
 
 
+def _with_labels(given: Sequence[Any]) -> Iterator[tuple[Any, str | None, str | None]]:
+    """Yield each model with its output, and with its key if it came as `{"label": model}`."""
+    for are_mappings, items in groupby(given, key=lambda item: isinstance(item, Mapping)):
+        if not are_mappings:
+            yield from ((item, output, None) for item, output in _with_outputs(list(items)))
+            continue
+        for mapping in items:
+            for label, model in mapping.items():
+                yield *_with_outputs([model])[0], str(label)
+
+
+def _told_apart(models: Sequence[RequestedModel]) -> list[RequestedModel]:
+    """Number the objects that would share a label, such as pipelines with different lambdas."""
+    titles = [each.title for each in models]
+    return [
+        replace(each, title=f"{each.title} #{titles[: position + 1].count(each.title)}")
+        if each.title and titles.count(each.title) > 1
+        else each
+        for position, each in enumerate(models)
+    ]
+
+
 def _with_outputs(given: Sequence[Any]) -> list[tuple[Any, str | None]]:
     """`cgclr, proxy` is one name, though a list that splits at commas has made it two."""
     items: list[tuple[Any, str | None]] = []
@@ -185,9 +214,10 @@ def _typed(name: str, settings: Settings, stored: Mapping[str, str]) -> Requeste
 
 
 def _object(model: Any, resolver: Resolver) -> RequestedModel:
-    from regbench.models.external.objects import object_spec, refuse_altered
+    from regbench.models.external.objects import object_spec, readable_name, refuse_altered
 
     spec, settings = object_spec(model)
     if resolver.writing:
         refuse_altered(model, spec)
-    return RequestedModel(resolver.add_spec(spec), settings)
+    title = readable_name(model) if is_object(spec.name) else None
+    return RequestedModel(resolver.add_spec(spec), settings, title=title)

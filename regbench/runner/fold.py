@@ -1,11 +1,13 @@
 """Fits one fold, and scores it. This is what a worker process runs."""
 
+import errno
 import json
 import os
 import random
 import sys
 import time
 import traceback
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,14 +18,16 @@ import numpy as np
 from regbench.core.arrays import Floats
 from regbench.core.dataset import Dataset
 from regbench.core.errors import ModelError, UsageError
+from regbench.core.prediction import Prediction
 from regbench.core.records import FoldResult, FoldWithRows, Imports
 from regbench.data.imputation import impute
 from regbench.models.adapter import Adapter
 from regbench.models.external import ExternalSpec
+from regbench.models.inspection import unused_distribution
 from regbench.results.input_files import input_checksum
 from regbench.runner.environment import environment
 from regbench.runner.folders import Scratch
-from regbench.runner.task import FoldTask
+from regbench.runner.task import FoldTask, Mishap
 from regbench.runner.tuning import Tuned, tune
 from regbench.scoring.scores import forecast_of, summarise
 
@@ -48,7 +52,12 @@ def run_fold(task: FoldTask, dataset: Dataset, scratch: Scratch | None = None) -
 
 
 def failure(task: FoldTask, error: BaseException) -> FoldResult:
-    return FoldResult(task.fold.number, error=f"{task.spec.name}: {_describe(error)}")
+    is_short_of_room = type(error).__name__.endswith("MemoryError") or (
+        isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.ENOMEM)
+    )
+    may_pass = is_short_of_room or isinstance(error, ConnectionError | TimeoutError)
+    kind = Mishap if may_pass else FoldResult
+    return kind(task.fold.number, error=f"{task.spec.name}: {_describe(error)}")
 
 
 def warm_up(task: FoldTask) -> None:
@@ -90,11 +99,23 @@ def score_fold(task: FoldTask, dataset: Dataset, fitted: Fitted) -> FoldResult:
         trials=tuple(replace(each, settings=_as_stored(each.settings)) for each in tuned.trials),
         imports=Imports(files=_own_weights(task)),
         train_share=round(tuned.rows / len(dataset.y), 6),
+        notes=_notes(task, tuned.model, outputs),
     )
     if not task.keep_predictions:
         return result
     rows = np.stack([each.records(fold.test) for each in forecasts.values()])
     return FoldWithRows(**vars(result), rows=rows)
+
+
+def _notes(task: FoldTask, model: Adapter, outputs: Mapping[str, Prediction]) -> tuple[str, ...]:
+    by_points = task.spec.is_external and all(each.from_residuals for each in outputs.values())
+    if by_points and (unused := unused_distribution(model.model)):
+        return (
+            f"The distribution from {unused} could not be used, so the model is scored as a Normal "
+            "with the spread of its validation residuals. Give it a predict_distribution method "
+            "to have its own scored.",
+        )
+    return ()
 
 
 def _own_weights(task: FoldTask) -> dict[str, str]:

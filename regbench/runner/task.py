@@ -6,8 +6,14 @@ from dataclasses import dataclass, field
 
 from regbench.core.cell import Settings
 from regbench.core.dataset import Fold
+from regbench.core.records import FoldResult
 from regbench.models.spec import ModelSpec
 from regbench.results.resolve import ResolvedCell
+
+
+@dataclass(frozen=True)
+class Mishap(FoldResult):
+    """A failure that a retry may cure, such as a crash, a timeout or a lack of memory."""
 
 
 @dataclass(frozen=True)

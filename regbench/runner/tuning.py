@@ -71,6 +71,7 @@ def tune(
     stop = model.refit_settings() if tuned.spreads and not own_split else {}
     if task.refits and not model.needs_validation:
         model, rows = build({**settings, **stop}), len(y)
+        stop = {**stop, **model.stop_where(tuned.model)}
         model.fit(X.copy(), y.copy())
     if own_split:
         stop = model.refit_settings()

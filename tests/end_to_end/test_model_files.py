@@ -58,7 +58,9 @@ def test_a_cache_elsewhere_fails_the_folds_that_read_it_in_later_runs_too(cli, f
 def test_a_checkpoint_from_before_the_run_is_neither_resumed_nor_overwritten(cli, save):
     save("m.py", RESUMES.format(path="'last.ckpt'", save=BY_PYTHON))
     Path("last.ckpt").write_bytes(b"}.")  # An empty dictionary, pickled.
-    assert "last.ckpt and then changes it" in errors(cli(f"{RUN} --folds 1", expect=1))
+    printed = errors(cli(f"{RUN} --folds 1", expect=1))
+    assert "last.ckpt and then changes it" in printed
+    assert "retries" not in printed
     assert Path("last.ckpt").read_bytes() == b"}."
 
 

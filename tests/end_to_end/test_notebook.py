@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 import regbench
 
@@ -74,6 +74,19 @@ def test_pipelines_are_told_apart_by_their_settings(cli):
     test = regbench.compare([pipeline(1), pipeline(1e6)], format="frame", label=["free", "stiff"])
     assert test.first_mean.item() < 60 < 70 < test.second_mean.item()
     assert regbench.table("diabetes", pipeline(2), format="frame").state.item() == "not run"
+
+
+def test_pipelines_that_differ_only_in_a_lambda_are_both_kept_under_readable_labels(cli):
+    plain = make_pipeline(FunctionTransformer(lambda X: X), Ridge(0.1))
+    blind = make_pipeline(FunctionTransformer(lambda X: 0 * X), Ridge(0.1))
+    regbench.run("diabetes", plain, **QUICK)
+    regbench.run("diabetes", {"Blind": blind}, **QUICK)
+
+    table = regbench.table("diabetes", [plain, blind], format="frame")
+    assert list(table.label) == [f"FunctionTransformer + Ridge(alpha=0.1) #{n}" for n in (1, 2)]
+    assert table["mean"][0] < 60 < 70 < table["mean"][1]
+    named = regbench.table("diabetes", {"Plain": plain, "Blind": blind}, format="frame")
+    assert (list(named.label), list(named["mean"])) == (["Plain", "Blind"], list(table["mean"]))
 
 
 def test_load_fills_gaps_from_a_folds_training_rows(table):

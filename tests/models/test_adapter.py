@@ -146,7 +146,7 @@ def test_a_pipeline_gives_its_last_steps_distribution():
         BoostsTheLog,
         lambda: make_pipeline(StandardScaler(), Ridge()),
         lambda: make_pipeline(DummyRegressor()),
-        lambda: TransformedTargetRegressor(BayesianRidge(), func=np.log, inverse_func=np.exp),
+        lambda: TransformedTargetRegressor(Ridge(), func=np.log, inverse_func=np.exp),
     ],
 )
 def test_a_model_without_a_spread_in_the_targets_units_is_a_point_model(factory):

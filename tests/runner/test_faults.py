@@ -110,6 +110,7 @@ def test_a_crash_or_a_hang_fails_its_own_fold_only(lab, undisturbed):
     assert lab.errors().keys() == faults.keys()
     assert all(cause in lab.errors()[fold] and cause in err for fold, (_, cause) in faults.items())
     assert "15/20" in out
+    assert "The same command retries them." in err
     assert "chatter" in err
     assert "chatter" not in out
     assert "Traceback" not in err

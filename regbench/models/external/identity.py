@@ -26,9 +26,12 @@ class Identity:
         """Those that its importable parts come from."""
         self._definitions: dict[int, Any] = {}
         self._open: list[int] = []
-        self.shape = digest(self._describe(value))
-        """Its classes' names and its settings."""
-        self.code = digest([self.shape, list(self._definitions.values())])
+        self._nameless: list[Any] = []
+        self._depth = 0
+        named = digest(self._describe(value))
+        self.shape = digest([named, self._nameless]) if self._nameless else named
+        """Its classes' names and its settings, and the code of its lambdas and closures."""
+        self.code = digest([named, list(self._definitions.values())])
         """Also the code of what is not importable."""
 
     def _describe(self, value: Any) -> Any:
@@ -68,7 +71,11 @@ class Identity:
         elif id(value) not in self._definitions:
             self._definitions[id(value)] = None  # It may refer to itself.
             parts = _class_parts(value) if isinstance(value, type) else _function_parts(value)
+            self._depth += 1
             self._definitions[id(value)] = self._describe(parts)
+            self._depth -= 1
+            if isinstance(value, FunctionType) and "<" in value.__qualname__ and not self._depth:
+                self._nameless.append(self._definitions[id(value)])
         return name
 
 

@@ -10,13 +10,14 @@ from typing import Any
 
 import cloudpickle
 
-from regbench.core.cell import Settings
+from regbench.core.cell import Cell, Settings
 from regbench.core.errors import UsageError
 from regbench.models.external.edits import refuse_edited_modules, refuse_lost_attributes
 from regbench.models.external.identity import Identity, is_importable
 from regbench.models.external.names import external_spec
 from regbench.models.external.spec import ExternalSpec
 from regbench.models.external.training import refuse_trained
+from regbench.models.seeds import own_settings
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,38 @@ def object_spec(model: Any) -> tuple[ExternalSpec, Settings]:
     from sklearn.base import clone
 
     unfitted = clone(model, safe=False)
-    steps = [step for _, step in getattr(unfitted, "steps", [("", unfitted)])]
     identity = Identity(unfitted)
-    name = "+".join(type(step).__name__ for step in steps)
+    name = "+".join(type(step).__name__ for step in _steps(unfitted))
     return _pickled(f"object:{name}@{identity.shape[:6]}", unfitted, identity), {}
+
+
+def readable_name(model: Any) -> str:
+    """Return a label such as `StandardScaler + Ridge(alpha=3)`."""
+    if isinstance(model, type):
+        return model.__name__
+    names = []
+    for step in _steps(model):
+        if hasattr(step, "fit"):
+            shown = {n: v for n, v in _changed_settings(step).items() if _is_short(v)}
+            names.append(Cell("", "", type(step).__name__, shown).variant)
+    return " + ".join(names)
+
+
+def _is_short(value: Any) -> bool:
+    return isinstance(value, int | float | str) and value == value  # NaN differs from itself.
+
+
+def _steps(model: Any) -> list[Any]:
+    steps = getattr(model, "steps", None) if hasattr(model, "named_steps") else None
+    return [step for _, step in steps] if steps else [model]
+
+
+def _changed_settings(model: Any) -> Settings:
+    """Return the settings that are not its class's defaults."""
+    parameters = signature(type(model)).parameters
+    defaults = {name: parameter.default for name, parameter in parameters.items()}
+    given = own_settings(model)
+    return {name: each for name, each in given.items() if repr(each) != repr(defaults.get(name))}
 
 
 def refuse_altered(model: Any, spec: ExternalSpec) -> None:
@@ -76,12 +105,10 @@ def _pickled(name: str, model: Any, identity: Identity) -> ObjectSpec:
 
 
 def _plain_settings(model: Any) -> Settings | None:
-    """Those that are not its class's defaults. None unless JSON holds them and they rebuild it."""
+    """Return its changed settings, or None unless JSON holds them and they rebuild it."""
     if not hasattr(model, "get_params"):
         return None
-    given, parameters = model.get_params(deep=False), signature(type(model)).parameters
-    defaults = {name: parameter.default for name, parameter in parameters.items()}
-    changed = {n: value for n, value in given.items() if repr(value) != repr(defaults.get(n))}
+    given, changed = model.get_params(deep=False), _changed_settings(model)
     try:
         settings: Settings = json.loads(json.dumps(changed, allow_nan=False))
         rebuilt = type(model)(**settings).get_params(deep=False)

@@ -57,6 +57,14 @@ class ExternalSpec(ModelSpec):
                 return model.setting_names
             return inspection.setting_names(model)
 
+    @property
+    def takes_any_setting(self) -> bool:
+        with self.opened() as model:
+            is_instance = isinstance(model, Cloner)
+            if is_instance and not hasattr(model.instance, "set_params"):
+                return False
+            return inspection.takes_any_keyword(type(model.instance) if is_instance else model)
+
     def load(self) -> Any:
         with self.opened() as model:
             return model

@@ -34,7 +34,8 @@ Dataset = str | Path | Rows
 Datasets = Dataset | Iterable[Dataset] | Mapping[str, Rows]
 """One or several. A mapping gives names to tables in memory."""
 Model = str | Path | Estimator
-Models = Model | Iterable[Model]
+Models = Model | Iterable[Model] | Mapping[str, Model]
+"""One or several. A mapping gives them labels."""
 Place = Path | str | None
 
 RUNNING, OUTPUT = "How it runs", "Output"

@@ -24,7 +24,7 @@ from regbench.results.resolve import PROCEDURE
 from regbench.runner.backends.local import Datasets, Finished
 from regbench.runner.backends.worker import Worker
 from regbench.runner.devices import check_device
-from regbench.runner.task import FoldTask
+from regbench.runner.task import FoldTask, Mishap
 
 SECONDS_TO_CONNECT = 10
 
@@ -52,7 +52,7 @@ def run_on_cluster(
             except distributed.KilledWorker:
                 task = tasks[position]
                 cause = "every cluster worker that took it died; they may be short of memory"
-                result = FoldResult(task.fold.number, error=f"{task.spec.name}: {cause}")
+                result = Mishap(task.fold.number, error=f"{task.spec.name}: {cause}")
             future.release()  # Or the fold would be run again when the worker holding it dies.
             for change in package_changes(result.imports.packages):
                 raise UsageError(

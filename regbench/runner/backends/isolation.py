@@ -6,6 +6,7 @@ once, and forks for each fold. Elsewhere a fork is unsafe, and the worker itself
 """
 
 import ctypes
+import gc
 import os
 import pickle
 import signal
@@ -15,6 +16,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import cast
 
 import psutil
 
@@ -28,7 +30,7 @@ from regbench.runner.environment import environment
 from regbench.runner.file_watch import FileWatch
 from regbench.runner.fold import failure, run_fold
 from regbench.runner.folders import Scratch, temporary_files_in
-from regbench.runner.task import FoldTask
+from regbench.runner.task import FoldTask, Mishap
 
 FORKS = sys.platform == "linux"
 
@@ -48,9 +50,7 @@ class ForkServer:
         self._scratch = Scratch(scratch)
         self._before = frozenset(sys.modules)
         for name in sorted(spec.importer.libraries):
-            if name.partition(".")[0] in _FORK_SAFE:
-                with suppress(Exception):  # It may be an attribute; the fold reports real faults.
-                    import_module(name)
+            _import_if_safe(name)
         if "torch" in sys.modules:
             with suppress(ImportError):  # The first optimiser would import it: a second a fold.
                 import_module("torch._dynamo")
@@ -65,7 +65,8 @@ class ForkServer:
             try:
                 result = self._in_a_fork(task, dataset) if FORKS else self._run(task, dataset)
             finally:
-                end_descendants()
+                if _may_have_children():
+                    end_descendants()
         if FORKS:
             _remember(task, dataset, result)
         return result
@@ -90,22 +91,35 @@ class ForkServer:
 
     def _in_a_fork(self, task: FoldTask, dataset: Dataset) -> FoldResult:
         with TemporaryFile() as answer:  # A pipe would be held open by the model's own forks.
+            gc.freeze()  # A collection in the fork would copy every page that it looks at.
             if (child := os.fork()) == 0:
                 try:
                     die_with_parent()
-                    answer.write(pickle.dumps(self._run(task, dataset)))
+                    known = set(sys.modules)
+                    outcome = self._run(task, dataset)
+                    modules = [name for name in list(sys.modules) if name not in known]
+                    answer.write(pickle.dumps((outcome, modules)))
                     answer.flush()
                 finally:
                     os._exit(0)
+            gc.unfreeze()
             try:
                 status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             except ChildProcessError:  # The run has ended, and `end_descendants` reaped it first.
                 status = -signal.SIGKILL
             answer.seek(0)
             if status == 0 and (content := answer.read()):
-                result: FoldResult = pickle.loads(content)
+                result, modules = cast(tuple[FoldResult, list[str]], pickle.loads(content))
+                for name in modules:  # Later forks then need not import them.
+                    _import_if_safe(name)
                 return result
-        return FoldResult(task.fold.number, error=f"{task.spec.name}: {ending(status)}")
+        return Mishap(task.fold.number, error=f"{task.spec.name}: {ending(status)}")
+
+
+def _import_if_safe(name: str) -> None:
+    if name.partition(".")[0] in _FORK_SAFE:
+        with suppress(Exception):  # It may be an attribute; the fold reports real faults.
+            import_module(name)
 
 
 def _remember(task: FoldTask, dataset: Dataset, result: FoldResult) -> None:
@@ -121,6 +135,16 @@ def _remember(task: FoldTask, dataset: Dataset, result: FoldResult) -> None:
     for name in result.imports.files:
         with suppress(OSError):
             input_checksum(Path(os.path.normpath(importer.folder / name)))
+
+
+def _may_have_children() -> bool:
+    """Ask the kernel, which is far quicker than listing every process. Orphans come to this one."""
+    if sys.platform == "linux":
+        try:
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        except ChildProcessError:
+            return False
+    return True
 
 
 def die_with_parent() -> None:

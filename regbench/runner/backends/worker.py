@@ -22,7 +22,7 @@ import cloudpickle
 from regbench.core.dataset import Dataset
 from regbench.core.records import FoldResult
 from regbench.runner.backends import isolation, serve
-from regbench.runner.task import FoldTask
+from regbench.runner.task import FoldTask, Mishap
 
 # One thread each, so that a fold's sums are the same however many workers there are. It is set in
 # the environment because threadpoolctl cannot limit a library that loads later.
@@ -72,7 +72,7 @@ class Worker:
         self.close()
         if self._cancelled.is_set():
             raise CancelledError
-        return FoldResult(task.fold.number, error=f"{task.spec.name}: {cause}")
+        return Mishap(task.fold.number, error=f"{task.spec.name}: {cause}")
 
     def close(self) -> None:
         """Let the idle process exit."""
