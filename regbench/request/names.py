@@ -9,6 +9,7 @@ from typing import Any
 from regbench.core.cell import Cell, Grid, Settings
 from regbench.core.errors import UsageError, unknown
 from regbench.core.syntax import parse_variant
+from regbench.data.in_memory import is_table
 from regbench.data.sources import with_suites_expanded
 from regbench.models.external import is_external, is_object
 from regbench.models.specs import registered
@@ -67,7 +68,7 @@ def listed(given: Any) -> list[Any]:
         return []
     if isinstance(given, Mapping):
         return [{label: item} for label, item in given.items()]
-    single = isinstance(given, str) or hasattr(given, "fit") or _is_table(given)
+    single = isinstance(given, str) or hasattr(given, "fit") or is_table(given)
     return list(given) if isinstance(given, Iterable) and not single else [given]
 
 
@@ -131,7 +132,7 @@ def named_datasets(given: Any, resolver: Resolver) -> list[str]:
 def _table(table: Any, name: str | None, resolver: Resolver, taken: Sequence[str]) -> str:
     from regbench.data.frames import frame_source
 
-    if not _is_table(table):
+    if not is_table(table):
         raise UsageError(
             f"A dataset is a name, a path, a DataFrame or (X, y), not {type(table).__name__}."
         )
@@ -139,13 +140,6 @@ def _table(table: Any, name: str | None, resolver: Resolver, taken: Sequence[str
     if source.name in taken:
         raise UsageError("Two tables have the same columns. Name them: {'a': first, 'b': second}.")
     return resolver.add_source(source)
-
-
-def _is_table(given: Any) -> bool:
-    if isinstance(given, tuple):
-        named = any(isinstance(each, str | Path) or hasattr(each, "fit") for each in given)
-        return len(given) == 2 and not named
-    return hasattr(given, "to_parquet")
 
 
 def _is_row(name: str) -> bool:

@@ -136,6 +136,8 @@ class Importer(MetaPathFinder):
             stems = (path.stem for path in self.folder.glob("*.py") if path.stem in sys.modules)
             beside |= {stem for stem in stems if not self.is_taken(stem)}
         beside -= {"__main__"}
+        if not beside:
+            return {}
         names = [name for name in list(sys.modules) if name.partition(".")[0] in beside]
         return {name: sys.modules.pop(name) for name in names}
 

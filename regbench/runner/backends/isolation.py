@@ -127,6 +127,8 @@ def _remember(task: FoldTask, dataset: Dataset, result: FoldResult) -> None:
     assert isinstance(task.spec, ExternalSpec)
     importer = task.spec.importer
     environment("cpu", dataset.checksums, ())
+    if "sklearn" in sys.modules:  # Its first check of an array searches every package for plugins.
+        sys.modules["sklearn.utils"].check_array([[0.0]])
     for file in importer.files.values():
         code_hash(file.source or b"")
     with importer.active():
