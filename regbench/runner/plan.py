@@ -87,7 +87,7 @@ class Job:
             return []
         self.data.check_folds(self.asked)
         self._fetch_weights()
-        spec, refits = self.resolved.spec, self._protocol_refits
+        spec, refits = self.resolved.spec, self._refits
         names, warm_up = spec.setting_names, None
         if not (spec.is_external or self.cell.budget == "smoke"):
             quick = combinations(spec.grid("smoke", self.resolved.shape))[0]
@@ -106,14 +106,10 @@ class Job:
 
     @property
     def _searches(self) -> bool:
-        return self.resolved.spec.needs_search(self._protocol_refits, len(self.candidates))
+        return self.resolved.spec.needs_search(self._refits, len(self.candidates))
 
     @property
     def _refits(self) -> bool:
-        return self.resolved.spec.own_split or self._protocol_refits
-
-    @property
-    def _protocol_refits(self) -> bool:
         return self.data.protocol.refits and self.resolved.spec.refittable
 
     def _fetch_weights(self) -> None:
@@ -193,7 +189,7 @@ def _check_names(spec: ModelSpec, settings: Mapping[str, object]) -> None:
     for name in settings:
         if name in RUNTIME_SETTINGS and not spec.is_external:
             raise UsageError(f"The run sets {name}: use --seed, --device or --jobs instead.")
-        if name not in known:
+        if name not in known and not spec.takes_any_setting:
             raise unknown(f"setting of {spec.name}", name, known)
 
 

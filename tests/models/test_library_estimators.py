@@ -15,11 +15,13 @@ from sklearn.preprocessing import StandardScaler
 from skpro.regression.residual import ResidualDouble
 from xgboost import XGBRegressor
 
+from regbench.api.run import plan
 from regbench.core.dataset import Dataset
+from regbench.core.errors import UsageError
 from regbench.distributions import as_distribution
 from regbench.models.adapter import Adapter
 from regbench.models.external.objects import object_spec
-from regbench.models.registry import find_spec
+from regbench.request.options.commands import RunOptions
 from regbench.runner.fold import run_fold
 from regbench.runner.tuning import tune
 
@@ -99,5 +101,7 @@ def test_a_booster_stops_on_the_validation_rows_and_is_refitted_to_that_length(t
 
 
 def test_only_a_class_with_kwargs_takes_any_setting():
-    assert find_spec("lightgbm:LGBMRegressor").takes_any_setting
-    assert not find_spec("sklearn.linear_model:Ridge").takes_any_setting
+    (job,) = plan(RunOptions("diabetes", LGBMRegressor(verbose=-1), quiet=True)).jobs
+    assert job.candidates == [{"verbose": -1}]
+    with pytest.raises(UsageError, match="Unknown setting"):
+        plan(RunOptions("diabetes", "sklearn.linear_model:Ridge(verbose=-1)"))

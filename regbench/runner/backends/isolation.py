@@ -128,7 +128,7 @@ def _remember(task: FoldTask, dataset: Dataset, result: FoldResult) -> None:
     importer = task.spec.importer
     environment("cpu", dataset.checksums, ())
     if "sklearn" in sys.modules:  # Its first check of an array searches every package for plugins.
-        sys.modules["sklearn.utils"].check_array([[0.0]])
+        import_module("sklearn.preprocessing").StandardScaler().fit(dataset.y[:2, None])
     for file in importer.files.values():
         code_hash(file.source or b"")
     with importer.active():
