@@ -1,6 +1,6 @@
 """Paired tests between results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -31,7 +31,7 @@ class PairedComparison:
         sides = self.first, self.second
         if not (self.folds and all(side.has_figure for side in sides)):
             return []
-        return [sum(side.values[fold] for fold in self.folds) / len(self.folds) for side in sides]
+        return [sum(side.values_on(self.folds).values()) / len(self.folds) for side in sides]
 
     @cached_property
     def why_untested(self) -> str | None:
@@ -61,7 +61,8 @@ class PairedComparison:
     @property
     def won(self) -> int:
         """The number of folds on which the first has the lower loss."""
-        return sum(each < 0 for each in self._gaps.values())
+        unpooled = (replace(x, beside_published=True) for x in (self.first, self.second))
+        return sum(each < 0 for each in _loss_gaps(unpooled, self.folds).values())
 
     @property
     def outcome(self) -> Side:
@@ -79,8 +80,11 @@ class PairedComparison:
 
     @cached_property
     def _gaps(self) -> dict[int, float]:
-        sides = ({fold: x.values[fold] for fold in self.folds} for x in (self.first, self.second))
-        return gaps(*map(self.first.measure.losses, sides)) if self.folds else {}
+        return _loss_gaps([self.first, self.second], self.folds)
+
+
+def _loss_gaps(sides: Iterable[CellScore], folds: Sequence[int]) -> dict[int, float]:
+    return gaps(*(x.measure.losses(x.values_on(folds)) for x in sides)) if folds else {}
 
 
 def with_holm(family: Sequence[PairedComparison]) -> list[PairedComparison]:

@@ -11,6 +11,7 @@ from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_err
 import regbench
 from regbench.analysis.alignment import aligned
 from regbench.analysis.cell_score import CellScore
+from regbench.analysis.comparison import PairedComparison
 from regbench.core.cell import Cell
 from regbench.core.prediction import Prediction
 from regbench.core.records import CellResult, FoldResult
@@ -60,6 +61,17 @@ def test_the_score_is_that_of_all_rows_and_its_error_the_jackknifes(metric, part
     rows = np.concatenate(test_sets[:4])
     on_four = np.mean(list(found.values_on(range(4)).values()))
     assert on_four == pytest.approx(exact(Y[rows], POINT[rows]))
+
+
+def test_a_comparison_pools_only_the_shared_folds_and_counts_real_wins():
+    other = Y + _RNG.normal(0, 1.5, 60)
+    part = CellScore([lookup("kfold:30", 30, point=other)], "rmse", folds=10)
+    pair = PairedComparison(CellScore([lookup("kfold:30", 30)], "rmse"), part)
+    assert pair.means == pytest.approx(
+        [root_mean_squared_error(Y[:20], x[:20]) for x in (POINT, other)]
+    )
+    ours, theirs = (((x - Y)[:20] ** 2).reshape(10, 2).sum(axis=1) for x in (POINT, other))
+    assert pair.won == np.sum(ours < theirs)
 
 
 def test_each_seed_is_pooled_before_the_seeds_are_averaged():
