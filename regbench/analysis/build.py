@@ -8,6 +8,7 @@ from regbench.analysis.claims import ruled_claims
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow, on_like_data
 from regbench.core.errors import UsageError
 from regbench.models.specs import registered
+from regbench.papers.paper import Paper
 from regbench.papers.published import published, quantity
 from regbench.papers.quoted import quoted_lines
 from regbench.papers.schema import Style
@@ -27,10 +28,10 @@ def score_matrices(request: StoredRequest) -> list[ScoreMatrix]:
             for metric in request.metrics or ["rmse"]
         ]
     paper, added = request.paper, request.added_models()
+    tables = paper.table_ids(request.tables or [paper.main_table])
     matrices = [
         _paper_matrix(request, table, metric, added)
-        for table in paper.table_ids(request.tables or [paper.main_table])
-        for metric in request.metrics or [paper.tables[table].metric]
+        for table, metric in _tables_and_metrics(paper, tables, request.metrics)
     ]
     if not (matrices := [matrix for matrix in matrices if matrix.rows]):
         raise UsageError(f"No cell of {paper.name} has that table, dataset and model.")
@@ -44,7 +45,7 @@ def plain_matrix(
     cells = [cell for model in models for cell in model.cells.values()]
     datasets = {name: name for model in models for name in model.cells}
     rows = on_like_data([_row(request, each, metric, each.group or "") for each in models])
-    style = Style(spread="se", emphasis="overlap")
+    style = Style(spread="se")
     return ScoreMatrix("", find_protocol(cells[0].protocol), metric, style, datasets, rows)
 
 
@@ -56,6 +57,24 @@ def paper_score(
     lookups = under_seeds(request.results, request.paper_cell(row, dataset), request.seeds)
     figure = published(paper, table, row, dataset, metric)
     return CellScore(lookups, metric, paper.rows[row].output, figure, paper_row=row)
+
+
+def _tables_and_metrics(
+    paper: Paper, tables: Sequence[str], metrics: Sequence[str]
+) -> list[tuple[str, str]]:
+    """Pair tables with metrics. Among tables of the same cells, a metric takes only its own."""
+    if not metrics:
+        return [(table, paper.tables[table].metric) for table in tables]
+    alike: dict[object, list[str]] = {}
+    for table in tables:
+        cells = frozenset((row, dataset) for _, row, dataset in paper.places([table], [], []))
+        alike.setdefault(cells, []).append(table)
+    pairs = []
+    for group in alike.values():
+        for metric in metrics:
+            own = [x for x in group if quantity(paper.tables[x].metric) == quantity(metric)]
+            pairs += [(table, metric) for table in own or group[:1]]
+    return pairs
 
 
 def _paper_matrix(
@@ -78,10 +97,10 @@ def _paper_matrix(
         rows += [_row(request, each.on(shown), metric, _group(each, groups)) for each in added]
     rows = on_like_data(rows)
     labels = {name: paper.dataset_label(name) for name in shown}
-    claims = []
+    claims, title = [], f"{paper.name}, the rows of Table {table}"
     if quantity(metric) == quantity(layout.metric):
         claims = ruled_claims(paper, table, {x.paper_row: x.scores for x in rows if x.paper_row})
-    title = f"{paper.name}, Table {table}: {layout.title}"
+        title = f"{paper.name}, Table {table}: {layout.title}"
     protocols = {paper.protocol_on(name) for name in shown}
     protocol = find_protocol(protocols.pop() if len(protocols) == 1 else paper.protocol)
     quoted = [] if request.rows else quoted_lines(paper, metric, shown)

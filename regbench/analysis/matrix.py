@@ -1,4 +1,4 @@
-"""The content of a table of scores: a reading for each model and dataset."""
+"""The content of a table of scores: a score for each model and dataset."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -12,28 +12,46 @@ from regbench.report.render.in_format import in_format
 from regbench.report.tables.comparison import Comparison
 from regbench.request.names import RequestedModel
 from regbench.request.options.commands import CompareOptions
-from regbench.request.stored_defaults import datasets_tried
+from regbench.request.stored_defaults import all_variants, datasets_tried
 from regbench.request.stored_request import StoredRequest
 
 
 @takes(CompareOptions)
 def compare(options: CompareOptions) -> str | Any:
-    """The text that `regbench compare` prints, or with `format="frame"` a DataFrame."""
+    """Return the text that `regbench compare` prints, or with `format="frame"` a DataFrame."""
     request = StoredRequest(options)
-    models, metric = _in_paper(request) if request.paper else (_named(request), "rmse")
     if len(request.metrics) > 1:
         raise UsageError("Compare one --metric at a time.")
+    if request.paper:
+        models, metric = _in_paper(request)
+    else:
+        models, metric = _named(request) if request.named else _stored(request), "rmse"
     if len({model.label for model in models}) < len(models):
         raise UsageError("Two of the models have the same name. Give each a --label of its own.")
     matrix = plain_matrix(request, models, request.metrics[0] if request.metrics else metric)
-    comparison = Comparison(matrix, Commands.of(options), options.all_pairs)
+    build = Comparison if request.named else Comparison.of_best
+    comparison = build(matrix, Commands.of(options), options.all_pairs)
     if options.diagram:
         _draw(comparison, Path(options.diagram), request.labels)
     return in_format(options, comparison.tables, comparison.records)
 
 
+def _stored(request: StoredRequest) -> list[RequestedModel]:
+    """List every stored model, under the protocol that has the most of them."""
+    by_protocol = {next(iter(x[0].cells.values())).protocol: x for x in all_variants(request)}
+    chosen = max(by_protocol, key=lambda protocol: len(by_protocol[protocol]))
+    if len(by_protocol[chosen]) < 2:
+        raise UsageError(
+            f"It takes two models to compare, and only {by_protocol[chosen][0].label} has results "
+            f"under {chosen}. Run another, or name a shipped one beside it with --model."
+        )
+    if others := ", ".join(name for name in by_protocol if name != chosen):
+        note(f"Reading {chosen}. For the results under {others}, give --protocol.")
+    return request.labelled(by_protocol[chosen], "--model")
+
+
 def _named(request: StoredRequest) -> list[RequestedModel]:
-    """Unless datasets are named: those on which the first model and another have results."""
+    """Place the named models, by default on the datasets where the first meets another."""
     if len(request.models) < 2:
         raise UsageError("Name two models or more with --model, or one and a --paper to meet.")
     models = request.stored_models()
@@ -43,7 +61,7 @@ def _named(request: StoredRequest) -> list[RequestedModel]:
 
 
 def _in_paper(request: StoredRequest) -> tuple[list[RequestedModel], str]:
-    """On the datasets and metric of a paper's table. One model alone meets all its rows."""
+    """Place the models on a paper's table, and name its metric. One alone meets all its rows."""
     paper = request.the_paper
     table = paper.table_ids(request.tables)[0]
     datasets = list(dict.fromkeys(name for *_, name in paper.places([table], request.datasets)))

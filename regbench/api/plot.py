@@ -13,19 +13,20 @@ from regbench.core.flags import takes
 from regbench.core.notes import note
 from regbench.report.figures.agreement import agreement
 from regbench.report.figures.calibration import METRIC, calibration
-from regbench.report.figures.canvas import COLUMN, PAGE, Drawing
+from regbench.report.figures.canvas import Drawing
 from regbench.report.figures.cost import cost
 from regbench.report.figures.plot_data import PlotData
 from regbench.report.figures.ranks import ranks
 from regbench.report.figures.residuals import residuals
 from regbench.report.figures.style import format_of, save
+from regbench.report.widths import in_inches
 from regbench.request.options.commands import PlotKind, PlotOptions
 from regbench.request.stored_request import StoredRequest
 
 _OWN_METRICS = {"calibration": METRIC, "residuals": "rmse"}
 """The kinds that draw no score, and what their results are read by."""
 
-_NARROWEST, _WIDEST, _TALLEST = 2.5, 20, 9
+_TALLEST = 9
 """In inches."""
 
 
@@ -38,7 +39,7 @@ def plot(options: PlotOptions) -> Figure:
         raise UsageError("Agreement is with a paper's figures. Name one with --paper.")
     if options.out is not None:
         format_of(Path(options.out))
-    drawing = _draw(options, _inches(options.width))
+    drawing = _draw(options, in_inches(options.width))
     for remark in (*drawing.data.left_out, *drawing.data.sources()):
         note(remark)
     if (height := drawing.figure.get_figheight()) > _TALLEST:
@@ -58,20 +59,6 @@ def _draw(options: PlotOptions, width: float | None) -> Drawing:
     if options.kind == "residuals":
         return residuals(data, request.results.store.predictions, width)
     return {"calibration": calibration, "cost": cost, "ranks": ranks}[options.kind](data, width)
-
-
-def _inches(width: str | float | None) -> float | None:
-    if width is None:
-        return None
-    try:
-        inches = {"column": COLUMN, "page": PAGE}.get(str(width)) or float(width)
-    except (ValueError, TypeError):
-        inches = 0
-    if not _NARROWEST <= inches <= _WIDEST:
-        raise UsageError(
-            f"--width takes column, page, or inches from {_NARROWEST} to {_WIDEST}; not {width}."
-        )
-    return inches
 
 
 def _metric(request: StoredRequest) -> str:

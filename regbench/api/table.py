@@ -14,15 +14,17 @@ from regbench.report.commands import Commands
 from regbench.report.render.in_format import in_format
 from regbench.report.table import Table, printable
 from regbench.report.tables.combined import combinable, combined
+from regbench.report.tables.form import Form
 from regbench.report.tables.named_row import baseline_rows
 from regbench.report.tables.scores import ScoreTable
+from regbench.report.widths import in_inches
 from regbench.request.options.commands import ReportOptions, TableOptions
 from regbench.request.stored_request import StoredRequest
 
 
 @takes(TableOptions)
 def table(options: TableOptions) -> str | Any:
-    """The text that `regbench table` prints, or with `format="frame"` a DataFrame of its cells."""
+    """Return the text that `regbench table` prints, or with `format="frame"` a DataFrame."""
     _check_bare(options)
     request = StoredRequest(options)
     tables = _in_parts(request, options)
@@ -31,13 +33,14 @@ def table(options: TableOptions) -> str | Any:
         lambda: _finished(tables, request, options),
         lambda: [record for parts in tables for part in parts for record in part.records()],
         bare=options.bare,
+        inches=in_inches(options.width),
     )
 
 
 def score_tables(options: ReportOptions, published: bool = True) -> list[ScoreTable]:
-    request, corrected = StoredRequest(options), options.interval == "corrected"
+    request, form = StoredRequest(options), Form(options.interval == "corrected")
     return [
-        ScoreTable(matrix, Commands.of(options), published, corrected, own_labels=request.labels)
+        ScoreTable(matrix, Commands.of(options), published, form, own_labels=request.labels)
         for matrix in score_matrices(request)
     ]
 
@@ -50,7 +53,8 @@ def _check_bare(options: TableOptions) -> None:
 
 
 def _in_parts(request: StoredRequest, options: TableOptions) -> list[list[ScoreTable]]:
-    """Each table, as one part for each of its metrics."""
+    """Return each table as one part for each of its metrics."""
+    form = Form(options.interval == "corrected", options.spread, options.digits, options.transpose)
     matrices = score_matrices(request)
     tables = combinable(matrices) if options.combine else [[matrix] for matrix in matrices]
     if options.rank:
@@ -68,7 +72,7 @@ def _in_parts(request: StoredRequest, options: TableOptions) -> list[list[ScoreT
                 matrix,
                 Commands.of(options),
                 options.published,
-                corrected=options.interval == "corrected",
+                form,
                 evidence=options.evidence,
                 ranked=options.rank,
                 versus=baseline,
@@ -84,7 +88,7 @@ def _in_parts(request: StoredRequest, options: TableOptions) -> list[list[ScoreT
 def _finished(
     tables: Sequence[Sequence[ScoreTable]], request: StoredRequest, options: TableOptions
 ) -> list[Table]:
-    """What has no place in them goes to standard error."""
+    """Build the tables. The remarks that have no place in them go to standard error."""
     finished, asides = [], []
     for parts in tables:
         each = combined(parts) if options.combine else parts[0].table()
@@ -103,7 +107,7 @@ def _finished(
 
 
 def _papers_labels(matrix: ScoreMatrix) -> list[str]:
-    """Those that its file spells out. An id or a path may hold an underscore, and is text."""
+    """List the labels that a paper's file spells out. An id or a path is text."""
     rows = [row for row in matrix.rows if row.paper_row]
     labels = [row.label for row in rows if row.label != row.paper_row]
     datasets = [label for name, label in matrix.datasets.items() if label != name]

@@ -5,6 +5,7 @@ from typing import Final, Literal
 Budget = Literal["paper", "lean", "smoke"]
 Format = Literal["terminal", "markdown", "latex", "csv", "json"]
 Interval = Literal["paper", "corrected"]
+ShownSpread = Literal["sd", "se", "none"]
 
 ONE_PER_TEST_SET: Final = "one-per-test-set"
 Folds = int | Literal["one-per-test-set"]

@@ -7,6 +7,7 @@ from inspect import signature
 from typing import Any, ParamSpec, TypeVar, get_args, get_origin
 
 from regbench.core.errors import unknown
+from regbench.core.notes import silenced
 
 _P = ParamSpec("_P")
 _Options = TypeVar("_Options")
@@ -63,7 +64,9 @@ def takes(
         def call(*args: _P.args, **kwargs: _P.kwargs) -> _Result:
             for name in kwargs.keys() - declared.parameters.keys():
                 raise unknown("argument", name, declared.parameters)
-            return function(options(*args, **kwargs))
+            given = options(*args, **kwargs)
+            with silenced(getattr(given, "quiet", False)):
+                return function(given)
 
         returned = signature(function).return_annotation
         vars(call)["__signature__"] = declared.replace(return_annotation=returned)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from regbench.report.conclusions import MARKS
 from regbench.report.figures.style import to_svg
 from regbench.report.section import ReportSection
 from regbench.report.table import Table, printable
+from regbench.report.tables.cautions import data_warnings
 from regbench.report.tables.footnotes import MEANINGS
 from regbench.report.wording import VERDICT_TONES
 
@@ -20,17 +22,22 @@ def to_html(sections: Sequence[ReportSection]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"svg": lambda figure: Markup(to_svg(figure)), "text": printable}
+    templates.filters |= {
+        "svg": lambda figure: Markup(to_svg(figure)),
+        "text": printable,
+        "data_warnings": data_warnings,
+    }
     return templates.get_template("page.html").render(
         sections=sections,
         tones=VERDICT_TONES,
         meanings=MEANINGS,
+        marks=MARKS,
         environment=_environment(sections),
     )
 
 
 def _environment(sections: Sequence[ReportSection]) -> Table:
-    """What the folds on the page recorded, which need not be what wrote the page."""
+    """List what the folds on the page recorded, which need not be what wrote the page."""
     seen: dict[str, set[str]] = {}
     scores = (r for section in sections for matrix in section.matrices for r in matrix.scores)
     for score in scores:

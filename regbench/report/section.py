@@ -1,11 +1,14 @@
 """One part of the report: a paper, or the user's own selection."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow, on_like_data
+from regbench.analysis.ranking import Ranking
 from regbench.papers.published import quantity
+from regbench.report.conclusions import ClaimRow, claim_rows, on_claims, on_figures, on_leader
 from regbench.report.figures.agreement import agreement
 from regbench.report.figures.calibration import METRIC, calibration
 from regbench.report.figures.canvas import Drawing
@@ -14,14 +17,16 @@ from regbench.report.figures.plot_data import NothingToDraw, PlotData
 from regbench.report.figures.ranks import ranks
 from regbench.report.leaderboard import leaderboard
 from regbench.report.table import Table
-from regbench.report.tables.claims import ClaimCard, cards
+from regbench.report.tables.cautions import data_warnings, dropped_columns
+from regbench.report.tables.claims import ClaimCard
+from regbench.report.tables.comparison import Comparison
 from regbench.report.tables.scores import ScoreTable
 from regbench.report.wording import tally
 
 
 @dataclass(frozen=True)
 class ReportSection:
-    """Its first table is the main one."""
+    """The tables of one paper or selection, of which the first is the main one."""
 
     title: str
     citation: str
@@ -34,12 +39,12 @@ class ReportSection:
 
     @property
     def name(self) -> str:
-        """A short one."""
+        """The short name by which the contents list it."""
         paper = self.matrices[0].paper
         return paper.name if paper else self.title
 
     def verdicts(self, raced: bool = False) -> dict[str, int]:
-        """Of the published results. One that several tables print counts once."""
+        """Count the verdicts on published results. One that several tables print counts once."""
         verdicts = {
             (row.paper_row, dataset, quantity(matrix.metric)): score.verdict
             for matrix in self.matrices
@@ -50,7 +55,37 @@ class ReportSection:
         return tally(verdicts.values())
 
     def claims(self) -> list[ClaimCard]:
-        return [card for matrix in self.matrices for card in cards(matrix)]
+        return [row.card for row in self.claim_rows]
+
+    @cached_property
+    def claim_rows(self) -> list[ClaimRow]:
+        return claim_rows(self.matrices)
+
+    @property
+    def claimed_datasets(self) -> list[str]:
+        """The labels of the datasets that some claim is ruled on, in the tables' order."""
+        labels = dict.fromkeys(x for matrix in self.matrices for x in matrix.datasets.values())
+        return [x for x in labels if any(x in row.outcomes for row in self.claim_rows)]
+
+    def conclusions(self) -> list[str]:
+        """Say in a few sentences what was found."""
+        verdicts = Counter(self.verdicts()) + Counter(self.verdicts(raced=True))
+        leader = on_leader(self._plot_data(self._overviews[0]))
+        return [*on_figures(verdicts), *on_claims(self.claim_rows), *leader]
+
+    def warnings(self) -> list[str]:
+        """List the warnings about the data, such as leaks, that bear on any of its tables."""
+        return list(dict.fromkeys(x for each in self.matrices for x in data_warnings(each)))
+
+    def dropped_columns(self) -> list[str]:
+        return list(dict.fromkeys(x for each in self.matrices for x in dropped_columns(each)))
+
+    def comparisons(self) -> Iterator[Table]:
+        """Set the user's best model against the others, once for each protocol."""
+        firsts = {each.matrix.protocol.name: each for each in reversed(self.tables)}
+        for each in firsts.values():
+            if not each.matrix.paper and Ranking.of(each.matrix).mean_ranks:
+                yield Comparison.of_best(each.named_matrix, each.commands).tests_table()
 
     def leaderboards(self) -> Iterator[Table]:
         for matrix in self._overviews:
@@ -63,7 +98,7 @@ class ReportSection:
         return self._drawn(partial(agreement, ddof=matrix.paper.ddof), matrix)
 
     def figures(self) -> dict[str, Drawing]:
-        """Of the main table's overview, by kind."""
+        """Draw the figures of the main table's overview, by kind."""
         matrix = self._overviews[0]
         drawings = {
             "ranks": self._drawn(ranks, matrix),
@@ -102,7 +137,7 @@ def _models(row: ScoreRow) -> set[str]:
 
 
 def _read_by(metric: str, matrix: ScoreMatrix) -> ScoreMatrix:
-    """The same results under another metric, apart from any published figure."""
+    """Read the same results by another metric, apart from any published figure."""
     rows = []
     for row in matrix.rows:
         scores = {n: replace(x, metric=metric, published=None) for n, x in row.scores.items()}

@@ -12,8 +12,8 @@ class Remedy(str):
     """A note that ends in a command, which must stay whole so that it can be pasted."""
 
 
-class Gist(str):
-    """A note that stands for a longer one, so that a terminal may cut it to one line."""
+class Citation(str):
+    """A note on where figures come from, which a terminal prints once for several tables."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,11 @@ class Entry:
     underline: bool = False
     tone: Tone = "plain"
     below: tuple["Entry", ...] = ()
-    """Further lines, one for each of the table's `layers` after the first."""
+    """Further lines, one for each of the table's `layers` after the first. A heading's unit."""
+
+
+def lines_of(entry: Entry) -> tuple[Entry, ...]:
+    return (entry, *entry.below)
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class Section:
 
     title: str
     rows: Sequence[Sequence[Entry]]
+    units: Mapping[int, str] = field(default_factory=dict)
+    """By column, in a table that is `stacked`: the unit of these rows' figures."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +130,37 @@ class Table:
         key += [f"{words[style]}: {meaning}." for style, meaning in self.emphasis.items()]
         return [*filter(None, [self.description, " ".join(key)]), *self.notes]
 
+    def is_blank(self, row: Sequence[Entry]) -> bool:
+        """Say whether a row of layered cells, or a panel's part of it, has only its name."""
+        return bool(self.layers) and not any(x.text for cell in row[1:] for x in lines_of(cell))
+
+    def shown_layers(self, row: Sequence[Entry]) -> list[dict[int, Entry]]:
+        """Return each cell's lines by depth, without the layers that the row leaves empty."""
+        cells = [dict(enumerate(lines_of(entry))) for entry in row]
+        if not self.layers:
+            return cells
+        filled = {depth for cell in cells[1:] for depth, line in cell.items() if line.text}
+        return [cells[0], *({n: x for n, x in cell.items() if n in filled} for cell in cells[1:])]
+
+    def stacked(self) -> "Table":
+        """Turn column groups that have the same headings into row groups."""
+        groups: dict[str, list[int]] = {}
+        for column, title in list(enumerate(self.band_titles))[1:]:
+            groups.setdefault(title, []).append(column)
+        headings = {tuple(self.header[n].text for n in columns) for columns in groups.values()}
+        if len(groups) < 2 or len(headings) > 1:
+            return self
+        sections = []
+        for band, columns in groups.items():
+            units = {n: x.text for n, old in enumerate(columns, 1) for x in self.header[old].below}
+            for section in self.sections:
+                rows = [[row[0], *(row[n] for n in columns)] for row in section.rows]
+                sections.append(
+                    Section(", ".join(filter(None, [band, section.title])), rows, units)
+                )
+        header = [self.header[0], *map(Entry, headings.pop())]
+        return replace(self, header=header, sections=sections, bands=())
+
     def as_printed(self) -> "Table":
         """With rows and columns exchanged if it is `flipped`; groups move into the headings."""
         if not self.flipped:
@@ -133,9 +170,20 @@ class Table:
             for section in self.sections
             for name, *rest in section.rows
         ]
-        header, *rows = zip(self.header, *named, strict=True)
+        header, *rows = zip(map(with_unit, self.header), *named, strict=True)
         header = (Entry("Dataset"), *header[1:])
         return replace(self, header=header, sections=[Section("", rows)], flipped=False)
+
+
+def with_unit(heading: Entry) -> Entry:
+    """Put a heading's unit on the same line, in brackets."""
+    units = "".join(f" ({unit.text})" for unit in heading.below)
+    return replace(heading, text=heading.text + units, below=())
+
+
+def listing(items: Sequence[str]) -> str:
+    """Join words as a sentence does: `a, b and c`."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 _FIGURE = re.compile(r"(\w+=\S+ )?[\[<]? ?[-+−]?\d[\d.,e+-]*(?:[\]%×]|\s[-±\d]|\s\w{1,3}$|/\d+$|$)")

@@ -67,7 +67,7 @@ def test_a_verdict_near_the_edge_is_called_close(store, share, close):
 
 def test_its_wide_interval_earns_no_emphasis(store):
     store("wine", "cart", 1.0, sd=0.05)
-    store("wine", "rf", 1.04, sd=0.05)
+    store("wine", "rf", 1.02 + np.repeat([0.1, -0.1, 0.1, -0.1, 0.0], 4))
     store("wine", "dnn", 1.04 + np.resize([0.0] * 4 + [0.04] * 4 + [-0.04] * 4, 20), folds=FIVE)
     lines = regbench.table(format="markdown").splitlines()
     assert {line.split("|")[1].strip() for line in lines if "| **" in line} == {

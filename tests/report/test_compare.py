@@ -60,7 +60,7 @@ def test_a_model_stored_only_with_a_papers_recipe_is_found_and_labelled(store, r
 def test_ranks_and_their_diagram(store, cli, tmp_path, awkward):
     for dataset in ("yacht", "boston", "energy", "concrete"):
         for rmse, model in enumerate(("rf", "cart", "linear"), 1):
-            store(dataset, model, float(rmse), folds=19 if dataset == "concrete" else 20)
+            store(dataset, model, float(rmse), folds=15 if dataset == "concrete" else 20)
     names = (
         "--label",
         f"{awkward} $x^$",

@@ -46,8 +46,8 @@ def test_a_quoted_row_enters_no_test_rank_or_emphasis(paper):
     assert "0.2" in oracle
     assert not set("*△▽") & set(oracle)
     assert "over 1 test." in text
-    assert "Oracle: A thesis. Second-hand, on splits not known to be ours." in text
-    assert "Linear: Its own paper. First-hand, on the same splits except on yacht." in text
+    assert "Oracle: A thesis. The figures are second-hand, and are not known to use our" in text
+    assert "paper. The figures are first-hand, and use our splits except on yacht." in text
     assert "Oracle" not in regbench.table(published=False, **asked)
     (record,) = (
         x for x in json.loads(regbench.table(format="json", **asked)) if x["state"] == "quoted"
@@ -57,7 +57,7 @@ def test_a_quoted_row_enters_no_test_rank_or_emphasis(paper):
         regbench.table(paper=paper, versus="Oracle")
 
 
-@pytest.mark.parametrize(("decimals", "printed"), [("published", "9.0 "), ("own", "9.000 ")])
+@pytest.mark.parametrize(("decimals", "printed"), [("published", "9.0 "), ("own", "9.00 ")])
 def test_reruns_may_have_more_decimals_than_the_figures_beside_them(paper, decimals, printed):
     text = PAPER.replace("title: Errors", f"title: Errors\n    decimals: {decimals}")
     Path(paper).write_text(text, encoding="utf-8")

@@ -84,10 +84,10 @@ def test_housekeeping_goes_to_standard_error_and_the_rest_stays(store, reference
     store("concrete", "dnn", 5.0, stale=True)
     command = "table --paper cgclr --dataset bike,concrete --model dnn,lightgbm --metric crps"
     audit, clean = (cli(command, "--format=markdown", x) for x in ("--published", "--no-published"))
-    for housekeeping in ("to fill: regbench run", "°", "Added by regbench", r"<sup>\+"):
+    for housekeeping in ("run: regbench run", "°", "Added by regbench", r"<sup>\+"):
         assert housekeeping in audit.out
         assert housekeeping not in clean.out
-    assert "1 stale; to fill: regbench run --dataset concrete --model dnn" in clean.err
+    assert "(1 stale), run: regbench run --dataset concrete --model dnn" in clean.err
     assert not audit.err
     for kept in ("† Tuned on a reduced", "‡ A point model", "| stale |", "Stale: the result is"):
         assert kept in clean.out
@@ -160,7 +160,7 @@ def test_bare_goes_with_nothing_that_it_would_ignore(cli, option):
 
 def test_only_a_wide_table_spans_two_columns():
     assert r"\begin{table}" in regbench.table(format="latex")
-    wide = regbench.table(metric=["rmse", "nll", "crps"], combine=True, format="latex")
+    wide = regbench.table(metric=["rmse", "nll"], combine=True, format="latex")
     assert r"\begin{table*}" in wide
 
 

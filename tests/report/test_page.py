@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 
+import regbench
+
 RIDGE = "sklearn.linear_model:Ridge"
 
 # Appended to a copy of the page, it reports what the browser made of it.
@@ -27,7 +29,9 @@ def page(store, cli, awkward, tmp_path):
 
 def test_the_page_opens_with_what_was_found_and_needs_nothing_else(page, awkward):
     opening = page[page.index('id="found"') : page.index('id="chapter-0"')]
-    assert opening.index("Claims") < opening.index("Leaderboard")
+    assert (
+        opening.index("1 is reproduced.") < opening.index("Leaderboard") < opening.index("Claims")
+    )
     assert set(re.findall(r'href="#([^"]+)', page)) <= set(re.findall(r'id="([^"]+)', page))
     counts = re.findall(r"<b>(\d+)</b> ([a-z ]+)", opening)
     # Each counts once, though CART and the codebook are in both tables.
@@ -37,6 +41,18 @@ def test_the_page_opens_with_what_was_found_and_needs_nothing_else(page, awkward
     assert not re.search(r'<script|\ssrc=|@import|href="(?!#|data:)', page)
     assert awkward not in page
     assert html.unescape(page).count(awkward) > 4  # In tables, leaderboards and legends.
+
+
+def test_a_claim_is_one_row_with_a_mark_for_each_dataset(store):
+    for dataset, rmse in {"concrete": 5.0, "wine": 9.0}.items():
+        store(dataset, "cgclr", rmse)
+        store(dataset, "dense-moe", 8.0, sd=0)
+        store(dataset, "em-clr", 15.0)
+    page = regbench.html_report(["concrete", "wine"], paper="cgclr", table=12)
+    grid = page[page.index('class="claims"') : page.index("On each dataset")]
+    assert re.findall(r'class="mark">(\w+)', grid) == ["WINE", "CONCRETE"]
+    assert re.findall(r'aria-label="([a-z ]+)">(.)', grid) == [("fails", "✗"), ("holds", "✓")]
+    assert grid.index("<details>") < grid.index("“")
 
 
 def test_without_results_it_covers_every_paper(cli, tmp_path):

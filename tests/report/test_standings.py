@@ -58,7 +58,7 @@ def test_rows_stay_in_their_groups(three):
 
 
 @pytest.mark.parametrize(
-    "flaw", [{"folds": 19}, {"budget": "smoke"}, {"stale": True}, {"failed": [3]}]
+    "flaw", [{"folds": 15}, {"budget": "smoke"}, {"stale": True}, {"failed": [3]}]
 )
 def test_a_dataset_with_one_complete_result_is_left_out_of_the_ranks(store, flaw):
     store("boston", "cart", 2.0), store("boston", "gp", 1.0)
@@ -138,7 +138,7 @@ def test_it_names_the_protocols_test_and_agrees_with_compare(store, protocol):
 
 
 @pytest.mark.parametrize("flawed", ["cart", "gp"])
-@pytest.mark.parametrize("flaw", [{"folds": 19}, {"budget": "smoke"}])
+@pytest.mark.parametrize("flaw", [{"folds": 15}, {"budget": "smoke"}])
 def test_a_test_takes_two_full_results(store, flawed, flaw):
     for model, score in {"cart": 9.0, "gp": 1.0}.items():
         store("boston", model, score, **(flaw if model == flawed else {}))

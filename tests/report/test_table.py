@@ -73,7 +73,7 @@ def test_a_flawed_cell_says_so_and_is_never_emphasised(store, stored, says, has_
     store("concrete", "cgclr", 5.0)
     row = markdown_row("CART", paper="cgclr", dataset="concrete", published=published)
     assert says in row
-    assert ("1.500" in row) == has_figure
+    assert ("1.50" in row) == has_figure
     assert "**" not in row
 
 
@@ -158,7 +158,7 @@ def test_a_model_without_a_density_has_no_nll(store):
         (5.0, {}, "Holds on CONCRETE [20/20]."),
         (9.0, {}, "Fails on CONCRETE [0/20] (Dense MoE: worse)."),
         (7.9 + np.resize([0.2, -0.2], 20), {}, "[10/20] (Dense MoE: no clear difference)."),
-        (5.0, {"folds": 19}, "Not run in full on CONCRETE [19/19] (Dense MoE: incomplete)."),
+        (5.0, {"folds": 15}, "Not run in full on CONCRETE [15/15] (Dense MoE: incomplete)."),
     ],
 )
 def test_a_claim_is_ruled_on_by_the_corrected_test(store, cgclr, stored, ruling):

@@ -30,16 +30,33 @@ def test_a_wide_terminal_has_the_datasets_across(fill, shown, width, panels):
     assert max(map(len, lines)) <= width
 
 
-def test_a_footnote_is_one_line_unless_the_evidence_is_asked_for(fill, shown):
+def test_a_footnote_is_one_whole_sentence_unless_the_evidence_is_asked_for(fill, shown):
     fill("anchor-moe", ["6"])
     lines = shown(80, paper="anchor-moe", table=6)
-    lettered = [number for number, line in enumerate(lines) if re.match(r"\([a-z]+\) ", line)]
-    assert lettered == list(range(lettered[0], lettered[-1] + 1))
-    assert lines[lettered[-1] + 1].startswith("--evidence")
+    text = " ".join(lines)
+    lettered = text[text.index(" (a) ", text.index("Verdicts:")) : text.index(" --evidence")]
+    notes = re.split(r" \([a-z]\) (?=[A-Z])", lettered)[1:]
+    assert len(notes) > 3
+    assert all(note.endswith(".") for note in notes)
     assert max(map(len, lines)) <= 80
     full = "".join("".join(shown(80, paper="anchor-moe", table="all", evidence=True)).split())
     for note in load_paper("anchor-moe").notes:
         assert "".join(note.evidence.split()) in full
+
+
+@pytest.mark.parametrize("width", [80, 160])
+def test_a_sparse_table_leaves_out_what_is_empty_and_keeps_verdicts_beside_figures(
+    store, shown, width
+):
+    for dataset in load_paper("uci").datasets:
+        for model in ("gp", "rf", "deep-ensemble"):
+            store(dataset, model, 3.3, protocol="holdout")
+    lines = shown(width, paper="uci", table="1a", model=["gp", "rf", "deep-ensemble"])
+    assert not any("not published" in line for line in lines)
+    rows = [line.split()[0] for line in lines if line.strip()]
+    panels = rows.count("Model")
+    assert rows.count("published") == rows.count("verdict") == rows.count("Gaussian") == panels
+    assert all(rows[n - 2] == "Deep" for n, name in enumerate(rows) if name == "verdict")
 
 
 def test_every_block_says_which_row_is_which():

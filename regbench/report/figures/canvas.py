@@ -16,9 +16,7 @@ from matplotlib.text import Text
 from regbench.core.errors import UsageError
 from regbench.report.figures.plot_data import PlotData
 from regbench.report.figures.style import styled
-
-COLUMN, PAGE = 3.25, 6.75
-"""In inches: one column of a two-column paper, and both."""
+from regbench.report.widths import COLUMN, PAGE
 
 TEXT, SMALL = 8, 7
 """In points."""

@@ -36,22 +36,30 @@ class Look:
         return self.points(hollow) | {"linestyle": self.dashes}
 
 
+_BLACK_LOOKS = [
+    Look(BLACK, marker, dashes)
+    for marker, dashes in zip("os^Dv", ("-", "--", "-.", ":", "-"), strict=True)
+]
+
+
 def looks(models: Sequence[str], departures: Sequence[int]) -> list[Look]:
     """Give each row of a figure a different look.
 
-    Of a model's rows, the one that departs least from its defaults has the model's own look. The
-    user's first model is black. The other rows take the colours that are used least.
+    Of a model's rows, the one that departs least from its defaults has the model's own look, which
+    for every model of the user's is black. The other rows take the colours that are used least.
     """
     chosen: dict[int, Look] = {}
+    unused_black = list(_BLACK_LOOKS)
     for row in sorted(range(len(models)), key=departures.__getitem__):
         spec = registered().get(models[row])
-        if spec and spec.plot_style is not None:
+        if spec is None:
+            if unused_black and models[row] not in (models[each] for each in chosen):
+                chosen[row] = unused_black.pop(0)
+        elif spec.plot_style is not None:
             turn, colour = divmod(spec.plot_style, len(COLOURS))
             look = Look(COLOURS[colour], _MARKERS[turn][colour], _DASHES[turn])
             if look not in chosen.values():
                 chosen[row] = look
-    if own := [row for row, model in enumerate(models) if model not in registered()]:
-        chosen[own[0]] = Look(BLACK, "o")
     rest = [row for row in range(len(models)) if row not in chosen]
     for row, marker in zip(rest, cycle(_OTHER_MARKERS)):
         used = [look.colour for look in chosen.values()]

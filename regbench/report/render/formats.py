@@ -8,7 +8,7 @@ from regbench.core.errors import unknown
 from regbench.report.render.latex import document, to_latex, to_tabular
 from regbench.report.render.markdown import to_markdown
 from regbench.report.render.records import Record, to_csv, to_json
-from regbench.report.render.terminal import to_terminal
+from regbench.report.render.terminal import citing_once, to_terminal
 from regbench.report.table import Table
 
 
@@ -20,20 +20,25 @@ def render(
     standalone: bool = False,
     bare: bool = False,
     colour: bool = False,
+    inches: float | None = None,
 ) -> str:
-    """CSV and JSON hold the `records` behind the tables, or else the text of their cells."""
+    """Write tables in a format. `inches` is the width that LaTeX has for them.
+
+    CSV and JSON hold the `records` behind the tables, or else the text of their cells.
+    """
     if format not in get_args(Format):
         raise unknown("format", format, get_args(Format))
     match format:
         case "terminal":
-            return "\n".join(to_terminal(table, colour) for table in tables)
+            return "\n".join(to_terminal(table, colour) for table in citing_once(tables))
         case "markdown":
             return "\n".join(map(to_markdown, tables))
         case "latex" if bare:
-            return "\n".join(map(to_tabular, tables))
+            return "\n".join(to_tabular(table, inches) for table in tables)
+        case "latex" if standalone:
+            return document(tables, inches)
         case "latex":
-            floats = [to_latex(table) for table in tables]
-            return document(floats) if standalone else "\n".join(floats)
+            return "\n".join(to_latex(table, inches) for table in tables)
     if records is None:
         records = [
             {name.text: entry.text for name, entry in zip(table.header, row, strict=True)}

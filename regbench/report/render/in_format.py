@@ -14,6 +14,7 @@ def in_format(
     tables: Callable[[], Sequence[Table]],
     records: Callable[[], Sequence[Record]],
     bare: bool = False,
+    inches: float | None = None,
 ) -> Any:
     if options.format == "frame":
         from pandas import DataFrame
@@ -22,5 +23,11 @@ def in_format(
     if options.format in ("csv", "json"):
         return render([], options.format, records=records())
     if bare:
-        return render(tables(), "latex", bare=True)
-    return render(tables(), options.format, standalone=options.standalone, colour=options.colour)
+        return render(tables(), "latex", bare=True, inches=inches)
+    return render(
+        tables(),
+        options.format,
+        standalone=options.standalone,
+        colour=options.colour,
+        inches=inches,
+    )

@@ -1,39 +1,38 @@
-"""Tables as LaTeX: floats that shrink to fit the page, or bare `tabular`s."""
+"""Tables as LaTeX: floats that fit the page without being shrunk, or bare `tabular`s."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
 
-from regbench.report.render.decimals import whole_part
+from regbench.report.render.layout import PADDING, USUAL, laid_out
+from regbench.report.render.tabular import LEADING, PlacedRow, Tabular
 from regbench.report.render.tex import escape
-from regbench.report.table import Entry, Table
+from regbench.report.render.type_metrics import SMALLEST, paragraph_height
+from regbench.report.table import Table
+from regbench.report.widths import POINTS_PER_INCH
 
-# Box 2 holds the notes and box 0 the table, which gets the height that notes and caption leave.
-_FLOAT = r"""%% Needs \usepackage{booktabs}, and \usepackage{graphicx} to scale to the page.
-\begin{%(kind)s}[!tp]
-\centering
-\caption{%(caption)s}%(label)s
+# Marks and exponents are raised without being made smaller than the notes.
+_FLOAT = r"""\begin{%(kind)s}[tp]
+\centering\emergencystretch=3em
+%(caption)s
 \smallskip
-\sbox2{\parbox{\linewidth}{\scriptsize\raggedright
-%(notes)s}}
-\sbox0{\ifdefined\resizebox\footnotesize\tabcolsep=4pt\else\tiny\let\scriptsize\tiny\tabcolsep=1pt\fi
-\def\arraystretch{1.1}%%
-%(tabular)s}
-\ifdefined\resizebox
-  \ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi
-  \edef\regbenchroom{\the\dimexpr\textheight-\ht2-\dp2-8\baselineskip}
-  \ifdim\dimexpr\ht0+\dp0>\regbenchroom\sbox0{\resizebox*{!}{\regbenchroom}{\usebox0}}\fi
-\fi
-\usebox0\par\smallskip\usebox2
+\linespread{1}\fontsize{%(size)d}{%(leading).1f}\selectfont
+\def\arraystretch{1}\tabcolsep=%(padding)gpt
+\def\scriptsize{\fontsize{7}{8.4}\selectfont}
+\def\textsuperscript#1{\raisebox{.35ex}[0pt][0pt]{\scriptsize#1}}
+%(body)s
 \end{%(kind)s}
 """
+_NEEDS = "% Needs \\usepackage{booktabs}.\n"
+_CHOOSES = "% The table is here once for each width of page. With --width there is only one.\n"
+_NOTES = "\\scriptsize\\raggedright\n"
+_CONTINUED = r"\tablename~\thetable\ (continued)\par"
 
 # It needs only LaTeX's own files, and is better looking for each package that it finds.
 _PREAMBLE = r"""\documentclass{article}
 \IfFileExists{lmodern.sty}{\usepackage[T1]{fontenc}\usepackage{lmodern}}{}
-\IfFileExists{graphicx.sty}{\usepackage{graphicx}}{}
 \IfFileExists{amsmath.sty}{\usepackage{amsmath}}{}
 \IfFileExists{natbib.sty}{\usepackage{natbib}}{}
 \IfFileExists{booktabs.sty}{\usepackage{booktabs}}{}
@@ -46,131 +45,137 @@ _PREAMBLE = r"""\documentclass{article}
 \begin{document}
 """
 
-_COLUMN = 66
-"""The characters, with two between columns, that one column of two holds almost unshrunk."""
+# In inches, each a little under the real thing.
+_TEXT_WIDTHS = (4.75, 5.45, 6.7)
+"""Those of LaTeX's article, of NeurIPS and ICLR, and of two columns as in ICML and AISTATS."""
+_COLUMN, _PAGE_HEIGHT, _STANDALONE_WIDTH = 3.15, 7.5, 6.65
+_WIDEST_COLUMN = 3.6
+"""A --width up to this is that of one column of two."""
+
+_CAPTION_SIZE, _CAPTION_SPACE = 11, 20
+"""In points."""
 
 
-def to_latex(table: Table) -> str:
-    """A wide table is a `table*`: across both columns, and the same as `table` in one."""
-    table = table.as_printed()
-    caption, label = escape(table.caption, table.raw), ""
-    name = re.sub(r"[^a-z0-9]+", "-", table.name.lower()).strip("-")
-    if name and r"\label{" not in caption:
-        label = rf"\label{{tab:{name}}}"
-    return _FLOAT % {
-        "kind": "table*" if _characters(table) > _COLUMN else "table",
-        "caption": caption,
-        "label": label,
-        "notes": "\\par\n".join(escape(note, table.raw) for note in table.footer),
-        "tabular": to_tabular(table).rstrip(),
-    }
+@dataclass
+class _Float:
+    """The part of a table that goes on one page."""
+
+    room: float
+    """The height in points that the caption and the notes leave."""
+    rows: list[PlacedRow] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
-def to_tabular(table: Table) -> str:
-    return "\n".join(_Tabular(table.as_printed()).lines()) + "\n"
+class _Version(NamedTuple):
+    """A table as it is written for one width."""
+
+    inches: float
+    pieces: tuple[int, int]
+    """The number of floats and of panels."""
+    text: str
 
 
-def document(floats: Sequence[str]) -> str:
+def to_latex(table: Table, inches: float | None = None) -> str:
+    """Write a table as a float, or as several if it is taller than a page.
+
+    Without a width, a table that needs fewer panels on a wider page is written once for each,
+    and LaTeX takes the one that suits the document.
+    """
+    versions: list[_Version] = []
+    for width in [inches] if inches else _TEXT_WIDTHS:
+        version = _version(table, width)
+        if not versions or version.pieces < versions[-1].pieces:
+            versions.append(version)
+        if version.pieces == (1, 1):
+            break
+    text = versions[0].text
+    for wider in versions[1:]:
+        text = f"\\ifdim\\textwidth>{wider.inches}in\n{wider.text}\\else\n{text}\\fi\n"
+    return _NEEDS + (_CHOOSES if versions[1:] else "") + text
+
+
+def to_tabular(table: Table, inches: float | None = None) -> str:
+    """Write the `tabular` alone, laid out for type of 8 points. Its panels are its rows."""
+    tabular = Tabular(laid_out(table, (inches or _TEXT_WIDTHS[1]) * POINTS_PER_INCH, [USUAL]))
+    panels = tabular.text(tabular.rows)
+    if len(panels) == 1:
+        return panels[0] + "\n"
+    stacked = "\\\\\\addlinespace[5pt]\n".join(panels)
+    return f"\\begin{{tabular}}{{@{{}}l@{{}}}}\n{stacked}\n\\end{{tabular}}\n"
+
+
+def document(tables: Sequence[Table], inches: float | None = None) -> str:
+    """Write a whole document, in which each table starts a page."""
+    line = min(inches or _STANDALONE_WIDTH, _STANDALONE_WIDTH)
+    floats = (to_latex(table, line) for table in tables)
     return _PREAMBLE + "\\clearpage\n".join(floats) + "\\end{document}\n"
 
 
-def _characters(table: Table) -> int:
-    columns = zip(table.header, *table.rows, strict=True)
-    return sum(max(len(entry.text) for entry in column) + 2 for column in columns)
+def _version(table: Table, inches: float) -> _Version:
+    """Lay a table out. A wide one is a `table*`, which in one column is the same as a `table`."""
+    width, column = inches * POINTS_PER_INCH, _COLUMN * POINTS_PER_INCH
+    layout = laid_out(table, width)
+    tabular = Tabular(layout)
+    floats, kind = _floats(tabular, width), "table*"
+    is_narrow = len(layout.panels) == 1 and layout.natural_width <= column
+    if inches <= _WIDEST_COLUMN:
+        kind = "table"
+    elif is_narrow and len(in_column := _floats(tabular, column)) == 1:
+        floats, kind = in_column, "table"
+    texts = []
+    for each in floats:
+        body = []
+        if each.rows or each is floats[0]:
+            body = tabular.text(each.rows, stretched=len(layout.panels) > 1)
+        if each.notes:
+            body.append(_NOTES + "\\par\n".join(escape(note, table.raw) for note in each.notes))
+        fields = {
+            "kind": kind,
+            "caption": _caption(table) if each is floats[0] else _CONTINUED,
+            "size": layout.size,
+            "leading": LEADING * layout.size,
+            "padding": PADDING[layout.size],
+            "body": "\n\\par\\smallskip\n".join(body),
+        }
+        texts.append(_FLOAT % fields)
+    return _Version(inches, (len(floats), len(layout.panels)), "".join(texts))
 
 
-@dataclass(frozen=True)
-class _Tabular:
-    """Figures start at the left, after as much blank as brings their points into line.
-
-    So bold digits, which are wider, and the marks that follow them do not shift the point.
-    """
-
-    table: Table
-
-    def lines(self) -> Iterator[str]:
-        table = self.table
-        yield rf"\begin{{tabular}}{{@{{}}{'l' * len(table.header)}@{{}}}}"
-        yield r"\toprule"
-        if table.bands:
-            yield from self._bands()
-        yield _line([self._heading(number) for number in range(len(table.header))])
-        for section in table.sections:
-            yield r"\midrule"
-            if section.title:
-                title = rf"\emph{{{escape(section.title, table.raw)}}}"
-                yield rf"\multicolumn{{{len(table.header)}}}{{@{{}}l}}{{{title}}} \\"
-            for number, row in enumerate(section.rows):
-                if table.layers and number:
-                    yield r"\addlinespace[2pt]"
-                yield from self._row(row)
-        yield r"\bottomrule"
-        yield r"\end{tabular}"
-
-    def _bands(self) -> Iterator[str]:
-        titles, rules, first = [""], [], 2
-        for band in self.table.bands:
-            last = first + band.span - 1
-            titles.append(self._centred(escape(band.title, self.table.raw), band.span, last))
-            trim = "l" if last == len(self.table.header) else "lr"
-            rules.append(rf"\cmidrule({trim}){{{first}-{last}}}")
-            first = last + 1
-        yield _line(titles)
-        yield "".join(rules)
-
-    def _heading(self, number: int) -> str:
-        text = _entry(self.table.header[number], self.table.raw)
-        return self._centred(text, 1, number + 1) if self._numeric[number] else text
-
-    def _centred(self, text: str, span: int, last: int) -> str:
-        edge = "@{}" if last == len(self.table.header) else ""
-        return rf"\multicolumn{{{span}}}{{c{edge}}}{{{text}}}"
-
-    def _row(self, row: Sequence[Entry]) -> Iterator[str]:
-        yield _line([self._cell(number, entry) for number, entry in enumerate(row)])
-        for depth in range(max(len(entry.below) for entry in row)):
-            below = [entry.below[depth] if entry.below else Entry() for entry in row]
-            style = r"\scriptsize " if depth == 0 else r"\scriptsize\itshape "
-            if any(entry.text for entry in below):
-                yield _line([self._cell(n, entry, style) for n, entry in enumerate(below)])
-
-    def _cell(self, number: int, entry: Entry, style: str = "") -> str:
-        if not entry.text:
-            return ""
-        blank = ""
-        if self._numeric[number] and (whole := _shape(entry)):
-            blank = "".join(sorted((self._widest[number] - whole).elements()))
-        # A hyphen is a minus only before a digit, which the blank may lack.
-        indent = rf"\phantom{{{escape(blank.replace('-', '−'))}}}" if blank else ""
-        return style + indent + _entry(entry, () if self._numeric[number] else self.table.raw)
-
-    @cached_property
-    def _numeric(self) -> list[bool]:
-        return self.table.numeric
-
-    @cached_property
-    def _widest(self) -> list[Counter[str]]:
-        """For each column, all that any of its figures has before the point."""
-        widest: list[Counter[str]] = [Counter() for _ in self.table.header]
-        for row in self.table.rows:
-            for number, entry in enumerate(row):
-                for line in (entry, *entry.below):
-                    widest[number] |= _shape(line)
-        return widest
+def _caption(table: Table) -> str:
+    caption = escape(table.caption, table.raw)
+    name = re.sub(r"[^a-z0-9]+", "-", table.name.lower()).strip("-")
+    label = rf"\label{{tab:{name}}}" if name and r"\label{" not in caption else ""
+    return rf"\caption{{{caption}}}{label}"
 
 
-def _shape(entry: Entry) -> Counter[str]:
-    """The characters before the point. All digits are as wide as a zero."""
-    return Counter(re.sub(r"\d", "0", whole_part(entry.text) or ""))
+def _floats(tabular: Tabular, width: float) -> list[_Float]:
+    """Share the rows, and then the notes, among as few pages as hold them."""
+    table, page = tabular.table, _PAGE_HEIGHT * POINTS_PER_INCH - _CAPTION_SPACE
+    floats = [_Float(page - paragraph_height(f"Table 1: {table.caption}", width, _CAPTION_SIZE))]
+    for rows in _kept_together(tabular, floats[0].room):
+        if floats[-1].rows and tabular.height(floats[-1].rows + rows) > floats[-1].room:
+            floats.append(_Float(page))
+        floats[-1].rows += rows
+    floats[-1].room -= tabular.height(floats[-1].rows)
+    for note in table.footer:
+        height = paragraph_height(note, width, SMALLEST)
+        if height > floats[-1].room:
+            floats.append(_Float(page))
+        floats[-1].notes.append(note)
+        floats[-1].room -= height
+    return floats
 
 
-def _line(cells: Sequence[str]) -> str:
-    # Without the braces, a leading [ or * would be read as part of the line break before it.
-    return "{}" + " & ".join(cells) + r" \\"
-
-
-def _entry(entry: Entry, raw: Collection[str]) -> str:
-    text = escape(entry.text, raw)
-    text = rf"\textbf{{\boldmath {text}}}" if entry.bold else text
-    text = rf"\underline{{\smash{{{text}}}\rule[-1pt]{{0pt}}{{1pt}}}}" if entry.underline else text
-    return text + (rf"\textsuperscript{{{escape(entry.marks)}}}" if entry.marks else "")
+def _kept_together(tabular: Tabular, room: float) -> Iterator[list[PlacedRow]]:
+    """Yield each panel, or if it is taller than `room` its groups, or failing that their rows."""
+    for _, in_panel in groupby(tabular.rows, lambda row: row.panel):
+        panel = list(in_panel)
+        if tabular.height(panel) <= room:
+            yield panel
+            continue
+        for _, in_section in groupby(panel, lambda row: row.section):
+            section = list(in_section)
+            if tabular.height(section) <= room:
+                yield section
+            else:
+                yield from ([row] for row in section)

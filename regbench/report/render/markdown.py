@@ -16,7 +16,11 @@ def to_markdown(table: Table) -> str:
     for section in table.sections:
         if section.title:
             lines.append(_row([f"_{escape(section.title)}_", *[""] * (len(table.header) - 1)]))
-        lines += [_row([_entry(entry) for entry in row]) for row in section.rows]
+        lines += [
+            _row([_entry(entry) for entry in row])
+            for row in section.rows
+            if not table.is_blank(row)
+        ]
     notes = "\n".join(f"- {escape(note)}" for note in table.footer)
     return "\n\n".join(filter(None, [escape(table.caption), "\n".join(lines), notes])) + "\n"
 

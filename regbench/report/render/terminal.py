@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, zip_longest
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
 from regbench.report.render.panels import GAP, Column, fits, panels, span, suffix
-from regbench.report.table import Entry, Gist, Remedy, Section, Table, Tone, printable
+from regbench.report.table import Citation, Entry, Remedy, Section, Table, Tone, lines_of, printable
 
 _CONSOLE = Console(force_terminal=True, color_system="standard", force_jupyter=False)
 _COLOURS: dict[Tone, str] = {"good": "green", "bad": "red", "caution": "yellow", "muted": "dim"}
@@ -43,13 +44,20 @@ def to_terminal(table: Table, colour: bool = False, width: int | None = None) ->
     return capture.get()
 
 
+def citing_once(tables: Sequence[Table]) -> Iterator[Table]:
+    """Yield the tables without the citations that an earlier one has printed."""
+    cited: set[str] = set()
+    for table in tables:
+        notes = [note for note in table.notes if note not in cited]
+        if len(notes) < len(table.notes):
+            notes.append("Sources that are named under an earlier table are not repeated.")
+        cited |= {note for note in notes if isinstance(note, Citation)}
+        yield replace(table, notes=notes)
+
+
 def _note(note: str, width: int) -> list[Text]:
     text = Text(printable(note))
-    if isinstance(note, Remedy) or text.cell_len <= width:
-        return [text]
-    if isinstance(note, Gist):
-        return [Text(_wrapped(text, width - 1)[0].plain.rstrip(" ,;:") + "…")]
-    return _wrapped(text, width)
+    return [text] if isinstance(note, Remedy) else _wrapped(text, width)
 
 
 def _starred(table: Table) -> Table:
@@ -69,21 +77,28 @@ def _starred(table: Table) -> Table:
 
 
 def _better_unfolded(table: Table, width: int) -> bool:
+    """Say whether to give each column a block. A verdict must stay beside its figure there."""
+    if len(list(panels(_unfolded(table), width))) > 1:
+        return False
     columns = len(table.header) - 1
-    if width >= _WIDE:
+    if columns == 1 or width >= _WIDE:
         return columns == 1
+    cells = [entry for row in table.rows for entry in row[1:] if entry.text]
+    if 2 * sum(any(line.text for line in entry.below) for entry in cells) < len(cells):
+        return False  # The blocks would be mostly empty.
     return columns <= len(table.layers) or not fits(table.as_printed(), width)
 
 
 def _unfolded(table: Table) -> Table:
-    """One block for each column, with a cell's layers side by side."""
+    """Give each column a block, with a cell's layers side by side."""
     blocks = []
     for column, heading in list(enumerate(table.header))[1:]:
         rows: list[Sequence[Entry]] = []
         for section in table.sections:
-            if section.title:
+            shown = [row for row in section.rows if not table.is_blank([row[0], row[column]])]
+            if section.title and shown:
                 rows.append([Entry(section.title, tone="muted"), *[Entry()] * len(table.layers)])
-            for row in section.rows:
+            for row in shown:
                 name = replace(row[0], text=f"  {row[0].text}") if section.title else row[0]
                 rows.append([name, replace(row[column], below=()), *row[column].below])
         title = ", ".join(filter(None, [table.band_titles[column], heading.text + heading.marks]))
@@ -96,15 +111,31 @@ def _lines(table: Table, columns: Sequence[Column]) -> Iterator[Text]:
     if table.bands:
         yield from _bands(table, columns)
     headings = [replace(column, decimals=0) for column in columns]
-    yield from _row([replace(entry, bold=True) for entry in table.header], headings)
+    header = [replace(table.header[column.number], bold=True) for column in columns]
+    yield from _row([lines_of(entry) for entry in header], headings)
     yield Text("─" * span(columns))
     for number, section in enumerate(table.sections):
-        if section.title:
+        rows = [[row[column.number] for column in columns] for row in section.rows]
+        rows = [row for row in rows if not table.is_blank(row)]
+        if section.title and rows:
             if number:
                 yield Text()
             yield Text(printable(section.title), "bold")
-        for row in section.rows:
-            yield from _row(row, columns)
+        for row in rows:
+            yield from _row(_labelled(table, row, columns[0].width), columns)
+
+
+def _labelled(table: Table, row: Sequence[Entry], room: int) -> list[list[Entry]]:
+    """Return each cell's lines. Under the row's name, if there is room, stands what each one is."""
+    name, *cells = table.shown_layers(row)
+    labels = []
+    if table.layers:
+        depths = sorted({depth for cell in cells for depth in cell})
+        labels = [f"  {table.layers[depth]}" for depth in depths[1:]]
+    if any(cell_len(text) > room for text in [row[0].text + row[0].marks, *labels]):
+        labels = []
+    first = [*name.values(), *(Entry(label, tone="muted") for label in labels)]
+    return [first, *(list(cell.values()) for cell in cells)]
 
 
 def _bands(table: Table, columns: Sequence[Column]) -> Iterator[Text]:
@@ -112,18 +143,14 @@ def _bands(table: Table, columns: Sequence[Column]) -> Iterator[Text]:
     titles = table.band_titles
     widths = {x: span(under) for x, under in groupby(columns, lambda each: titles[each.number])}
     merged = [Column(number, width) for number, width in enumerate(widths.values())]
-    yield from _row([Entry(title, bold=True) for title in widths], merged)
-    yield from _row([Entry("─" * width if x else "") for x, width in widths.items()], merged)
+    yield from _row([[Entry(title, bold=True)] for title in widths], merged)
+    yield from _row([[Entry("─" * width if x else "")] for x, width in widths.items()], merged)
 
 
-def _row(row: Sequence[Entry], columns: Sequence[Column]) -> Iterator[Text]:
+def _row(row: Sequence[Sequence[Entry]], columns: Sequence[Column]) -> Iterator[Text]:
     cells = [
-        [
-            line
-            for entry in (row[column.number], *row[column.number].below)
-            for line in _wrapped(_text(entry, column), column.width)
-        ]
-        for column in columns
+        [line for entry in entries for line in _wrapped(_text(entry, column), column.width)]
+        for entries, column in zip(row, columns, strict=True)
     ]
     for parts in zip_longest(*cells, fillvalue=Text()):
         line = Text()

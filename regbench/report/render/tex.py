@@ -36,8 +36,8 @@ _SYMBOLS = {
     "↑": r"$\uparrow$",
     "→": r"$\rightarrow$",
     "°": r"$\circ$",
-    "²": r"\textsuperscript{2}",
-    "³": r"\textsuperscript{3}",
+    **{char: rf"\textsuperscript{{{digit}}}" for digit, char in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
+    "⁻": r"\textsuperscript{$-$}",
     "ß": r"\ss{}",
     "ø": r"\o{}",
     "ł": r"\l{}",
@@ -66,7 +66,13 @@ def _kept(latex: str) -> str:
 
 def _escaped(text: str) -> str:
     signed = re.sub(r"(?<![\w-])-(?=\d)", "−", unicodedata.normalize("NFC", printable(text)))
-    return "".join(map(_character, re.sub(r"-(?=-)", "-\0", signed))).replace("\0", "{}")
+    marked = re.sub(r"\S{35}(?=\S{5})", "\\g<0>\1", re.sub(r"-(?=-)", "-\0", signed))
+    # Two hyphens are no dash, and a long path may break rather than run into the margin.
+    return "".join(map(_character, marked)).replace("\0", "{}").replace("\1", r"\allowbreak{}")
+
+
+def is_printable_by_pdftex(character: str) -> bool:
+    return "Umathcode" not in _character(character)
 
 
 def _character(char: str) -> str:

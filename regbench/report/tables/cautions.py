@@ -1,6 +1,6 @@
 """Notes on whatever could make a table's scores misleading."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from regbench.analysis.fairness import fewer_rows
 from regbench.analysis.matrix import ScoreMatrix, column
@@ -18,12 +18,22 @@ def cautions(matrix: ScoreMatrix) -> list[str]:
 def data_warnings(matrix: ScoreMatrix) -> list[str]:
     """List the stored warnings about the datasets that bear on the matrix's metric."""
     kinds = ("leak", "nll") if matrix.measure.quantity == "nll" else ("leak",)
-    notes = []
+    return [f"Warning on {label}: {text}" for label, text in _stored_warnings(matrix, kinds)]
+
+
+def dropped_columns(matrix: ScoreMatrix) -> list[str]:
+    """List the stored notes on the columns that no model was given."""
+    return [f"{label}: {text}" for label, text in _stored_warnings(matrix, ["dropped"])]
+
+
+def _stored_warnings(matrix: ScoreMatrix, kinds: Collection[str]) -> list[tuple[str, str]]:
+    """List each distinct warning of these kinds, with its dataset's label."""
+    found = []
     for dataset, label in matrix.datasets.items():
         scores = [each for each in column(matrix.rows, dataset) if each.has_figure]
         for stored in (result for each in scores for result in each.cell_results):
-            notes += [f"Warning on {label}: {x.text}" for x in stored.warnings if x.kind in kinds]
-    return list(dict.fromkeys(notes))
+            found += [(label, each.text) for each in stored.warnings if each.kind in kinds]
+    return list(dict.fromkeys(found))
 
 
 def _on_rows(matrix: ScoreMatrix) -> Iterator[str]:

@@ -11,7 +11,7 @@ from regbench.scoring.metrics import Metric
 
 
 def combinable(matrices: Sequence[ScoreMatrix]) -> list[list[ScoreMatrix]]:
-    """Gathers the sheets that differ in nothing but their metric."""
+    """Gather the matrices that differ in nothing but their metric."""
     gathered: list[list[ScoreMatrix]] = []
     for matrix in matrices:
         for others in gathered:
@@ -26,18 +26,24 @@ def combinable(matrices: Sequence[ScoreMatrix]) -> list[list[ScoreMatrix]]:
 
 
 def combined(parts: Sequence[ScoreTable]) -> Table:
-    """Each part must have been given the sheets of all, as `together`."""
-    tables = [part.table().as_printed() for part in parts]
+    """Join tables side by side. Each part must have all their matrices, as `together`."""
+    unprinted = [part.table() for part in parts]
+    tables = [table.as_printed() for table in unprinted]
     metrics, first = [part.matrix.measure for part in parts], tables[0]
     titles = [f"{metric.label} {_arrow(metric)}" for metric in metrics]
     header = _joined([table.header for table in tables])
     bands = [Band(title, len(first.header) - 1) for title in titles]
     if len(first.header) == 2:  # One dataset: it heads the metrics, and is not repeated under each.
-        header, bands = [header[0], *map(Entry, titles)], [Band(header[1].text, len(titles))]
+        bands = [Band(header[1].text, len(titles))]
+        header[1:] = [replace(x, text=title) for x, title in zip(header[1:], titles, strict=True)]
     sections = [
         Section(alike[0].title, list(map(_joined, zip(*(x.rows for x in alike), strict=True))))
         for alike in zip(*(table.sections for table in tables), strict=True)
     ]
+    if any(x.flipped and y.below for x in unprinted for y in x.header):
+        # A dataset's power of ten is part of its row's name, which the metrics then cannot share.
+        header, bands = list(first.header), []
+        sections = [Section(x, list(y.rows)) for x, y in zip(titles, tables, strict=True)]
     return replace(
         first,
         header=header,
@@ -64,7 +70,7 @@ def _arrow(metric: Metric) -> str:
 
 
 def _joined(rows: Sequence[Sequence[Entry]]) -> list[Entry]:
-    """Under one name."""
+    """Join rows of one name into one."""
     return [rows[0][0], *chain.from_iterable(row[1:] for row in rows)]
 
 

@@ -7,12 +7,13 @@ from itertools import combinations
 
 from regbench.analysis.comparison import PairedComparison, with_holm
 from regbench.analysis.matrix import ScoreMatrix
-from regbench.analysis.ranking import Ranking
+from regbench.analysis.ranking import Ranking, best_first
 from regbench.analysis.rulings import obstacle_to
 from regbench.report.commands import Commands
 from regbench.report.render.records import Record
 from regbench.report.table import Entry, Section, Table, Tone
 from regbench.report.tables import captions, footnotes
+from regbench.report.tables.precision import parting
 from regbench.report.wording import counted, decimals_of, left_out_of_ranks
 from regbench.scoring.intervals import Estimate
 
@@ -29,15 +30,31 @@ class Comparison:
     commands: Commands
     all_pairs: bool = False
     """Otherwise the first model meets each of the others."""
+    first_is_best: bool = False
+    """The first model was chosen by its scores, so p is adjusted as if every pair were shown."""
+
+    @classmethod
+    def of_best(
+        cls, matrix: ScoreMatrix, commands: Commands, all_pairs: bool = False
+    ) -> "Comparison":
+        """Set the model of the best mean rank against the others."""
+        (ordered,) = best_first([matrix])
+        return cls(ordered, commands, all_pairs, first_is_best=True)
 
     @cached_property
     def tests(self) -> dict[Pair, PairedComparison]:
+        """The tests that are shown."""
+        return {pair: x for pair, x in self._family.items() if self.all_pairs or pair[1] == 0}
+
+    @cached_property
+    def _family(self) -> dict[Pair, PairedComparison]:
+        """The tests over which p is adjusted."""
         rows = self.matrix.rows
         pairs = [
             (dataset, first, second)
             for first, second in combinations(range(len(rows)), 2)
             for dataset in self.matrix.datasets
-            if self.all_pairs or first == 0
+            if self.all_pairs or self.first_is_best or first == 0
             if dataset in rows[first].scores and dataset in rows[second].scores
         ]
         family = [PairedComparison(rows[a].scores[x], rows[b].scores[x]) for x, a, b in pairs]
@@ -50,7 +67,7 @@ class Comparison:
         return ranking if ranking.mean_ranks and len(ranking.datasets) > 1 else None
 
     def tables(self) -> list[Table]:
-        return [self._tests_table(), *([self._ranks_table(self.ranking)] if self.ranking else [])]
+        return [self.tests_table(), *([self._ranks_table(self.ranking)] if self.ranking else [])]
 
     def records(self) -> list[Record]:
         """Return a record for each paired test."""
@@ -78,7 +95,7 @@ class Comparison:
                 "outcome": pair.why_untested or pair.outcome,
                 "first_rank": ranks.get(first),
                 "second_rank": ranks.get(second),
-                "folds_won": gap and pair.won,
+                "folds_won": pair.won if pair.means else None,
             }
             records.append(record)
         return records
@@ -93,7 +110,7 @@ class Comparison:
     def _tested(self) -> list[PairedComparison]:
         return [pair for pair in self.tests.values() if not pair.why_untested]
 
-    def _tests_table(self) -> Table:
+    def tests_table(self) -> Table:
         sections: dict[str, list[list[Entry]]] = {}
         for (dataset, first, second), pair in self.tests.items():
             title = f"A: {self.matrix.rows[first].label}; B: {self.matrix.rows[second].label}"
@@ -107,13 +124,22 @@ class Comparison:
             if isinstance(metric.best, str)
             else f"|A − {metric.best}| − |B − {metric.best}|"
         )
+        headings = ["Dataset", "A", "B", f"{gap}, 95% interval", "Won", "Holm p", "A is"]
+        shown = range(len(headings)) if self.matrix.protocol.test else (0, 1, 2, 4)
+        if len(self.matrix.datasets) == 1 and not self.all_pairs and len(sections) > 1:
+            # One line for each rival says it all, without a heading over each.
+            (dataset,), headings[0] = self.matrix.datasets.values(), "Model B"
+            rivals = [self.matrix.rows[second].label for *_, second in self.tests]
+            lines = zip(rivals, sections.values(), strict=True)
+            title = f"A: {self.matrix.rows[0].label}, on {dataset}"
+            sections = {title: [[Entry(rival), *row[1:]] for rival, (row,) in lines]}
         return Table(
             caption,
-            header=[
-                Entry(x)
-                for x in ("Dataset", "A", "B", f"{gap}, 95% interval", "Won", "Holm p", "A is")
+            header=[Entry(headings[column]) for column in shown],
+            sections=[
+                Section(title, [[row[column] for column in shown] for row in rows])
+                for title, rows in sections.items()
             ],
-            sections=[Section(title, rows) for title, rows in sections.items()],
             notes=[
                 self._method(),
                 *self._beside_claims(),
@@ -124,20 +150,26 @@ class Comparison:
 
     def _method(self) -> str:
         protocol = self.matrix.protocol
+        won = "Won counts the folds on which A is better."
         if protocol.test is None:
-            return f"{protocol.name} has no paired test: its folds are no sample of one population."
-        family = counted(len(self._tested), "test")
+            return (
+                f"{won} {protocol.name} has no paired test, because its folds are not a sample of "
+                "one population."
+            )
+        family = counted(sum(not pair.why_untested for pair in self._family.values()), "test")
+        if len(self._family) > len(self.tests):
+            family += " (every pair, since A was chosen for ranking best)"
         return (
             f"Intervals and p are those of a {protocol.test}. Only p is adjusted, by Holm's method "
-            f"over {family}; the last column takes it at 5%. Won: the folds where A is better."
+            f"over {family}; the last column takes it at 5%. {won}"
         )
 
     def _beside_claims(self) -> Iterator[str]:
-        """Where a paper's table may rule otherwise on one of these pairs, and why."""
+        """Say where a paper's table may rule otherwise on one of these pairs, and why."""
         if any(pair.outcome != pair.outcome_alone for pair in self._tested):
             yield (
-                "Alone: without the adjustment. A paper's claim to win is ruled on that way, so "
-                "its table may say that it holds."
+                "Alone means without the adjustment. A paper's claim to win is ruled on that way, "
+                "so its table may say that it holds."
             )
         if any(map(obstacle_to, self._tested)):
             yield "A result that is not run in full is tested here, but decides no paper's claim."
@@ -155,15 +187,17 @@ class Comparison:
         ]
         caveats = footnotes.caveats(scores)
         below = (Entry(caveats, tone="caution"),) if caveats else ()
+        won = Entry(f"{pair.won}/{len(pair.folds)}")
         if pair.why_untested:
             reason = Entry(pair.why_untested, tone="muted")
-            return [name, *means, Entry(below=below), Entry(), Entry(), reason]
-        gap = Entry(self._gap(pair).text("interval", decimals), below=below)
+            return [name, *means, Entry(), replace(won, below=below), Entry(), reason]
+        difference = self._gap(pair)
+        gap = Entry(difference.text("interval", parting(difference, decimals)), below=below)
         p, outcome = Entry(_p(pair.adjusted)), Entry(pair.outcome, tone=_TONES[pair.outcome])
         if pair.outcome_alone != pair.outcome:
             p = replace(p, below=(Entry(_p(pair.p_value), tone="muted"),))
             outcome = replace(outcome, below=(Entry(f"{pair.outcome_alone} alone", tone="muted"),))
-        return [name, *means, gap, Entry(f"{pair.won}/{len(pair.folds)}"), p, outcome]
+        return [name, *means, gap, won, p, outcome]
 
     def _ranks_table(self, ranking: Ranking) -> Table:
         matrix, notes, rows = self.matrix, [], []

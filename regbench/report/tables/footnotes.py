@@ -12,11 +12,12 @@ from regbench.core.records import on_unlike_machines
 from regbench.papers.published import Published
 from regbench.papers.schema import Note
 from regbench.report.commands import Commands
-from regbench.report.table import Gist, Remedy
+from regbench.report.table import Remedy
 from regbench.report.tables import claims
 from regbench.report.tables.cautions import FEWER_ROWS, cautions
 from regbench.report.wording import ABSENT, MISSING, SPREADS, counted, tally
 from regbench.results.likeness import reading_flags
+from regbench.scoring.intervals import Spread
 
 REDUCED, RACED, RESIDUALS, REFERENCE, ADDED = "†", "§", "‡", "°", "+"
 FEWER_FOLDS = "¶"
@@ -25,17 +26,17 @@ MEANINGS = {
     REDUCED: "Tuned on a reduced budget, which may handicap the model.",
     RACED: "Tuned by a race, which dropped settings that fell behind on the validation rows.",
     FEWER_FOLDS: "Run on one fold for each test set. Its interval is wider, and earns no emphasis.",
-    RESIDUALS: "A point model, scored as a Normal with its validation residuals' spread.",
+    RESIDUALS: "A point model is scored as a Normal distribution, with the spread of its errors "
+    "on the validation rows.",
     REFERENCE: "From the reference results that ship with regbench.",
-    ADDED: "Added by regbench: not in the paper.",
+    ADDED: "Added by regbench: the paper has no such row.",
 }
-
 
 _ALL_SHIPPED = "Every score is from the reference results that ship with regbench."
 
 
 def marks(score: CellScore, matrix: ScoreMatrix) -> str:
-    """Reference results are marked one by one only where the table mixes sources."""
+    """Return a cell's marks. A shipped result has one only where the table mixes sources."""
     shipped = score.from_reference and not matrix.all_shipped
     return marks_in_manuscript(score, matrix) + (REFERENCE if shipped else "")
 
@@ -56,7 +57,7 @@ def marks_for_readers(score: CellScore) -> str:
 
 
 def caveats(scores: Sequence[CellScore]) -> str:
-    """What must be said right beside a figure from their shared folds: a mark is easily missed."""
+    """Say how the scores' shared folds fall short, in words, since a mark is easily missed."""
     first = scores[0]
     shared = {fold: 0.0 for fold in first.values if all(fold in each.values for each in scores)}
     words = ["smoke"] if any(score.budget == "smoke" for score in scores) else []
@@ -72,7 +73,7 @@ def sentence(note: Note) -> str:
 
 
 def on_marks(matrix: ScoreMatrix, commands: Commands) -> list[str]:
-    """The marks and words in use, and how to fill the cells that lack a full result."""
+    """Explain the marks and words in use, and how to fill the cells that lack a full result."""
     used = {mark for each in matrix.scores if each.has_figure for mark in marks(each, matrix)}
     if any(row.added for row in matrix.rows):
         used.add(ADDED)
@@ -86,7 +87,7 @@ def on_marks(matrix: ScoreMatrix, commands: Commands) -> list[str]:
 
 
 def for_readers(matrix: ScoreMatrix) -> list[str]:
-    """Instead of `on_marks`, in a manuscript. `housekeeping` has what this leaves out."""
+    """Explain the marks and words to a manuscript's readers. `housekeeping` has the rest."""
     used = {mark for each in matrix.scores if each.has_figure for mark in marks_for_readers(each)}
     notes = cautions(matrix)
     notes += [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
@@ -117,7 +118,7 @@ def _shipped_rows(matrix: ScoreMatrix) -> Iterator[str]:
 
 
 def _on_data(matrix: ScoreMatrix) -> Iterator[str]:
-    """How a user's file was read, which results were read otherwise, and what was not seen."""
+    """Say how a user's file was read, which results were read otherwise, and what was not seen."""
     for dataset, label in matrix.datasets.items():
         shown = (each.lookup.origin for each in column(matrix.rows, dataset) if each.has_figure)
         flags = list(reading_flags(next(shown, Origin())))
@@ -129,7 +130,7 @@ def _on_data(matrix: ScoreMatrix) -> Iterator[str]:
                 yield f"Other data: {row.label} on {label} is {reason}."
     shown_lookups = (x for each in matrix.scores if each.has_figure for x in each.lookups)
     if unseen := dict.fromkeys(name for each in shown_lookups for name in each.unverified):
-        yield f"Not at hand, so that a change since the run would not show: {', '.join(unseen)}."
+        yield f"Not at hand: {', '.join(unseen)}. A change made since the run would go unnoticed."
 
 
 def _on_processors(matrix: ScoreMatrix) -> Iterator[str]:
@@ -147,11 +148,16 @@ def _remedies(matrix: ScoreMatrix, commands: Commands) -> list[Remedy]:
         if gaps := [each for each in row.scores.values() if each.flaw not in (None, *ABSENT)]:
             command = commands.to_fill(matrix, row, gaps)
             flaws.setdefault(command, []).extend(score.verdict for score in gaps)
-    return [Remedy(f"{_counts(found)}; to fill: {command}") for command, found in flaws.items()]
+    return [
+        Remedy(f"To fill {counted(len(found), 'cell')} ({_counts(found)}), run: {command}")
+        for command, found in flaws.items()
+    ]
 
 
-def on_paper(matrix: ScoreMatrix, letters: Mapping[Note, str], evidence: bool = True) -> list[str]:
-    """The verdicts, the notes on the paper's figures, and its claims."""
+def on_paper(
+    matrix: ScoreMatrix, letters: Mapping[Note, str], spread: Spread | None, evidence: bool = True
+) -> list[str]:
+    """List the verdicts, the notes on the paper's figures, and its claims."""
     printed = [score for score in matrix.scores if score.published]
     notes = [
         f"{heading}: {_counts(verdicts)}."
@@ -161,7 +167,7 @@ def on_paper(matrix: ScoreMatrix, letters: Mapping[Note, str], evidence: bool = 
     if any(r.published and r.published.shown.decimals < r.published.best.decimals for r in printed):
         notes.append("Where another table prints more digits, the verdict uses those.")
     notes += _close_verdicts(matrix)
-    notes += _other_spreads(matrix)
+    notes += _other_spreads(matrix, spread)
     notes += _lettered(letters, evidence)
     notes += _ranking_in_like_units(matrix)
     return notes + claims.sentences(matrix)
@@ -186,28 +192,28 @@ def _lettered(letters: Mapping[Note, str], evidence: bool) -> list[str]:
     if evidence or not notes:
         return notes
     openings = (re.split(r"(?<=[.?!])\s+(?=[A-Z])", note, maxsplit=1)[0] for note in notes)
-    return [*map(Gist, openings), "--evidence gives the lettered notes in full."]
+    return [*openings, "--evidence gives the lettered notes in full."]
 
 
 def _counts(verdicts: Sequence[str]) -> str:
     return ", ".join(f"{count} {verdict}" for verdict, count in tally(verdicts).items())
 
 
-def _other_spreads(matrix: ScoreMatrix) -> Iterator[str]:
+def _other_spreads(matrix: ScoreMatrix, of_reruns: Spread | None) -> Iterator[str]:
     """Names the published figures whose ± is not what the caption says of the reruns."""
     for spread in ("sd", "se"):
         names = []
         for row in matrix.rows:
             kinds = {d: r.published.shown.spread for d, r in row.scores.items() if r.published}
             others = [matrix.datasets[dataset] for dataset, kind in kinds.items() if kind != spread]
-            if spread != matrix.style.spread and spread in kinds.values():
+            if spread != of_reruns and spread in kinds.values():
                 names.append(row.label + (f" (except on {', '.join(others)})" if others else ""))
         if names:
             yield f"The published ± is {SPREADS[spread]} for {', '.join(names)}."
 
 
 def _ranking_in_like_units(matrix: ScoreMatrix) -> Iterator[str]:
-    """Where a whole row was printed in another unit: where it leads, before and after."""
+    """Say where a row that was printed in another unit leads, before and after its conversion."""
     for row in filter(_in_another_unit, matrix.rows):
         contested, as_printed, converted = 0, [], []
         for dataset, label in matrix.datasets.items():
@@ -221,9 +227,9 @@ def _ranking_in_like_units(matrix: ScoreMatrix) -> Iterator[str]:
                     converted.append(label)
         if contested:
             yield (
-                f"Units and ranking: errata aside, the paper sets {row.label} against others on "
-                f"{counted(contested, 'dataset')}. As printed, it has the lowest figure on "
-                f"{_some(as_printed)}. In like units, on {_some(converted)}."
+                f"The paper prints {row.label} in other units than its rivals, which it meets on "
+                f"{counted(contested, 'dataset')} (errata aside). As printed, it has the "
+                f"lowest figure on {_some(as_printed)}. In like units, on {_some(converted)}."
             )
 
 

@@ -4,14 +4,14 @@ from regbench.analysis.matrix import ScoreMatrix
 from regbench.papers.quoted import QuotedLine
 from regbench.papers.schema import Provenance
 from regbench.report.render.records import Record
-from regbench.report.table import Entry, Section
+from regbench.report.table import Citation, Entry, Section, listing
 from regbench.report.wording import SPREADS
 
 GROUP = "Quoted only"
 
 
 def section(matrix: ScoreMatrix, ranked: bool) -> Section:
-    """For a table whose cells have the layers rerun, published and verdict."""
+    """Build the quoted rows, whose cells have the layers rerun, published and verdict."""
 
     def entry(row: QuotedLine, dataset: str) -> Entry:
         figure = row.figures.get(dataset)
@@ -23,7 +23,7 @@ def section(matrix: ScoreMatrix, ranked: bool) -> Section:
 
 
 def records(matrix: ScoreMatrix) -> list[Record]:
-    """Without the fields that only a rerun has."""
+    """Return a record for each quoted figure, without the fields that only a rerun has."""
     assert matrix.paper is not None
     shared = {"paper": matrix.paper.name, "table": matrix.table, "group": GROUP, "state": "quoted"}
     return [
@@ -35,7 +35,7 @@ def records(matrix: ScoreMatrix) -> list[Record]:
 
 
 def notes(matrix: ScoreMatrix) -> list[str]:
-    """One for each row that shows a figure from another paper."""
+    """Say where each row's figures come from. Rows of one source share a note."""
     origins = matrix.paper.origins if matrix.paper else {}
     labels = {
         row.paper_row: row.label
@@ -43,18 +43,19 @@ def notes(matrix: ScoreMatrix) -> list[str]:
         if any(score.published for score in row.scores.values())
     }
     labels |= {row.row: row.label for row in matrix.quoted if row.figures}
-    found = [
-        f"{labels[row]}: {_provenance(matrix, origins[row])}" for row in origins if row in labels
-    ]
+    sources: dict[str, list[str]] = {}
+    for row in filter(labels.__contains__, origins):
+        sources.setdefault(_provenance(matrix, origins[row]), []).append(labels[row])
+    found: list[str] = [Citation(f"{listing(names)}: {text}") for text, names in sources.items()]
     if any(row.figures for row in matrix.quoted):
         found.append("A row that is only quoted enters no test, rank or emphasis.")
     return found
 
 
 def _provenance(matrix: ScoreMatrix, origin: Provenance) -> str:
-    hand = "First-hand" if origin.first_hand else "Second-hand"
-    splits = "on the same splits" if origin.same_splits else "on splits not known to be ours"
+    hand = "are first-hand" if origin.first_hand else "are second-hand"
+    splits = "use our splits" if origin.same_splits else "are not known to use our splits"
     if others := [matrix.datasets[name] for name in origin.except_on if name in matrix.datasets]:
         splits += f" except on {', '.join(others)}"
-    spread = f" Its ± is {SPREADS[origin.spread]}." if origin.spread else ""
-    return f"{origin.source.rstrip('.')}. {hand}, {splits}.{spread}"
+    spread = f" Their ± is {SPREADS[origin.spread]}." if origin.spread else ""
+    return f"{origin.source.rstrip('.')}. The figures {hand}, and {splits}.{spread}"

@@ -1,7 +1,7 @@
-"""A sheet of readings as a table: precision, emphasis and marks."""
+"""Builds the table of a score matrix, with its figures, emphasis, marks and notes."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import multimode
 from string import ascii_lowercase
@@ -10,21 +10,19 @@ from regbench.analysis.cell_score import CellScore
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow, column
 from regbench.analysis.ranking import Ranking
 from regbench.core.errors import UsageError
-from regbench.papers.schema import Note
+from regbench.papers.paper import Paper
+from regbench.papers.schema import Note, Style
 from regbench.report.commands import Commands
 from regbench.report.names import proper_name
 from regbench.report.render.records import Record
 from regbench.report.table import Entry, Section, Table
 from regbench.report.tables import captions, footnotes, literature
-from regbench.report.tables.emphasis import Emphasis
-from regbench.report.tables.versus import Versus
-from regbench.report.wording import (
-    VERDICT_TONES,
-    counted,
-    decimals_for,
-    decimals_of,
-    left_out_of_ranks,
-)
+from regbench.report.tables.emphasis import Emphasis, Rule
+from regbench.report.tables.form import Form
+from regbench.report.tables.precision import Precision, parting
+from regbench.report.tables.score_records import score_record
+from regbench.report.tables.versus import WORSE, Versus
+from regbench.report.wording import VERDICT_TONES, counted, decimals_for, left_out_of_ranks
 from regbench.scoring.intervals import Estimate, Spread
 
 
@@ -34,8 +32,7 @@ class ScoreTable:
     commands: Commands
     published: bool = True
     """Show the paper's figures, with verdicts, notes and claims. If not, it is for a manuscript."""
-    corrected: bool = False
-    """Show Nadeau and Bengio's intervals instead of the paper's spread."""
+    form: Form = field(default_factory=Form)
     evidence: bool = True
     """Give the notes on the paper's figures in full, and not only their first sentences."""
     ranked: bool = False
@@ -44,17 +41,22 @@ class ScoreTable:
     own_labels: Collection[str] = ()
     """What the user called rows, which no proper name replaces."""
     together: Sequence[ScoreMatrix] = ()
-    """Every sheet of the combined table that this is a part of. They share marks and letters."""
+    """Every matrix of the combined table that this is a part of. They share marks and letters."""
 
     def __post_init__(self) -> None:
-        if self.corrected and self.matrix.protocol.overlap is None:
+        if self.form.corrected and self.matrix.protocol.overlap is None:
             raise UsageError(
                 f"No correction is known for the folds of {self.matrix.protocol.name}. "
                 "Leave --interval out."
             )
 
+    @cached_property
+    def named_matrix(self) -> ScoreMatrix:
+        """The matrix, with the names that its models have in print."""
+        return self._named(self.matrix)
+
     def table(self) -> Table:
-        matrix = self._named(self.matrix)
+        matrix = self.named_matrix
         rows: dict[str, list[list[Entry]]] = {}
         for position, row in enumerate(matrix.rows):
             rows.setdefault(row.group, []).append(self._row(position, row))
@@ -66,45 +68,65 @@ class ScoreTable:
         ):
             sections.append(literature.section(matrix, self.ranked))
         source = f"{matrix.paper.name} {matrix.table}" if matrix.paper else matrix.protocol.name
-        headings = ["Model", *matrix.datasets.values(), *(["Rank"] if self.ranked else [])]
+        headings = [Entry("Model"), *map(self._heading, matrix.datasets)]
         return Table(
             self._caption(),
-            header=list(map(Entry, headings)),
+            header=[*headings, Entry("Rank")] if self.ranked else headings,
             sections=sections,
             notes=self._notes(matrix),
             name=f"{source} {matrix.metric}",
             layers=("rerun", "published", "verdict") if self._compared else (),
             emphasis=self._emphasis.key,
-            flipped=matrix.style.models_in == "columns",
+            flipped=(matrix.style.models_in == "columns") != self.form.transposed,
         )
 
     def housekeeping(self) -> list[str]:
-        """What the table leaves out, where it is one for a manuscript."""
+        """List the remarks that a table for a manuscript leaves out."""
         return [] if self.published else footnotes.housekeeping(self._whole, self.commands)
 
     def records(self) -> list[Record]:
-        """One for each cell, unrounded."""
+        """Return an unrounded record for each cell."""
         reruns: list[Record] = [
-            {**self._record(row, dataset, score), **self._asked_for(position, dataset)}
+            {**self._record(row, dataset), **self._asked_for(position, dataset)}
             for position, row in enumerate(self.matrix.rows)
-            for dataset, score in row.scores.items()
+            for dataset in row.scores
         ]
         quoted = literature.records(self.matrix) if self.published and self.matrix.quoted else []
         return reruns + [{**dict.fromkeys(reruns[0]), **each} for each in quoted]
 
     def estimate(self, score: CellScore) -> Estimate:
-        protocol, paper = score.protocol, self.matrix.paper
-        if self.corrected:
-            return protocol.corrected(score.values)
-        return protocol.estimate(score.values, paper.ddof if paper else 1)
+        if self.form.corrected:
+            return score.protocol.corrected(score.values)
+        return score.protocol.estimate(score.values, self._paper.ddof if self._paper else 1)
 
     @property
-    def _spread(self) -> Spread:
-        return "interval" if self.corrected else self.matrix.style.spread
+    def _paper(self) -> Paper | None:
+        """The paper whose conventions the table follows. A manuscript's follows regbench's."""
+        return self.matrix.paper if self.published else None
+
+    @property
+    def _spread(self) -> Spread | None:
+        if self.form.corrected:
+            return "interval"
+        if self.form.spread == "none":
+            return None
+        return self.form.spread or (self.matrix.style.spread if self._paper else "se")
 
     @cached_property
     def _emphasis(self) -> Emphasis:
-        return Emphasis(self.matrix, self.estimate)
+        rule: Rule = self.matrix.style.emphasis if self._paper else "tested"
+        return Emphasis(self.matrix, self.estimate, rule)
+
+    @cached_property
+    def _precisions(self) -> dict[str, Precision]:
+        """The precision of each dataset's figures. Beside published ones they are never scaled."""
+        precisions = {}
+        for dataset in self.matrix.datasets:
+            scores = [each for each in column(self.matrix.rows, dataset) if each.has_figure]
+            estimates = [each.protocol.estimate(each.values, 1) for each in scores]
+            precision = Precision.of(estimates, self.matrix.measure, scaled=not self._compared)
+            precisions[dataset] = replace(precision, digits=self.form.digits)
+        return precisions
 
     @cached_property
     def _ranking(self) -> Ranking:
@@ -112,7 +134,7 @@ class ScoreTable:
 
     @cached_property
     def _versus(self) -> Versus | None:
-        return None if self.versus is None else Versus(self._named(self.matrix), self.versus)
+        return None if self.versus is None else Versus(self.named_matrix, self.versus)
 
     @cached_property
     def _matrices(self) -> list[ScoreMatrix]:
@@ -145,28 +167,39 @@ class ScoreTable:
 
     def _caption(self) -> str:
         titles = dict.fromkeys(each.title.rstrip(".") for each in self._matrices if self.published)
-        parts = [*titles, *captions.of_scores(self._matrices, self.corrected)]
+        style = Style(spread=self._spread or "se")
+        matrices = [replace(each, style=style) for each in self._matrices]
+        scope, figures, *others = captions.of_scores(matrices, self.form.corrected)
+        parts = [*titles, scope, figures if self._spread else "Each figure is a mean", *others]
         if self._versus:
             parts.append(self._versus.caption)
         return ". ".join(filter(None, parts)) + "."
 
     def _notes(self, matrix: ScoreMatrix) -> list[str]:
         notes = [self._rank_note(matrix)] if self.ranked else []
+        if any(each.power for each in self._precisions.values()):
+            notes.append("Where a heading has a power of ten, it multiplies the figures.")
         if self._versus:
             notes += self._versus.notes
         if not self.published:
             return notes + footnotes.for_readers(self._whole)
         notes += footnotes.on_marks(self._whole, self.commands)
         if self._compared:
-            notes += footnotes.on_paper(matrix, self._letters, self.evidence)
+            notes += footnotes.on_paper(matrix, self._letters, self._spread, self.evidence)
             notes += literature.notes(matrix)
         return notes
+
+    def _heading(self, dataset: str) -> Entry:
+        unit = self._precisions[dataset].unit
+        return Entry(self.matrix.datasets[dataset], below=(Entry(unit),) if unit else ())
 
     def _row(self, position: int, row: ScoreRow) -> list[Entry]:
         entries = [Entry(row.label, footnotes.ADDED if row.added and self.published else "")]
         for dataset in self.matrix.datasets:
             entry = self._entry(row, dataset)
             mark = self._versus.mark((position, dataset)) if self._versus else ""
+            if mark == WORSE:  # A paper's own rule knows nothing of this test.
+                entry = replace(entry, bold=False, underline=False)
             entries.append(replace(entry, marks=mark + entry.marks))
         if self.ranked:
             entries.append(replace(self._rank(position, row), below=self._blank_layers))
@@ -203,15 +236,15 @@ class ScoreTable:
         if score.published:
             letters = ",".join(self._letters[note] for note in score.published.notes)
             printed = Entry(str(score.published.shown), letters, tone="muted")
-        verdict = (caveats or score.verdict) if score.has_figure else ""
+        verdict = caveats or (score.verdict if score.has_figure and score.published else "")
         return replace(entry, below=(printed, Entry(verdict, tone=VERDICT_TONES[score.verdict])))
 
     def _rerun(self, row: ScoreRow, dataset: str) -> Entry:
         score = row.scores[dataset]
         if not score.has_figure:
             return Entry(score.verdict, tone=VERDICT_TONES[score.verdict])
-        decimals = self._decimals(score, dataset)
-        text = self.estimate(score).text(self._spread, decimals)
+        precision, estimate = self._precision(score, dataset), self.estimate(score)
+        text, decimals = precision.text(estimate, self._spread), precision.decimals_for(estimate)
         marks = footnotes.marks_in_manuscript(score, self._whole)
         if self.published:
             marks = footnotes.marks(score, self._whole)
@@ -222,18 +255,24 @@ class ScoreTable:
             underline=self._emphasis.is_underlined(row, dataset, decimals),
         )
 
-    def _decimals(self, score: CellScore, dataset: str) -> int:
-        """The paper's, unless they would print the dataset's best score as next to nothing."""
-        scores, metric = column(self.matrix.rows, dataset), self.matrix.measure
+    def _precision(self, score: CellScore, dataset: str) -> Precision:
+        """Take the paper's decimals, or more if they would hide a score or an interval's width."""
+        scores = column(self.matrix.rows, dataset)
         figures = [other.published for other in scores if other.published]
-        smallest = min(other.mean for other in scores if other.has_figure)
-        if not figures or self.matrix.style.decimals == "own":
-            return decimals_of(metric, smallest)
+        ours = self._precisions[dataset]
+        if self.form.digits or not (self._compared and figures):
+            return ours
+        if self.matrix.style.decimals == "own":
+            printed = score.published.shown.decimals if score.published else 0
+            return ours if ours.decimals >= printed else Precision(printed)
         own = [score.published] if score.published else figures
         decimals = max(multimode(figure.shown.decimals for figure in own))
-        if metric.relative and any(figure.coarse for figure in figures):
-            return max(decimals, decimals_for(smallest, 2))
-        return decimals
+        shown = [other for other in scores if other.has_figure]
+        if self.matrix.measure.relative and any(figure.coarse for figure in figures):
+            decimals = max(decimals, decimals_for(min(other.mean for other in shown), 2))
+        if self._spread == "interval":
+            decimals = max(parting(self.estimate(other), decimals) for other in shown)
+        return Precision(decimals)
 
     def _asked_for(self, position: int, dataset: str) -> Record:
         """The fields that --rank and --versus add to a record."""
@@ -245,43 +284,9 @@ class ScoreTable:
             fields |= self._versus.record((position, dataset))
         return fields
 
-    def _record(self, row: ScoreRow, dataset: str, score: CellScore) -> Record:
-        matrix = self.matrix
+    def _record(self, row: ScoreRow, dataset: str) -> Record:
+        score = row.scores[dataset]
         estimate = self.estimate(score) if score.has_figure else None
-        spread = estimate if estimate and estimate.folds > 1 else None
-        record: dict[str, object] = {
-            "paper": matrix.paper and matrix.paper.name,
-            "table": matrix.table,
-            "group": row.group,
-            "label": row.label,
-            "dataset": dataset,
-            "model": score.cell.variant,
-            "output": score.output or next((next(iter(r.scores)) for r in score.done), None),
-            "protocol": score.cell.protocol,
-            "budget": score.budget,
-            "source": score.source,
-            "state": score.flaw or ("one per test set" if score.one_per_test_set else "complete"),
-            "folds": len(score.values),
-            "metric": matrix.metric,
-            "from_residuals": score.from_residuals,
-            "mean": estimate and estimate.mean,
-            "standard_error": spread and spread.error,
-            "low": spread and spread.interval[0],
-            "high": spread and spread.interval[1],
-            "interval": "corrected" if self.corrected else "uncorrected",
-        }
-        if self.published and matrix.paper:
-            figure = score.published
-            record |= {
-                "published": figure and figure.best.mean,
-                "published_standard_error": figure and figure.best.estimate.error,
-                "tolerance": figure and figure.tolerance,
-                "verdict": score.verdict,
-                "notes": figure and " ".join(map(footnotes.sentence, figure.notes)),
-            }
-        seeds = " ".join(map(str, score.seeds))
-        return record | {
-            "test_sets": score.test_sets,
-            "search": score.search,
-            "seeds": seeds,
-        }
+        return score_record(
+            self.matrix, row, dataset, estimate, self.form.corrected, self.published
+        )

@@ -1,4 +1,4 @@
-"""Which cells of a sheet differ significantly from those of one of its rows."""
+"""Which cells of a table differ significantly from those of one of its rows."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +13,7 @@ from regbench.scoring.paired import ALPHA
 BETTER, WORSE = "△", "▽"
 
 Place = tuple[int, str]
-"""A row's position in the sheet, and a dataset."""
+"""A row's position in the matrix, and a dataset."""
 
 
 @dataclass(frozen=True)

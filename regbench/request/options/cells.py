@@ -29,6 +29,8 @@ class Filters(DataOptions):
         kind=list[str],
         parse=shared.parse_seeds,
     )
+    quiet: bool = False
+    """Print no remarks and no progress on standard error."""
 
 
 @dataclass(frozen=True, kw_only=True)

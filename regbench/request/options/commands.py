@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from regbench.core.choices import Budget, Folds, Interval
+from regbench.core.choices import Budget, Folds, Interval, ShownSpread
 from regbench.data.options import DataOptions, FindingOptions
 from regbench.request.options import shared
 from regbench.request.options.cells import CellOptions, Filters, ScoreOptions, TextOptions
@@ -28,7 +28,6 @@ Prose = Literal["text", "latex"]
 class RunOptions(CellOptions):
     folds: Folds | None = shared.folds()
     jobs: int | None = shared.jobs()
-    quiet: bool = False
     force: bool = running(False, "Run finished folds again.")
     reuse_reference: bool = running(False, "Skip the cells that the shipped results answer.")
     keep_predictions: bool = running(False, "Store each test row's forecast, for export and plot.")
@@ -53,6 +52,18 @@ class TableOptions(TextOptions):
     rank: bool = output(False, "Add the mean rank, and sort by it.")
     versus: Model | None = output(
         None, "Mark each cell that differs significantly from this row's.", "MODEL"
+    )
+    digits: int | None = output(
+        None, "Significant digits. By default they follow the uncertainty.", "N", kind=int, least=1
+    )
+    spread: ShownSpread | None = output(
+        None,
+        "What follows a mean: standard deviation, standard error or nothing.",
+        kind=ShownSpread,
+    )
+    transpose: bool = output(False, "Exchange the rows and the columns.")
+    width: str | float | None = output(
+        None, "The room that a LaTeX table has, such as 5.5in.", "column|page|LENGTH"
     )
     caption: str | None = output(None, "Your caption. regbench's becomes the first note.", "TEXT")
     bare: bool = output(False, "LaTeX's tabular alone. Its notes go to standard error.")
