@@ -13,6 +13,7 @@ import signal
 import sys
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -25,6 +26,7 @@ from regbench.core.errors import ModelError, UsageError
 from regbench.core.records import FoldResult
 from regbench.models.external import ExternalSpec, imports
 from regbench.models.external.source import code_hash
+from regbench.models.specs import registered
 from regbench.results.input_files import input_checksum
 from regbench.runner.environment import environment
 from regbench.runner.file_watch import FileWatch
@@ -127,8 +129,9 @@ def _remember(task: FoldTask, dataset: Dataset, result: FoldResult) -> None:
     assert isinstance(task.spec, ExternalSpec)
     importer = task.spec.importer
     environment("cpu", dataset.checksums, ())
-    if "sklearn" in sys.modules:  # Its first check of an array searches every package for plugins.
-        import_module("sklearn.preprocessing").StandardScaler().fit(dataset.y[:2, None])
+    registered()
+    if "sklearn" in sys.modules:
+        _warm_up_scikit_learn()
     for file in importer.files.values():
         code_hash(file.source or b"")
     with importer.active():
@@ -137,6 +140,12 @@ def _remember(task: FoldTask, dataset: Dataset, result: FoldResult) -> None:
     for name in result.imports.files:
         with suppress(OSError):
             input_checksum(Path(os.path.normpath(importer.folder / name)))
+
+
+@cache
+def _warm_up_scikit_learn() -> None:
+    """Make its first fit, which searches every installed package for plugins."""
+    import_module("sklearn.preprocessing").StandardScaler().fit([[0.0], [1.0]])
 
 
 def _may_have_children() -> bool:
