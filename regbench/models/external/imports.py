@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -33,10 +33,9 @@ def imported(
     """
     new = {name: module for name, module in list(sys.modules.items()) if name not in before}
     sources = {file.path: file.source for file in importer.files.values()}
-    for module in new.values():  # Compiled ones, and any that the model loaded by its own means.
-        file = getattr(module, "__dict__", {}).get("__file__")
-        local = isinstance(file, str) and Path(file).is_absolute() and is_local(file)
-        if local and (path := Path(str(file))) not in sources and path.is_file():
+    # These include compiled ones, and any that the model loaded by its own means.
+    for path in local_module_files(new.values()):
+        if path not in sources and path.is_file():
             sources[path] = path.read_bytes()
     sources = {own: source for path, source in sources.items() if (own := outside(path))}
     sources |= {p: p.read_bytes() for p in read if p.suffix == ".py" and p not in sources}
@@ -52,6 +51,16 @@ def imported(
         {name: version for name in sorted(packages) if (version := version_here(name))},
         {name_of(path): checksum(path) for path in sorted(read) if path not in sources},
     )
+
+
+def local_module_files(modules: Iterable[object]) -> list[Path]:
+    files = (getattr(module, "__dict__", {}).get("__file__") for module in modules)
+    return [Path(file) for file in files if isinstance(file, str) and _is_local_file(file)]
+
+
+@cache
+def _is_local_file(file: str) -> bool:
+    return Path(file).is_absolute() and is_local(file)
 
 
 def source_checksum(file: Path) -> str:

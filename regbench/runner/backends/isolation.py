@@ -130,6 +130,7 @@ def _remember(task: FoldTask, dataset: Dataset, result: FoldResult) -> None:
     importer = task.spec.importer
     environment("cpu", dataset.checksums, ())
     registered()
+    imports.local_module_files(list(sys.modules.values()))
     if "sklearn" in sys.modules:
         _warm_up_scikit_learn()
     for file in importer.files.values():
