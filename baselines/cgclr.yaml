@@ -23,7 +23,9 @@ rows:
   dc: {label: DC}
   cart: {label: CART}
   pilot: {label: PILOT}
-  ldt: {label: LDT}
+  # linear-tree 0.3.5 casts its rows to float32, and scikit-learn 1.6, the last release that it runs
+  # on, cuts off singular values by the epsilon of the rows' type.
+  ldt: {label: LDT, settings: {float32_cutoff: true}}
   mlr: {label: MLR*}
   mlr/small: {label: MLR*, settings: {k: small}}
   mlr/medium: {label: MLR*, settings: {k: medium}}
@@ -262,9 +264,11 @@ notes:
     datasets: [bike]
     evidence: >
       We score worse than printed, and so does the nodegam package. On the first fold, with batches of
-      512, it gives 61.1, and four seeds of ours 61.4 to 62.5. One lead is the coding: with the 12
-      original columns in place of the 51 one-hot ones, our full run of that fold falls from 61.1 to
-      56.3. But the paper says that it codes one-hot. CG-CLR also beats the printed 54.4.
+      512, it gives 61.1, and four seeds of ours 61.4 to 62.5. Each of the 400 trees reads one pair of
+      columns, and one-hot coding makes 1,275 pairs. On that fold a ridge regression on all the pairs
+      scores 54.8, and on the 314 that the trees chose 62.0. With the 12 original columns, our full run
+      of that fold falls from 61.1 to 56.3. But the paper says that it codes one-hot, so its run may
+      have had more trees. CG-CLR also beats the printed 54.4.
   - kind: known gap
     rows: [cgclr/win]
     datasets: [bike]
@@ -375,13 +379,6 @@ notes:
     evidence: >
       We score worse than printed at the paper's depth of 4. One level deeper gives 15.58 (printed
       15.52), but neither depth gives the rest of the printed row, so that may be chance.
-  - kind: known gap
-    rows: [ldt]
-    datasets: [conduct]
-    evidence: >
-      In fold 11 a leaf's line misses one test row by 8,327, which takes that fold's RMSE from 15.1
-      to 128.6. The linear-tree package gives the same leaf sizes and 128.5 there. The other 19 folds
-      average 14.27 (printed 14.49). Why the printed run escaped that row was not found.
 
 # Places and words are those of the manuscript under review.
 claims:

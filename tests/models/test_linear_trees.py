@@ -2,6 +2,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy import linalg
 from sklearn.metrics import root_mean_squared_error
 
 from regbench.data.sources import find_source
@@ -133,3 +134,18 @@ def test_ldts_leaves_hold_a_tenth_of_all_rows():
     X = np.random.default_rng(0).normal(size=(400, 2))
     sizes = np.bincount(LDT(max_depth=9).fit(X, np.sin(4 * X).prod(axis=1)).assign(X))
     assert 40 <= sizes.min() <= sizes.max() < 100
+
+
+@pytest.mark.parametrize(("gap", "kept"), [(1e-4, False), (1e-2, True)])
+def test_ldts_float32_cutoff_is_that_of_scikit_learn_1_6(gap, kept):
+    """That release solves a leaf as below. The signal lies in the gap between two columns."""
+    common, y = np.random.default_rng(0).normal(size=(2, 5000))
+    X = np.column_stack([common, common + gap * y])
+    centred = (X - X.mean(axis=0)).astype(np.float32)
+    cutoff = len(X) * np.finfo(np.float32).eps
+    slopes = linalg.lstsq(centred, (y - y.mean()).astype(np.float32), cond=cutoff)[0]
+    one_leaf = {"min_leaf_share": 0.6}
+    forecast = LDT(float32_cutoff=True, **one_leaf).fit(X, y).predict(X)
+    np.testing.assert_allclose(forecast, centred @ slopes + y.mean(), atol=1e-3)
+    assert (root_mean_squared_error(y, forecast) < 0.01) == kept
+    assert root_mean_squared_error(y, LDT(**one_leaf).fit(X, y).predict(X)) < 0.01

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import ceil
+from math import ceil, sqrt
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ class Condition(NamedTuple):
     at_most: bool
 
     def holds(self, X: Floats, rows: Indices) -> Indices:
-        """Those of `rows` that meet it."""
+        """Return the `rows` that meet the condition."""
         return np.asarray(rows[(X[rows, self.feature] <= self.threshold) == self.at_most])
 
 
@@ -45,6 +45,9 @@ class LDT(RuleRegressor):
     max_depth : "auto" is the CG-CLR paper's ceil(log2(rows / (10 (features + 1)))).
     min_leaf_share : the least share of all training rows in a leaf; three rows at least.
     max_bins : a feature's thresholds are its quantiles at multiples of 1 / (max_bins - 1).
+    float32_cutoff : a leaf's line ignores singular values below the largest times its rows times
+        float32's epsilon, as the package's does on scikit-learn 1.6. The cutoff grows with the
+        leaf, so on large data it discards real signal. The choice of splits does not use it.
 
     Attributes
     ----------
@@ -63,6 +66,7 @@ class LDT(RuleRegressor):
     max_depth: Count | Literal["auto"] = "auto"
     min_leaf_share: Fraction = 0.1
     max_bins: Count = 25
+    float32_cutoff: bool = False
 
     def _fit(self, train: Rows, validation: Rows | None) -> None:
         scaler = Scaler.of(*train)
@@ -87,8 +91,14 @@ class LDT(RuleRegressor):
                     pending.append(((*path, step), step.holds(train.X, rows)))
             else:
                 self.conditions_.append(path)
-                lines.append(_minimum_norm_line(table[rows]))
+                lines.append(_minimum_norm_line(table[rows], self._cutoff(len(rows))))
         self.coef_, self.intercept_ = scaler.original_rules(np.array(lines))
+
+    def _cutoff(self, rows: int) -> float:
+        """Return the share of a leaf's largest singular value below which the others are zero."""
+        if self.float32_cutoff:
+            return max(rows, self.n_features_in_) * float(np.finfo(np.float32).eps)
+        return sqrt(_DEPENDENT)
 
     def _assign(self, X: Floats) -> Indices:
         rules = np.empty(len(X), dtype=np.intp)
@@ -148,9 +158,9 @@ def _squared_errors(grams: Floats, floors: Floats) -> Floats:
     return errors
 
 
-def _minimum_norm_line(table: Floats) -> Floats:
-    """Slopes and bias. A feature that is constant in the leaf gets no slope."""
+def _minimum_norm_line(table: Floats, cutoff: float) -> Floats:
+    """Return the slopes and the bias. A feature that is constant in the leaf gets no slope."""
     means = table.mean(axis=0)
     centred = (table - means) * ~is_constant(table)
-    slopes = np.linalg.lstsq(centred[:, :-1], centred[:, -1], rcond=_DEPENDENT**0.5)[0]
+    slopes = np.linalg.lstsq(centred[:, :-1], centred[:, -1], rcond=cutoff)[0]
     return np.append(slopes, means[-1] - slopes @ means[:-1])
