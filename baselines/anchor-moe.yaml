@@ -34,19 +34,25 @@ rows:
       # The Anchor-MoE authors' own runs, where the other figures are quoted from Duan et al.
       protein: {settings: {learning_rate: 0.05, stopping: false}}
       wine-red: {settings: {learning_rate: 0.05, stopping: false}}
+  # The quoted figures are those of Gal's code of 2016 (yaringal/DropoutUncertaintyExps at 42ea352),
+  # which fixes these settings in each dataset's net/net/net.py. Its batches of 32 are our default; a
+  # later commit raises them to 128 but keeps the results. Each length scale gives, for our
+  # standardised target, the weight penalty of that code.
   mc-dropout:
     label: MC dropout
     spread: sd
+    settings: {validation_fraction: 0.0}
     per_dataset:
-      boston: {settings: {tau: [0.1, 0.15, 0.2]}}
-      concrete: {settings: {tau: [0.025, 0.05, 0.075]}}
-      energy: {settings: {tau: [0.25, 0.5, 0.75]}}
-      kin8nm: {settings: {tau: [150.0, 200.0, 250.0]}}
-      naval: {settings: {tau: [30000.0, 40000.0, 50000.0]}}
-      power: {settings: {tau: [0.05, 0.1, 0.15]}}
-      protein: {settings: {tau: [0.025, 0.05, 0.075], width: 100}}
-      wine-red: {settings: {tau: [2.5, 3.0, 3.5]}}
-      yacht: {settings: {tau: [0.25, 0.5, 0.75]}}
+      boston: {settings: {dropout: 0.05, tau: 0.159708, length_scale: 0.092}}
+      concrete: {settings: {dropout: 0.01, tau: 0.0557319, length_scale: 0.167}}
+      energy: {settings: {dropout: 0.05, tau: 0.427115, length_scale: 0.101}}
+      kin8nm: {settings: {dropout: 0.05, tau: 192.483, length_scale: 0.00263}}
+      naval: {settings: {dropout: 0.05, tau: 42173.5, length_scale: 0.0147}}
+      power: {settings: {dropout: 0.005, tau: 0.0871109, length_scale: 0.171}}
+      protein:
+        settings: {dropout: 0.005, tau: 0.0644419, length_scale: 0.0613, width: 100, epochs: 200}
+      wine-red: {settings: {dropout: 0.05, tau: 2.95834, length_scale: 0.00806}}
+      yacht: {settings: {dropout: 0.01, tau: 0.54187, length_scale: 1.52}}
   deep-ensemble:
     label: Deep Ensembles
     spread: sd
@@ -185,11 +191,11 @@ notes:
       stops by validation NLL, gives us 2.90 on Protein and 0.94 on Wine.
   - kind: erratum
     rows: [ngboost]
-    datasets: [wine-red]
-    tables: [4a]
+    datasets: [protein, wine-red]
     evidence: >
-      The caption credits the figure to Duan et al., but it is the output of the authors' own notebook.
-      Duan et al. report 0.91, as quoted in Wasserstein Gradient Boosting (2024).
+      The caption credits NGBoost's figures to Duan et al., but these are the output of the authors'
+      own notebook. Duan et al. report an NLL of 2.81 and an RMSE of 4.33 on all of Protein, and 0.91
+      and 0.63 on Wine, as quoted in Wasserstein Gradient Boosting (2024).
   - kind: erratum
     rows: [ngboost]
     datasets: [energy]
@@ -216,14 +222,23 @@ notes:
     evidence: >
       The authors' notebooks predict the turbine's decay in these two runs, and use the usual
       target, the compressor's decay, as a feature.
-  - kind: erratum
+  - kind: correction
+    rows: [anchor-moe/no-anchor]
+    datasets: [naval]
+    tables: [5]
+    figure: -0.61 ± 0.05
+    evidence: >
+      The cell holds the output of the run without the router. The authors' notebook for the run
+      without the anchor gives -0.61 ± 0.05.
+  - kind: known gap
     rows: [anchor-moe/no-anchor]
     datasets: [naval]
     tables: [5]
     evidence: >
-      The cell holds the output of the run without the router. The authors' notebook for the run
-      without the anchor gives -0.61 ± 0.05. We fall short of that figure too, for a cause not
-      found: five of our splits score above 0 and none of theirs does. Seed 1 gives -0.43 ± 0.08.
+      We score worse than the notebook: five of our splits score above 0, and none of theirs does.
+      The recipe keeps its last epoch, and training has not settled by then. In the last 40 epochs
+      of one fit, the NLL of training rows swung between -1.15 and 0.57. Seed 1 gives -0.43 ± 0.08.
+      Whether chance explains the whole gap is not known.
   - kind: known gap
     rows: [gp]
     datasets: [kin8nm, naval, power]
@@ -312,13 +327,6 @@ notes:
       One split scores 46.8, and the other 19 average -6.42. A refit keeps its last epoch, and on
       this noiseless simulation the error swings tenfold from epoch to epoch, far past the learned noise.
       So the mean is a matter of chance. The lean budget, with batches of 128, gives -6.56.
-  - kind: known gap
-    rows: [mc-dropout]
-    datasets: [energy, kin8nm, naval]
-    evidence: >
-      We choose the dropout rate on validation rows, as the later code of its authors does, and
-      the splits pick 0.005 or 0.01. Held at 0.05, it gives the quoted figures back: 1.98 on Energy,
-      -0.95 on Kin8nm, and -3.82 on the first three splits of Naval.
   - kind: known gap
     rows: [anchor-moe/no-router]
     datasets: [boston]
