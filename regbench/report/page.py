@@ -10,7 +10,6 @@ from regbench.report.figures.style import to_svg
 from regbench.report.section import ReportSection
 from regbench.report.table import Table, printable
 from regbench.report.tables.cautions import data_warnings
-from regbench.report.tables.footnotes import MEANINGS
 from regbench.report.wording import VERDICT_TONES
 
 
@@ -30,7 +29,6 @@ def to_html(sections: Sequence[ReportSection]) -> str:
     return templates.get_template("page.html").render(
         sections=sections,
         tones=VERDICT_TONES,
-        meanings=MEANINGS,
         marks=MARKS,
         environment=_environment(sections),
     )

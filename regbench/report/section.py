@@ -20,6 +20,7 @@ from regbench.report.table import Table
 from regbench.report.tables.cautions import data_warnings, dropped_columns
 from regbench.report.tables.claims import ClaimCard
 from regbench.report.tables.comparison import Comparison
+from regbench.report.tables.footnotes import MEANINGS, marks_in_use
 from regbench.report.tables.scores import ScoreTable
 from regbench.report.wording import tally
 
@@ -72,6 +73,11 @@ class ReportSection:
         verdicts = Counter(self.verdicts()) + Counter(self.verdicts(raced=True))
         leader = on_leader(self._plot_data(self._overviews[0]))
         return [*on_figures(verdicts), *on_claims(self.claim_rows), *leader]
+
+    def meanings(self) -> dict[str, str]:
+        """Explain the marks that its tables use."""
+        used = {mark for matrix in self.matrices for mark in marks_in_use(matrix)}
+        return {mark: meaning for mark, meaning in MEANINGS.items() if mark in used}
 
     def warnings(self) -> list[str]:
         """List the warnings about the data, such as leaks, that bear on any of its tables."""

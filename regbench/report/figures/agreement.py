@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from regbench.analysis.cell_score import CellScore
-from regbench.report.figures.canvas import SMALL, Canvas, Drawing, entry, for_print
+from regbench.report.figures.canvas import SMALL, Canvas, Drawing, Margins, entry, for_print
 from regbench.report.figures.looks import Look
 from regbench.report.figures.plot_data import PlotData
 from regbench.report.wording import tally
@@ -40,14 +40,16 @@ def agreement(data: PlotData, width: float | None = None, ddof: int = 1) -> Draw
     widest = max(canvas.inches(title, size=SMALL, weight="bold") for title in titles)
     across = canvas.across(len(titles), np.clip(widest + 0.06, 0.72, 1.2), margin)
     row = _ROW * (1 + 0.7 * max(label.count("\n") for label in labels))
-    panels = canvas.panels([""] * len(titles), across, height=row * len(rows) + 0.45)
+    room = (canvas.width - margin) / across
+    titles = [canvas.fitted(title, room, size=SMALL, weight="bold") for title in titles]
+    margins = Margins(margin, 0.22 + 0.12 * max(title.count("\n") for title in titles), 0.23)
+    height = row * len(rows) + margins.top + margins.bottom
+    panels = canvas.panels([""] * len(titles), across, height)
 
     tick = 20 if measure.relative else 10 * measure.tolerance
     reach = 1.1 * tick
     for number, (panel, dataset) in enumerate(zip(panels, datasets, strict=True)):
-        room = (canvas.width - margin) / across
-        title = canvas.fitted(titles[number], room, size=SMALL, weight="bold")
-        panel.set_title(title, size=SMALL)
+        panel.set_title(titles[number], size=SMALL, y=1)
         panel.set(xlim=(-1.6 * reach, 1.6 * reach), ylim=(len(rows) - 0.5, -0.5), yticks=[])
         panel.set_xticks([-tick, 0, tick], [f"−{tick:g}", "0", f"{tick:g}"])
         if number % across == 0:
@@ -69,7 +71,8 @@ def agreement(data: PlotData, width: float | None = None, ddof: int = 1) -> Draw
     ]
     unit = ", in %" if measure.relative else ", in nats" if measure.quantity == "nll" else ""
     key = ["Line: the rerun's 95% interval.", "Arrowhead: off the scale.", *data.key()]
-    figure = canvas.finish(f"Rerun minus published {measure.label}{unit}", "", legend, key)
+    x = f"Rerun minus published {measure.label}{unit}"
+    figure = canvas.finish(x, "", legend, key, margins=margins)
     return Drawing(figure, data)
 
 

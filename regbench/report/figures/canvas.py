@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -65,6 +65,14 @@ class Drawing:
     """What is in it, and what is not."""
 
 
+class Margins(NamedTuple):
+    """The inches that labels need: left of the first column, and above and below each panel."""
+
+    left: float
+    top: float
+    bottom: float
+
+
 class Canvas:
     def __init__(self, width: float | None, fits_a_column: bool) -> None:
         self.width = width or (COLUMN if fits_a_column else PAGE)
@@ -115,8 +123,12 @@ class Canvas:
         legend: Sequence[Line2D] = (),
         key: Sequence[str] = (),
         maths: bool = False,
+        margins: Margins | None = None,
     ) -> Figure:
-        """Adds what all panels share. The figure grows taller to hold it, and never wider."""
+        """Add what all panels share. The figure grows taller to hold it, and never wider.
+
+        Without `margins`, matplotlib measures every tick of every panel to find them, slowly.
+        """
         figure, room = self.figure, self.width - 2 * _GAP
         panels, inches = figure.get_figheight(), figure.dpi_scale_trans
         below = left = _GAP
@@ -137,9 +149,23 @@ class Canvas:
             name.set(rotation=90, va="center", multialignment="center")
             left += self._size(name)[0]
         figure.set_figheight(height := panels + below)
+        if margins:
+            self._place_panels(left + margins.left, below, margins)
+            return figure
         start = (left / self.width, below / height)
         figure.set_layout_engine("constrained", rect=(*start, 1 - start[0], 1 - start[1]))
         return figure
+
+    def _place_panels(self, left: float, below: float, margins: Margins) -> None:
+        width, height = self.figure.get_size_inches()
+        down, across = self.figure.axes[0].get_gridspec().get_geometry()  # type: ignore[union-attr]
+        each_wide, each_high = (width - left) / across, (height - below) / down
+        self.figure.set_layout_engine("none")
+        for number, panel in enumerate(self.figure.axes):
+            row, column = divmod(number, across)
+            x, y = left + column * each_wide, height - (row + 1) * each_high + margins.bottom
+            size = each_wide - 2 * _GAP, each_high - margins.top - margins.bottom
+            panel.set_position((x / width, y / height, size[0] / width, size[1] / height))
 
     def _paragraph(self, sentences: Sequence[str], inches: float) -> str:
         """A sentence is broken only if it is longer than a line."""

@@ -8,7 +8,7 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
-from matplotlib import style
+from matplotlib import rc_context, style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -95,8 +95,12 @@ def save(figure: Figure, path: Path) -> None:
 
 @styled()
 def to_svg(figure: Figure) -> str:
-    """An <svg> element to put inside a page."""
+    """Return an <svg> element to put inside a page. The figure's layout is fixed from then on."""
+    if engine := figure.get_layout_engine():  # Otherwise `savefig` draws the figure twice.
+        engine.execute(figure)
     text = io.StringIO()
+    with rc_context({"figure.constrained_layout.use": False}):
+        figure.set_layout_engine(None)
     figure.savefig(
         text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"])
     )

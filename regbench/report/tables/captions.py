@@ -8,26 +8,28 @@ from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.models.specs import registered
 from regbench.protocols import find_protocol
 from regbench.scoring.forecast import FEW_ROWS
+from regbench.scoring.intervals import Spread
 from regbench.searches import find_search
 
 
-def of_scores(matrices: Sequence[ScoreMatrix], corrected: bool) -> list[str]:
+def of_scores(matrices: Sequence[ScoreMatrix], spread: Spread | None, corrected: bool) -> list[str]:
     """Return sentences, without their full stops, for matrices that differ only in their metric."""
     first = matrices[0]
     metrics = "; ".join(matrix.measure.caption for matrix in matrices)
     scope = f"Test {metrics}{';' if matrices[1:] else ','} over {_folds_and_seeds(first)}"
-    spread = {
+    figures = {
+        None: "Each figure is a mean over the folds",
         "sd": "Mean ± standard deviation over the folds",
         "se": "Mean ± standard error, not corrected for the overlap of the folds",
         "interval": "95% t intervals of the mean, not corrected for the overlap of the folds",
-    }[first.style.spread]
+    }[spread]
     if corrected:
-        spread = "95% intervals of the mean, corrected for the overlap of the folds"
-        spread += " (Nadeau and Bengio)"
+        figures = "95% intervals of the mean, corrected for the overlap of the folds"
+        figures += " (Nadeau and Bengio)"
     directions = {matrix.measure.direction.rstrip(".") for matrix in matrices}
     direction = directions.pop() if len(directions) == 1 else "Arrows point to what is better"
     sizes = small_test_sets([score for matrix in matrices for score in matrix.scores])
-    return [scope, spread, sizes, max(map(tuning, matrices), key=len), direction]
+    return [scope, figures, sizes, max(map(tuning, matrices), key=len), direction]
 
 
 def small_test_sets(scores: Sequence[CellScore]) -> str:

@@ -72,11 +72,14 @@ def sentence(note: Note) -> str:
     return f"{note.kind.capitalize()}: {note.evidence}"
 
 
+def marks_in_use(matrix: ScoreMatrix) -> set[str]:
+    used = {mark for each in matrix.scores if each.has_figure for mark in marks(each, matrix)}
+    return used | {ADDED for row in matrix.rows if row.added}
+
+
 def on_marks(matrix: ScoreMatrix, commands: Commands) -> list[str]:
     """Explain the marks and words in use, and how to fill the cells that lack a full result."""
-    used = {mark for each in matrix.scores if each.has_figure for mark in marks(each, matrix)}
-    if any(row.added for row in matrix.rows):
-        used.add(ADDED)
+    used = marks_in_use(matrix)
     notes = cautions(matrix)
     notes += [f"{mark} {meaning}" for mark, meaning in MEANINGS.items() if mark in used]
     if matrix.all_shipped:

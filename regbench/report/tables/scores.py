@@ -11,7 +11,7 @@ from regbench.analysis.matrix import ScoreMatrix, ScoreRow, column
 from regbench.analysis.ranking import Ranking
 from regbench.core.errors import UsageError
 from regbench.papers.paper import Paper
-from regbench.papers.schema import Note, Style
+from regbench.papers.schema import Note
 from regbench.report.commands import Commands
 from regbench.report.names import proper_name
 from regbench.report.render.records import Record
@@ -167,10 +167,7 @@ class ScoreTable:
 
     def _caption(self) -> str:
         titles = dict.fromkeys(each.title.rstrip(".") for each in self._matrices if self.published)
-        style = Style(spread=self._spread or "se")
-        matrices = [replace(each, style=style) for each in self._matrices]
-        scope, figures, *others = captions.of_scores(matrices, self.form.corrected)
-        parts = [*titles, scope, figures if self._spread else "Each figure is a mean", *others]
+        parts = [*titles, *captions.of_scores(self._matrices, self._spread, self.form.corrected)]
         if self._versus:
             parts.append(self._versus.caption)
         return ". ".join(filter(None, parts)) + "."
