@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from regbench.api.table import score_tables
+from regbench.core.cell import Cell
 from regbench.core.flags import takes
 from regbench.models.specs import registered
 from regbench.papers import load_paper, paper_names
@@ -10,6 +11,7 @@ from regbench.report.page import to_html
 from regbench.report.section import ReportSection
 from regbench.request.names import listed, texts
 from regbench.request.options.commands import ReportOptions
+from regbench.request.request import seeds_of
 from regbench.results.lookup import Results
 from regbench.scoring.metrics import HEADLINE
 
@@ -23,7 +25,7 @@ def report(options: ReportOptions) -> str:
     """
     if options.paper or listed(options.dataset) or listed(options.model):
         return to_html([_section(options)])
-    cells = list(Results(options.results).store.cells())
+    cells = [] if listed(options.with_model) or options.table else _stored_cells(options)
     datasets = {name for paper in paper_names() for name in load_paper(paper).datasets}
     sections = []
     if any(cell.dataset not in datasets or cell.model not in registered() for cell in cells):
@@ -31,6 +33,11 @@ def report(options: ReportOptions) -> str:
     if not cells or any(cell.dataset in datasets for cell in cells):
         sections += [_section(replace(options, paper=name)) for name in paper_names()]
     return to_html(sections)
+
+
+def _stored_cells(options: ReportOptions) -> list[Cell]:
+    seeds = seeds_of(options.seed) or [0]
+    return [cell for cell in Results(options.results).store.cells() if cell.seed in seeds]
 
 
 def _section(options: ReportOptions) -> ReportSection:

@@ -119,7 +119,7 @@ def test_the_commands_show_the_pooled_score_and_say_so(cli, tmp_path):
     summary = cli(line, "--dataset", tmp_path / "small.csv").out
     kept = regbench.export(model="linear", predictions=True)
     exact = root_mean_squared_error(kept.target, kept.prediction)
-    for text in (summary, cli("table").out, cli("compare --model linear,mean").out):
+    for text in (summary, cli("table --digits 4").out, cli("compare --model linear,mean").out):
         assert f"{exact:#.4g}" in text
         assert "pooled" in text
     (record,) = json.loads(regbench.table(model="linear", metric="r2", format="json"))

@@ -46,6 +46,14 @@ def test_the_report_shows_leaks_and_dropped_columns_without_unfolding(store):
     assert "Linear has the best mean RMSE on yacht." in opening
 
 
+def test_a_model_that_is_added_to_the_papers_has_no_section_of_its_own(store):
+    ridge = "sklearn.linear_model:Ridge"
+    store("concrete", ridge, 10.0)
+    assert "Your results" not in regbench.html_report(with_model=ridge, label="Mine")
+    page = regbench.html_report()
+    assert page.index("Your results") < page.index("CG-CLR")
+
+
 def test_without_a_paired_test_the_folds_won_are_still_shown(tmp_path):
     x = np.random.default_rng(0).normal(size=300)
     lines = [f"{day},{value},{3 * value + day % 3 / 10}" for day, value in enumerate(x)]
