@@ -70,23 +70,23 @@ class _Version(NamedTuple):
     """A table as it is written for one width."""
 
     inches: float
-    pieces: tuple[int, int]
-    """The number of floats and of panels."""
+    cost: tuple[int, int, bool]
+    """The number of floats, the number of panels, and whether it is cramped."""
     text: str
 
 
 def to_latex(table: Table, inches: float | None = None) -> str:
     """Write a table as a float, or as several if it is taller than a page.
 
-    Without a width, a table that needs fewer panels on a wider page is written once for each,
+    Without a width, a table that is better laid out on a wider page is written once for each,
     and LaTeX takes the one that suits the document.
     """
     versions: list[_Version] = []
     for width in [inches] if inches else _TEXT_WIDTHS:
         version = _version(table, width)
-        if not versions or version.pieces < versions[-1].pieces:
+        if not versions or version.cost < versions[-1].cost:
             versions.append(version)
-        if version.pieces == (1, 1):
+        if version.cost == (1, 1, False):
             break
     text = versions[0].text
     for wider in versions[1:]:
@@ -138,7 +138,7 @@ def _version(table: Table, inches: float) -> _Version:
             "body": "\n\\par\\smallskip\n".join(body),
         }
         texts.append(_FLOAT % fields)
-    return _Version(inches, (len(floats), len(layout.panels)), "".join(texts))
+    return _Version(inches, (len(floats), len(layout.panels), layout.is_cramped), "".join(texts))
 
 
 def _caption(table: Table) -> str:

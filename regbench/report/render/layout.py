@@ -62,6 +62,11 @@ class Layout:
         return max(map(self.span, self.panels))
 
     @property
+    def is_cramped(self) -> bool:
+        """Whether it fits only in the smallest type or with the narrowest names."""
+        return self.size == SMALLEST or self.prose_share == _PROSE_SHARES[-1]
+
+    @property
     def cost(self) -> tuple[bool, bool, int]:
         """What counts against the layout, worst first: overflow, broken words, and panels."""
         limit = min(self.limit(0), self.width)
