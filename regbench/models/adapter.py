@@ -16,6 +16,7 @@ from regbench.distributions import as_distribution
 from regbench.distributions.continuous import Continuous
 from regbench.distributions.rows import per_row
 from regbench.models.early_stopping import fit_with_stopping, stop_where, stops_early
+from regbench.models.encoding import Encoding, Frames
 from regbench.models.inspection import (
     distribution_method,
     gives_spread,
@@ -26,6 +27,7 @@ from regbench.models.inspection import (
     validation_target,
 )
 from regbench.models.library_distributions import in_original_units
+from regbench.models.spec import Form
 
 Surroundings = Callable[[], AbstractContextManager[None]]
 
@@ -34,18 +36,25 @@ class Adapter:
     """Holds one unfitted or fitted model, ours or a user's, and checks all that it predicts.
 
     `model_class` is a class, or any other callable that takes the settings as keywords.
-    The model is made, fitted and asked for predictions inside `surroundings`.
+    The model is made, fitted and asked for predictions inside `surroundings`. With an
+    `encoding`, rows may have gaps, and the model gets them in the form that it takes.
     """
 
     def __init__(
-        self, model_class: Any, settings: Settings, surroundings: Surroundings = nullcontext
+        self,
+        model_class: Any,
+        settings: Settings,
+        surroundings: Surroundings = nullcontext,
+        encoding: Encoding | None = None,
     ) -> None:
-        self._surroundings = surroundings
+        self._surroundings, self._encoding = surroundings, encoding
+        self._frames: Frames | None = None
         with surroundings():
             self.model = model_class(**settings)
+            self.form: Form = encoding.form_for(self.model) if encoding else "array"
 
     def check_settings(self) -> None:
-        """By the model's own rules, or scikit-learn's where it has them."""
+        """Check them by the model's own rules, or by scikit-learn's where it has them."""
         if hasattr(self.model, "check_settings"):
             self.model.check_settings()
         elif hasattr(self.model, "_parameter_constraints"):
@@ -59,13 +68,17 @@ class Adapter:
     def fit(
         self, X: Floats, y: Floats, X_val: Floats | None = None, y_val: Floats | None = None
     ) -> None:
+        if self._encoding and self.form != "array":
+            self._frames = Frames(self._encoding.schema, X, X_val)
+        rows = self._given(X)
         with self._surroundings():
             if X_val is not None and validation_parameter(self.model):
-                self.model.fit(X, y, X_val=X_val, **{validation_target(self.model): y_val})
+                target = {validation_target(self.model): y_val}
+                self.model.fit(rows, y, X_val=self._given(X_val), **target)
             elif X_val is not None and y_val is not None and stops_early(self.model):
-                fit_with_stopping(self.model, X, y, X_val, y_val)
+                fit_with_stopping(self.model, rows, y, self._given(X_val), y_val)
             else:
-                self.model.fit(X, y)
+                self.model.fit(rows, y)
 
     def stop_where(self, trial: "Adapter") -> Settings:
         """Give a booster, before its refit, the number of trees at which its trial stopped."""
@@ -77,18 +90,30 @@ class Adapter:
         return dict(getattr(self.model, "refit_settings", dict)())
 
     def outputs(self, X: Floats) -> dict[str, Prediction]:
+        X = self._filled(X)
+        return self._frames.ask(self._outputs, X) if self._frames else self._outputs(X)
+
+    def _outputs(self, rows: Any) -> dict[str, Prediction]:
+        count = len(rows)
         with self._surroundings():
             if hasattr(self.model, "predict_outputs"):
-                outputs = self.model.predict_outputs(X)
+                outputs = self.model.predict_outputs(rows)
             else:
-                outputs = {"main": _predict(self.model, X)}
-        return {name: _checked(prediction, len(X)) for name, prediction in outputs.items()}
+                outputs = {"main": _predict(self.model, rows)}
+        return {name: _checked(prediction, count) for name, prediction in outputs.items()}
+
+    def _given(self, X: Floats) -> Any:
+        return self._frames.of(self._filled(X)) if self._frames else self._filled(X)
+
+    def _filled(self, X: Floats) -> Floats:
+        """Fill the gaps, unless the model takes them."""
+        return self._encoding.filled(X) if self._encoding and self.form != "frame" else X
 
 
-def _predict(model: Any, X: Floats) -> Prediction:
+def _predict(model: Any, X: Any) -> Prediction:
     if not is_probabilistic(model):
         return Prediction(model.predict(X))
-    rows = len(X)
+    rows = X.shape[0]
     transformers, model = unwrapped(model)
     for transformer in transformers:
         X = transformer.transform(X)

@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from threading import Lock
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from regbench.core.cell import Grid, Settings, Shape
 from regbench.core.choices import Budget
@@ -30,6 +30,9 @@ _PARSER = Lock()
 Checksum = Callable[[Path], str]
 
 GridRule = Grid | Callable[[Shape], Grid]
+
+Form = Literal["array", "frame", "filled frame"]
+"""How a model takes a table: one-hot and without gaps, as it is, or with its numbers filled."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,8 @@ class ModelSpec:
     """A refit takes its stopping point or its spread from a fit that held rows out."""
     refittable: bool = True
     """False if it cannot do without validation rows. It then keeps its fit to the training rows."""
+    form: Form = "array"
+    """How it takes a user's table. A paper's dataset always has its paper's encoding."""
     gpu: bool = False
     extra: Extra | None = None
     checkpoint: Checkpoint | None = None

@@ -20,10 +20,12 @@ from regbench.core.dataset import Dataset
 from regbench.core.errors import ModelError, UsageError
 from regbench.core.prediction import Prediction
 from regbench.core.records import FoldResult, FoldWithRows, Imports
-from regbench.data.imputation import impute
+from regbench.data.imputation import medians
 from regbench.models.adapter import Adapter
+from regbench.models.encoding import Encoding
 from regbench.models.external import ExternalSpec
 from regbench.models.inspection import unused_distribution
+from regbench.results.encoding import form_of, record_of
 from regbench.results.input_files import input_checksum
 from regbench.runner.environment import environment
 from regbench.runner.folders import Scratch
@@ -71,31 +73,35 @@ def warm_up(task: FoldTask) -> None:
 
 def fit_fold(task: FoldTask, dataset: Dataset, scratch: Scratch | None = None) -> Fitted:
     fold = task.fold
-    X = impute(dataset.X, fold.train)
+    form = None if task.spec.is_external else form_of(task.spec, dataset)
+    encoding = Encoding(dataset.schema, medians(dataset.X, fold.train), form)
+    filled = encoding.filled(dataset.X)
     if isinstance(task.spec, ExternalSpec):
-        task.spec.check_untrained(X[fold.train], dataset.y[fold.train])
+        task.spec.check_untrained(filled[fold.train], dataset.y[fold.train], dataset.schema)
     _seed_global_generators(task.seed)
     clock, cpu = time.perf_counter(), _cpu_time()
-    tuned = tune(task, X[fold.known], dataset.y[fold.known], len(fold.train), scratch)
-    return Fitted(tuned, X, time.perf_counter() - clock, _cpu_time() - cpu)
+    X, y = dataset.X[fold.known], dataset.y[fold.known]
+    tuned = tune(task, X, y, len(fold.train), scratch, encoding)
+    return Fitted(tuned, filled, time.perf_counter() - clock, _cpu_time() - cpu)
 
 
 def score_fold(task: FoldTask, dataset: Dataset, fitted: Fitted) -> FoldResult:
     fold, tuned = task.fold, fitted.tuned
-    outputs, unit = tuned.predict(fitted.X[fold.test]), float(dataset.y[fold.known].std())
+    outputs, unit = tuned.predict(dataset.X[fold.test]), float(dataset.y[fold.known].std())
     forecasts = {n: forecast_of(each, dataset.y[fold.test], unit) for n, each in outputs.items()}
     device = getattr(tuned.model.model, "device_", None) if not task.spec.is_external else None
+    machine = environment(
+        str(device or task.runtime.get("device", "cpu")),
+        dataset.checksums,
+        tuple(part.extra.package for part in task.resolved.parts if part.extra),
+    )
     result = FoldResult(
         fold.number,
         scores={n: summarise(each, outputs[n].from_residuals) for n, each in forecasts.items()},
         chosen=_as_stored(tuned.chosen),
         fit_seconds=round(fitted.fit_seconds, 4),
         cpu_seconds=round(fitted.cpu_seconds, 4),
-        environment=environment(
-            str(device or task.runtime.get("device", "cpu")),
-            dataset.checksums,
-            tuple(part.extra.package for part in task.resolved.parts if part.extra),
-        ),
+        environment={**machine, **record_of(tuned.model.form, dataset)},
         trials=tuple(replace(each, settings=_as_stored(each.settings)) for each in tuned.trials),
         imports=Imports(files=_own_weights(task)),
         train_share=round(tuned.rows / len(dataset.y), 6),
@@ -125,13 +131,13 @@ def _own_weights(task: FoldTask) -> dict[str, str]:
 
 
 def _cpu_time() -> float:
-    """With that of any processes which the model has started and waited for."""
+    """Return the CPU time, with that of any processes that the model has waited for."""
     times = os.times()
     return time.process_time() + times.children_user + times.children_system
 
 
 def _seed_global_generators(seed: int) -> None:
-    """For a user's model that has no `random_state`."""
+    """Seed the generators, for a user's model that has no `random_state`."""
     random.seed(seed)
     np.random.seed(seed)
     if "torch" in sys.modules:

@@ -15,6 +15,7 @@ from regbench.core.prediction import Prediction
 from regbench.core.records import Trial
 from regbench.models import pruning
 from regbench.models.adapter import Adapter
+from regbench.models.encoding import Encoding
 from regbench.models.seeds import seeded, with_runtime
 from regbench.runner.folders import Scratch
 from regbench.runner.task import FoldTask
@@ -51,16 +52,24 @@ class _Attempt:
 
 
 def tune(
-    task: FoldTask, X: Floats, y: Floats, training_rows: int, scratch: Scratch | None = None
+    task: FoldTask,
+    X: Floats,
+    y: Floats,
+    training_rows: int,
+    scratch: Scratch | None = None,
+    encoding: Encoding | None = None,
 ) -> Tuned:
-    """Choose settings on the rows after the first `training_rows`; refit if the protocol does."""
+    """Choose settings on the rows after the first `training_rows`; refit if the protocol does.
+
+    With an `encoding`, `X` and the rows that are predicted later may have gaps.
+    """
     model_class, own_split = task.spec.load(), task.spec.own_split
     if task.spec.is_external:
         model_class = partial(seeded, model_class, task.seed)
 
     def build(settings: Settings) -> Adapter:
         surroundings = scratch.new_fit().entered if scratch else nullcontext
-        return Adapter(model_class, with_runtime(settings, task.runtime), surroundings)
+        return Adapter(model_class, with_runtime(settings, task.runtime), surroundings, encoding)
 
     candidates = task.resolved.candidates(task.seed)
     if task.spec.needs_search(task.refits, len(candidates)):
@@ -86,7 +95,7 @@ def _search(
     y: Floats,
     training_rows: int,
 ) -> tuple[Tuned, Settings]:
-    """The best attempt, and all of its settings."""
+    """Return the best attempt, and all of its settings."""
     train, (X_val, y_val) = (
         (X[:training_rows], y[:training_rows]),
         (X[training_rows:], y[training_rows:]),
@@ -124,7 +133,7 @@ def _trial(settings: Settings, loss: float, seconds: float) -> Trial:
 
 
 def _shared(candidates: Sequence[Settings]) -> dict[str, str]:
-    """The settings that are the same in all of them, each with the `repr` of its value."""
+    """Return the settings that are the same in all of them, each with the `repr` of its value."""
     first, *others = candidates
     return {
         name: repr(value)

@@ -101,6 +101,52 @@ def test_test_rows_reach_neither_the_fit_nor_the_imputation(visits, protocol):
     assert set(second.X[::7, 0]) == {np.nanmedian(dataset.X[fold.train, 0])}
 
 
+BY_CODES = """
+import numpy as np
+
+class ByCodes:
+    takes_frame = True
+
+    def fit(self, X, y):
+        self.line = np.linalg.lstsq(self.numbers(X), y)[0]
+
+    def predict(self, X):
+        return self.numbers(X) @ self.line
+
+    def numbers(self, X):
+        return np.column_stack([X.a.fillna(0), X.b, X.zone.cat.codes])
+"""
+
+
+@pytest.mark.parametrize("model", ["codes.py:ByCodes"])
+def test_test_rows_reach_no_fit_through_a_tables_own_categories(visits, model, request):
+    """The second table has a label, first in order, that only the other test rows have."""
+    if model in ("tabpfn", "tabicl"):
+        request.getfixturevalue("tiny_weights")
+    Path("codes.py").write_text(BY_CODES)
+    data = visits()[["a", "b", "y"]].assign(zone=np.resize(["m", "n", "o", "p", None], 300))
+    data["y"] += data.zone == "n"
+    data.loc[::7, "a"] = np.nan
+
+    def forecasts(table, name):
+        table.to_csv(name, index=False)
+        options = RunOptions(f"{name}:y", model, protocol="kfold:3", budget="smoke", quiet=True)
+        (job,) = plan(options).jobs
+        task, dataset = job.tasks("cpu")[0], job.data.source.load()
+        with task.spec.opened():
+            tuned = fit_fold(task, dataset).tuned
+            assert tuned.model.form != "array"
+            return task.fold.test, tuned.predict(dataset.X[task.fold.test])["main"].point
+
+    test, before = forecasts(data, "first.csv")
+    data.loc[test[20:], "zone"] = "a"
+    data.loc[test[20:], "a"] += 50
+    data.loc[test, "y"] = 1000
+    _, after = forecasts(data, "second.csv")
+    assert np.ptp(before[:20]) > 0
+    np.testing.assert_allclose(after[:20], before[:20], rtol=1e-5, atol=1e-6)
+
+
 def test_each_protocol_has_its_test_or_says_that_it_has_none(cli, frame, visits):
     visits()
     both = "--dataset d.csv:y --model linear,mean"

@@ -15,14 +15,16 @@ from regbench.core.cell import Settings
 from regbench.core.errors import UsageError, unknown
 from regbench.core.origin import Origin
 from regbench.core.records import Imports
+from regbench.core.schema import Schema
 from regbench.models import inspection
 from regbench.models.external import edits, imports, training
 from regbench.models.external.importer import Importer, LocalFile
 from regbench.models.external.source import byte_hash
 from regbench.models.seeds import has_seed
+from regbench.models.selection import takes_frame
 from regbench.models.spec import Checksum, ModelSpec
 
-_DECLARATIONS = ("tuning_grid", "search_space", "depends_on")
+_DECLARATIONS = ("tuning_grid", "search_space", "depends_on", "takes_frame")
 """These are read from an instance itself, so a copy need not keep them."""
 
 
@@ -136,13 +138,14 @@ class ExternalSpec(ModelSpec):
                 raise UsageError(f"The depends_on of {self.name} names {file}, which is no file.")
         return files
 
-    def check_untrained(self, X: Floats, y: Floats) -> None:
+    def check_untrained(self, X: Floats, y: Floats, schema: Schema | None = None) -> None:
         """Refuse an instance that knows these rows already, or that a copy would not equal."""
         with self.opened() as model:
             if isinstance(model, Cloner):
                 training.refuse_trained(model.instance)
                 edits.refuse_lost_attributes(model.instance, kept=_DECLARATIONS)
-                training.refuse_foresight(model.instance, X, y)
+                frame = schema.frame(X) if schema and takes_frame(model.instance) else None
+                training.refuse_foresight(model.instance, X, y, frame)
 
     @cached_property
     def importer(self) -> Importer:
@@ -194,6 +197,8 @@ class Cloner:
         from sklearn.base import clone
 
         model = clone(self.instance, safe=False)
+        if "takes_frame" in getattr(self.instance, "__dict__", ()):
+            model.takes_frame = self.instance.takes_frame
         if settings:
             model.set_params(**settings)
         return model

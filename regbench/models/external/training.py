@@ -30,12 +30,17 @@ def refuse_trained(model: Any) -> None:
             raise _refusal(model, part, "has been trained")
 
 
-def refuse_foresight(model: Any, X: Floats, y: Floats) -> None:
-    """Ask each part for predictions before any fit, which finds training that left no mark."""
+def refuse_foresight(model: Any, X: Floats, y: Floats, frame: Any = None) -> None:
+    """Ask each part for predictions before any fit, which finds training that left no mark.
+
+    `frame` holds the same rows as `X`, for a model that takes a DataFrame.
+    """
+    X, y = X[:500], y[:500]
+    forms = [X, _standardised(X)] + ([] if frame is None else [frame[:500]])
     for part in _kept_parts(model):
         if isinstance(part, type) or not (hasattr(part, "predict") or _is_network(part)):
             continue
-        if not _arrays_as_built(part) and _predicts_well(part, X[:500], y[:500]):
+        if not _arrays_as_built(part) and _predicts_well(part, forms, y):
             raise _refusal(model, part, "predicts well before it is fitted")
 
 
@@ -122,10 +127,10 @@ def _arrays(part: Any) -> dict[str, bytes]:
     return {name: array.tobytes() for name, array in arrays.items() if not array.dtype.hasobject}
 
 
-def _predicts_well(part: Any, X: Floats, y: Floats) -> bool:
-    for features in (X.copy(), _standardised(X)):
+def _predicts_well(part: Any, forms: list[Any], y: Floats) -> bool:
+    for features in forms:
         with suppress(Exception), warnings.catch_warnings(action="ignore"):
-            predicted = _prediction(copy.deepcopy(part), features).reshape(y.shape)
+            predicted = _prediction(copy.deepcopy(part), features.copy()).reshape(y.shape)
             for target in (y, _standardised(y)):
                 if np.mean((predicted - target) ** 2) < (1 - _TELLING_R_SQUARED) * target.var():
                     return True

@@ -1,0 +1,26 @@
+"""Where a model gets a table's own categories and gaps, and so other numbers than from arrays."""
+
+import numpy as np
+
+from regbench.core.dataset import Dataset
+from regbench.models.spec import Form, ModelSpec
+
+ENCODING = 1
+"""The revision of how such a table reaches a model. Only the folds that it decides record it."""
+
+
+def form_of(spec: ModelSpec, dataset: Dataset) -> Form:
+    """Return how a built-in model gets a dataset."""
+    return spec.form if differs_from_array(spec.form, dataset) else "array"
+
+
+def record_of(form: Form, dataset: Dataset) -> dict[str, str]:
+    """Return what a fold adds to its environment if its model got the dataset in this form."""
+    return {"encoding": str(ENCODING)} if differs_from_array(form, dataset) else {}
+
+
+def differs_from_array(form: Form, dataset: Dataset) -> bool:
+    """Return whether a table in this form holds other values than its one-hot encoding."""
+    if form == "array" or not dataset.columns:
+        return False
+    return bool(dataset.schema.categorical or (form == "frame" and np.isnan(dataset.X).any()))
