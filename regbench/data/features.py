@@ -90,7 +90,7 @@ def _describe(features: list[Feature], table: TextTable) -> list[str]:
             levels.append(f"{name} ({len(values.levels):,} levels)")
         elif (missing := np.isnan(values)).any():
             gaps.append(f"{name} ({missing.sum():,}, first in row {table.rows[missing.argmax()]})")
-    lists = {"Categorical": levels, "Missing values, imputed from each fold's training rows": gaps}
+    lists = {"Categorical": levels, "Missing values": gaps}
     return [f"{title}: {', '.join(items)}." for title, items in lists.items() if items]
 
 
@@ -124,8 +124,14 @@ def encode(name: str, features: list[Feature], rows: int) -> tuple[Floats, tuple
             f"{name} has no usable feature. Dates, identifiers, and empty or unnamed columns are "
             "dropped; --keep keeps a column of dates or text."
         )
-    widest = features[max(range(len(labels)), key=lambda i: len(labels[i]))][0]
-    check_shape(f"{name}, with {widest!r} and the rest encoded,", rows, width)
+    widest, values = features[max(range(len(labels)), key=lambda i: len(labels[i]))]
+    advice = "Use fewer."
+    if isinstance(values, Categories):
+        advice = (
+            f"Each of the {len(values.levels):,} labels of {widest!r} takes a column. Merge its "
+            "rare labels, or leave it out with --drop."
+        )
+    check_shape(f"{name}, with {widest!r} and the rest encoded,", rows, width, advice)
     X = np.empty((rows, width), order="F")  # Quicker to fill a column at a time.
     start = 0
     for (_, values), own in zip(features, labels, strict=True):

@@ -24,8 +24,8 @@ def check_bytes(what: str, size: int) -> None:
         raise UsageError(f"{what} is larger than the limit of {MAX_BYTES / 10**6:,.0f} MB.")
 
 
-def check_shape(what: str, rows: int, columns: int) -> None:
+def check_shape(what: str, rows: int, columns: int, advice: str = "Use fewer.") -> None:
     sizes = [("columns", columns, MAX_COLUMNS), ("rows", rows, MAX_ROWS)]
     for unit, size, limit in [*sizes, ("cells", rows * columns, MAX_CELLS)]:
         if size > limit:
-            raise UsageError(f"{what} has more than the limit of {limit:,} {unit}. Use fewer.")
+            raise UsageError(f"{what} has more than the limit of {limit:,} {unit}. {advice}")

@@ -8,6 +8,9 @@ from regbench.core.empirical import mean_square
 from regbench.core.errors import ModelError
 from regbench.distributions.rows import as_floats
 
+_BLOCK = 500_000
+"""The bins, over all rows, that are integrated at once."""
+
 
 class Histogram:
     """One histogram per row: flat within each bin, with no mass beyond the outer edges.
@@ -53,21 +56,27 @@ class Histogram:
         return True
 
     def crps(self, y: Floats) -> Floats:
-        """The integral of (F - [x >= y])^2, on each bin's parts left and right of y."""
-        widths = np.diff(self.edges)
-        share = ((y[:, None] - self.edges[:, :-1]) / widths).clip(0, 1)
-        low, high = self._below[:, :-1], self._below[:, 1:]
-        cut = low + share * self.probabilities
+        step = max(1, _BLOCK // self.probabilities.shape[1])
+        blocks = (slice(start, start + step) for start in range(0, len(self), step))
+        return np.concatenate([self._crps(rows, y[rows]) for rows in blocks])
+
+    def _crps(self, rows: slice, y: Floats) -> Floats:
+        """Integrate (F - [x >= y])^2, on each bin's parts left and right of y."""
+        edges = self.edges[rows]
+        widths = np.diff(edges)
+        share = ((y[:, None] - edges[:, :-1]) / widths).clip(0, 1)
+        low, high = self._below[rows, :-1], self._below[rows, 1:]
+        cut = low + share * self.probabilities[rows]
         pieces = share * mean_square(low, cut) + (1 - share) * mean_square(1 - cut, 1 - high)
-        outside = np.abs(y - np.clip(y, self.edges[:, 0], self.edges[:, -1]))
+        outside = np.abs(y - np.clip(y, edges[:, 0], edges[:, -1]))
         return np.asarray((pieces * widths).sum(axis=1) + outside)
 
     def _holding(self, y: Floats) -> Indices:
-        """The bin that y is in, or the nearest one."""
+        """Return the bin that y is in, or the nearest one."""
         return np.asarray((self.edges[:, 1:-1] <= y[:, None]).sum(axis=1))
 
     def _bin(self, index: Indices) -> tuple[Floats, Floats, Floats, Floats]:
-        """The mass below one bin of each row, its own mass, its left edge and its width."""
+        """Return the mass below one bin of each row, and its mass, left edge and width."""
         rows = np.arange(len(self))
         left, right = self.edges[rows, index], self.edges[rows, index + 1]
         return self._below[rows, index], self.probabilities[rows, index], left, right - left

@@ -34,6 +34,11 @@ def seeded(model_class: Any, seed: int, /, **settings: Any) -> Any:
     return model
 
 
+def lacks_seeds(model: Any) -> bool:
+    """Return whether `seeded` would give a seed to a model, or to an estimator inside it."""
+    return any(_unset_seed(own_settings(each)) for each in _needing_seeds(model))
+
+
 def own_settings(estimator: Any) -> Settings:
     """Return an estimator's settings, with those that CatBoost omits when they are unset."""
     if not hasattr(estimator, "get_params"):

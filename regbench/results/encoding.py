@@ -3,6 +3,7 @@
 import numpy as np
 
 from regbench.core.dataset import Dataset
+from regbench.core.records import CellResult
 from regbench.models.spec import Form, ModelSpec
 
 ENCODING = 1
@@ -17,6 +18,12 @@ def form_of(spec: ModelSpec, dataset: Dataset) -> Form:
 def record_of(form: Form, dataset: Dataset) -> dict[str, str]:
     """Return what a fold adds to its environment if its model got the dataset in this form."""
     return {"encoding": str(ENCODING)} if differs_from_array(form, dataset) else {}
+
+
+def has_another_encoding(stored: CellResult) -> bool:
+    """Return whether a fold records another revision of the encoding than today's."""
+    today = str(ENCODING)
+    return any(fold.environment.get("encoding", today) != today for fold in stored.done)
 
 
 def differs_from_array(form: Form, dataset: Dataset) -> bool:

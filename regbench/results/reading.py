@@ -5,6 +5,7 @@ from regbench.core.errors import UsageError
 from regbench.core.records import CellResult
 from regbench.data.readers import revision
 from regbench.data.source import Source
+from regbench.results.older import given_an_array
 
 
 def same_identity(first: str, second: str) -> bool:
@@ -20,17 +21,23 @@ def identity_for(source: Source, stored: CellResult) -> str:
 
 def reading_changes(source: Source, stored: CellResult) -> list[str]:
     """Say why a result is stale though its files and options are the same; empty if it is not."""
-    reader = stored.origin.reader or revision.FIRST
     if not source.folder or not same_identity(stored.fingerprint.dataset, source.identity):
         return []
-    if (reader == revision.REVISION and source.identity_covers_values) or not source.is_at_hand:
-        return []
     try:
-        contents = source.contents
+        if _has_other_values(source, stored):
+            return ["the dataset's values changed"]
+        if given_an_array(stored, source):
+            return ["the model now gets the table's own categories and gaps"]
     except UsageError:
         return ["the dataset is now refused"]
+    return []
+
+
+def _has_other_values(source: Source, stored: CellResult) -> bool:
+    reader = stored.origin.reader or revision.FIRST
+    if (reader == revision.REVISION and source.identity_covers_values) or not source.is_at_hand:
+        return False
+    contents = source.contents
     if stored.fingerprint.parsed:
-        same = stored.fingerprint.parsed == source.parsed
-    else:
-        same = contents.revision <= reader and contents.dataset.X.shape[1] == stored.shape.columns
-    return [] if same else ["the dataset's values changed"]
+        return stored.fingerprint.parsed != source.parsed
+    return contents.revision > reader or contents.dataset.X.shape[1] != stored.shape.columns

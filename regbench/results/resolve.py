@@ -13,7 +13,9 @@ from regbench.models.registry import find_spec
 from regbench.models.spec import ModelSpec
 from regbench.models.specs import registered
 from regbench.protocols import find_protocol
+from regbench.results.encoding import has_another_encoding
 from regbench.results.input_files import input_checksum
+from regbench.results.older import scored_by_points
 from regbench.searches import Search, Space, find_search
 from regbench.searches.base import is_distribution
 
@@ -45,7 +47,7 @@ class ResolvedCell:
         return [registered()[name] for name in self.fingerprint.revisions if name in registered()]
 
     def candidates(self, seed: int) -> list[Settings]:
-        """The settings that a fold with this seed tries. A user's model is imported."""
+        """List the settings that a fold with this seed tries. A user's model is imported."""
         declared, wide = self.spec.declared()
         grids = [{**grid, **self.grid} for grid in declared]
         given = {**self.cell.grid, **{name: [pin] for name, pin in self.cell.settings.items()}}
@@ -56,7 +58,7 @@ class ResolvedCell:
         return self.search.candidates(Space(grids, spaces, {**fixed, **self.cell.settings}), seed)
 
     def changes(self, stored: CellResult) -> list[str]:
-        """Why a stored result of this cell is stale; empty if it is not."""
+        """Say why a stored result of this cell is stale; empty if it is not."""
         earlier, name = stored.fingerprint, self.spec.name
         if earlier.revisions.get(name) in self.spec.same_code:
             revisions = {**earlier.revisions, name: str(self.spec.revision)}
@@ -64,6 +66,10 @@ class ResolvedCell:
         changes = earlier.changes(self.fingerprint)
         for imports in {repr(fold.imports): fold.imports for fold in stored.done}.values():
             changes += self.spec.changes(imports, stored.origin, input_checksum)
+        if has_another_encoding(stored):
+            changes.append("the encoding of categories and gaps changed")
+        if self.spec.is_external and scored_by_points(stored):
+            changes.append("the model's own distribution is now scored")
         return list(dict.fromkeys(changes))
 
 

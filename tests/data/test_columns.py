@@ -25,7 +25,7 @@ def test_the_notes_say_what_was_read(saved, houses):
         "Dropped rows without a target: 2, the first being row 5.",
         "Dropped as asked: agent.",
         "Categorical: city (3 levels).",
-        "Missing values, imputed from each fold's training rows: area (1, first in row 7).",
+        "Missing values: area (1, first in row 7).",
     )
     assert source.load().features == FEATURES
     assert_array_equal(source.load().X[:, 0], houses.dropna(subset="price").area)

@@ -13,6 +13,7 @@ from regbench.api.run import plan
 from regbench.core.dataset import Dataset
 from regbench.data.options import DataOptions
 from regbench.data.sources import find_source
+from regbench.models.specs import registered
 from regbench.protocols import find_protocol
 from regbench.request.options.commands import RunOptions
 from regbench.runner.fold import fit_fold
@@ -118,7 +119,10 @@ class ByCodes:
 """
 
 
-@pytest.mark.parametrize("model", ["codes.py:ByCodes"])
+NATIVE = [name for name, spec in registered().items() if spec.form != "array"]
+
+
+@pytest.mark.parametrize("model", ["codes.py:ByCodes", *NATIVE])
 def test_test_rows_reach_no_fit_through_a_tables_own_categories(visits, model, request):
     """The second table has a label, first in order, that only the other test rows have."""
     if model in ("tabpfn", "tabicl"):

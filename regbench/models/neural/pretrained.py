@@ -2,9 +2,12 @@
 
 import warnings
 from abc import abstractmethod
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import torch
 
 from regbench.core.arrays import Floats
 from regbench.core.empirical import FINE_LEVELS, Quantiles
@@ -12,14 +15,18 @@ from regbench.core.mixture import GaussianMixture
 from regbench.core.prediction import Prediction
 from regbench.distributions.tailed_histogram import TailedHistogram
 from regbench.models.base import DistributionRegressor, Rows, estimator, integer_seed
+from regbench.models.categories import CategoryRegressor, teaches_nothing
 from regbench.models.checkpoints import TABICL_V2, TABPFN_V2
 from regbench.models.extras import TABICL, TABPFN
-from regbench.models.scaling import Scaler, is_constant
+from regbench.models.scaling import Scaler
 from regbench.models.settings import Count, Seed
 
+_BLOCK = 2_000
+"""The rows that TabPFN predicts at once. Each view of a row has thousands of bins."""
 
-class PretrainedRegressor(DistributionRegressor):
-    """The packages work in float32, so they are given standardised rows. A fit never downloads."""
+
+class PretrainedRegressor(DistributionRegressor, CategoryRegressor):
+    """The packages work in float32, so they get a standardised target. A fit never downloads."""
 
     max_rows: int
     random_state: Seed
@@ -29,16 +36,24 @@ class PretrainedRegressor(DistributionRegressor):
         if len(train.y) > self.max_rows:
             order = np.random.default_rng(seed).permutation(len(train.y))
             train = train.take(order[: self.max_rows])
-        self.scaler_, self.network_ = Scaler.of(*train), None
-        if not (is_constant(train.y) or is_constant(train.X).all()):
+        self.scaler_, self.network_ = self._scaler(train), None
+        if not teaches_nothing(train):
+            x, z = train.scaled(self.scaler_)
             with warnings.catch_warnings(action="ignore"):  # That a CPU is slow, at every fit.
-                self.network_ = self._network(seed).fit(*train.scaled(self.scaler_))
+                self.network_ = self._network(seed).fit(self._table(x), z)
 
     def _forecast(self, X: Floats) -> Prediction:
         if self.network_ is None:
             mean = np.full(len(X), self.scaler_.y_mean)
             return Prediction(mean, GaussianMixture.normal(mean, self.scaler_.y_std))
-        return self._ask(self.network_, self.scaler_.features(X))
+        return self._ask(self.network_, self._table(self.scaler_.features(X)))
+
+    def _table(self, x: Floats) -> Any:
+        """Mark the categories by their dtype, which both packages read."""
+        if not self.labels_:
+            return x
+        dtypes = {n: pd.CategoricalDtype(range(len(each))) for n, each in self.labels_.items()}
+        return pd.DataFrame(x).astype(dtypes)
 
     def _original(self, values: Any) -> Floats:
         return self.scaler_.original(np.asarray(values, np.float64))
@@ -47,7 +62,7 @@ class PretrainedRegressor(DistributionRegressor):
     def _network(self, seed: int) -> Any: ...
 
     @abstractmethod
-    def _ask(self, network: Any, x: Floats) -> Prediction: ...
+    def _ask(self, network: Any, x: Any) -> Prediction: ...
 
 
 @estimator
@@ -80,21 +95,30 @@ class TabPFN(PretrainedRegressor):
     device: str = "cpu"
     random_state: Seed = None
 
+    def _scaler(self, train: Rows) -> Scaler:
+        """Leave the features unscaled, as its authors advise: it has transforms of its own."""
+        columns = train.X.shape[1]
+        return replace(super()._scaler(train), x_mean=np.zeros(columns), x_std=np.ones(columns))
+
     def _network(self, seed: int) -> Any:
         return TABPFN.load().TabPFNRegressor.create_default_for_version(
             TABPFN.load("constants").ModelVersion.V2,
             model_path=TABPFN_V2.find(self.weights),
             n_estimators=self.members,
             ignore_pretraining_limits=True,  # Or a CPU would take only 1,000 rows.
+            inference_precision=torch.float32,  # Its default depends on the processor.
             device=self.device,
             random_state=seed,
         )
 
-    def _ask(self, network: Any, x: Floats) -> Prediction:
-        answer = network.predict(x, output_type="full")
+    def _ask(self, network: Any, x: Any) -> Prediction:
+        means, probabilities = [], []
+        for start in range(0, len(x), _BLOCK):
+            answer = network.predict(x[start : start + _BLOCK], output_type="full")
+            means.append(self._original(answer["mean"]))
+            probabilities.append(answer["logits"].cpu().double().softmax(dim=-1).numpy())
         edges = self._original(answer["criterion"].borders.cpu().numpy())
-        probabilities = answer["logits"].cpu().double().softmax(dim=-1).numpy()
-        return Prediction(self._original(answer["mean"]), TailedHistogram(edges, probabilities))
+        return Prediction(np.concatenate(means), TailedHistogram(edges, np.vstack(probabilities)))
 
 
 @estimator
@@ -139,7 +163,7 @@ class TabICL(PretrainedRegressor):
             random_state=seed,
         )
 
-    def _ask(self, network: Any, x: Floats) -> Prediction:
+    def _ask(self, network: Any, x: Any) -> Prediction:
         answer = network.predict(x, output_type=["mean", "quantiles"], alphas=FINE_LEVELS.tolist())
         quantiles = Quantiles(FINE_LEVELS, self._original(answer["quantiles"]))
         return Prediction(self._original(answer["mean"]), quantiles)

@@ -14,14 +14,16 @@ from pydantic import Field
 
 from regbench.core.arrays import Floats
 from regbench.core.cell import Settings
-from regbench.models.base import Regressor, Rows, estimator, hold_out, integer_seed
+from regbench.models.base import Rows, estimator, hold_out, integer_seed
+from regbench.models.categories import CategoryRegressor, teaches_nothing
 from regbench.models.extras import PYTABKIT
-from regbench.models.scaling import Scaler, is_constant
 from regbench.models.settings import Count, Fraction, NonNegative, Positive, Seed, Share, Whole
 
 
-class TabKitRegressor(Regressor):
-    """The package works in float32, so it is given standardised rows."""
+class TabKitRegressor(CategoryRegressor):
+    """The package works in float32, so it is given standardised numbers. It encodes categories."""
+
+    _takes_gaps = False
 
     validation_fraction: float
     device: str
@@ -32,13 +34,18 @@ class TabKitRegressor(Regressor):
         seed = integer_seed(self.random_state)
         rng = np.random.default_rng(seed)
         train, validation = hold_out(train, validation, self.validation_fraction, rng)
-        self.scaler_, self.network_ = Scaler.of(*train), None
-        if is_constant(train.y) or is_constant(train.X).all():
+        self.scaler_, self.network_ = self._scaler(train), None
+        if teaches_nothing(train):
             return
         held = () if validation is None else validation.scaled(self.scaler_)
+        is_category = [column in self.labels_ for column in range(train.X.shape[1])]
         with _quietly():
             network = self._network(device=self.device, n_threads=self.n_jobs, random_state=seed)
-            self.network_ = network.fit(*train.scaled(self.scaler_), *held)
+            self.network_ = network.fit(
+                *train.scaled(self.scaler_),
+                *held,
+                cat_indicator=is_category if self.labels_ else None,
+            )
         self._move(self.network_, "cpu")
 
     def _move(self, network: Any, device: str) -> None:
@@ -182,7 +189,7 @@ class TabM(TabKitRegressor):
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """The package and Lightning print, log and warn at every fit."""
+    """Silence the package and Lightning, which print, log and warn at every fit."""
     before = logging.root.manager.disable
     logging.disable(logging.WARNING)
     try:

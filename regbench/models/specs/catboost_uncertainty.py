@@ -14,6 +14,7 @@ SPEC = ModelSpec(
     path="regbench.models.trees.catboost_uncertainty:CatBoostUncertainty",
     summary="CatBoost that predicts a Normal's mean and variance (SGLB)",
     cost=lambda shape, settings: 1.5 * boosting_grid.cost(shape, settings),
+    form="frame",
     revision=2,
     probabilistic=True,
     # Its authors' grid, in yandex-research/GBDT-uncertainty.

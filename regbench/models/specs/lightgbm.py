@@ -25,6 +25,7 @@ SPEC = ModelSpec(
     path="regbench.models.trees.lightgbm:LightGBM",
     summary="Gradient-boosted trees (LightGBM)",
     cost=cost,
+    form="frame",
     # Neither paper ran LightGBM, so this grid is our own.
     paper={"max_depth": [3, 5, 7], "learning_rate": [0.01, 0.1]},
     lean=lean,

@@ -15,6 +15,7 @@ SPEC = ModelSpec(
     path="regbench.models.neural.tabkit:RealMLP",
     summary="RealMLP-TD: a network with defaults tuned over many tables",
     cost=cost,
+    form="filled frame",
     gpu=True,
     extra=PYTABKIT,
     smoke={"epochs": [4], "width": [32]},

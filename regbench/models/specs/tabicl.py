@@ -16,6 +16,7 @@ SPEC = ModelSpec(
     path="regbench.models.neural.pretrained:TabICL",
     summary="TabICL v2: a pre-trained transformer that predicts quantiles",
     cost=cost,
+    form="frame",
     probabilistic=True,
     needs_trial=False,
     gpu=True,

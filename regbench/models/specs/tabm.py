@@ -23,6 +23,7 @@ SPEC = ModelSpec(
     path="regbench.models.neural.tabkit:TabM",
     summary="TabM: an ensemble of networks that share most of their weights",
     cost=cost,
+    form="filled frame",
     refittable=False,
     gpu=True,
     extra=PYTABKIT,

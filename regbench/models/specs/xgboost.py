@@ -11,6 +11,7 @@ SPEC = ModelSpec(
     path="regbench.models.trees.xgboost:XGBoost",
     summary="Gradient-boosted trees (XGBoost)",
     cost=boosting_grid.cost,
+    form="frame",
     gpu=True,
     paper=boosting_grid.PAPER,
     lean=boosting_grid.lean,

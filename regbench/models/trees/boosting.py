@@ -7,16 +7,16 @@ import numpy as np
 
 from regbench.core.arrays import Floats
 from regbench.core.cell import Settings
-from regbench.models.base import Regressor, Rows, hold_out, integer_seed
-from regbench.models.scaling import Scaler, is_constant
+from regbench.models.base import Rows, hold_out, integer_seed
+from regbench.models.categories import CategoryRegressor, teaches_nothing
 from regbench.models.settings import Seed
 
 
-class BoostedTrees(Regressor):
+class BoostedTrees(CategoryRegressor):
     """Grows `n_estimators` trees once, and keeps as many as give the lowest validation RMSE.
 
     The libraries work in float32 and drop gains below fixed thresholds, so they are given
-    standardised rows.
+    standardised numbers. Categories and gaps are left to them.
     """
 
     n_estimators: int
@@ -31,7 +31,7 @@ class BoostedTrees(Regressor):
 
     @property
     def _stops(self) -> bool:
-        """If not, every tree is kept, and no rows are held out."""
+        """Whether it stops early. If not, every tree is kept, and no rows are held out."""
         return True
 
     def _fit(self, train: Rows, validation: Rows | None) -> None:
@@ -41,8 +41,8 @@ class BoostedTrees(Regressor):
             train, validation = hold_out(train, validation, self.validation_fraction, rng)
         else:
             validation = None
-        self.scaler_, self.device_ = Scaler.of(*train), "cpu"
-        if is_constant(train.y) or is_constant(train.X).all():  # CatBoost refuses such rows.
+        self.scaler_, self.device_ = self._scaler(train), "cpu"
+        if teaches_nothing(train):
             self.booster_, self.n_estimators_ = None, 1
             return
         if validation is not None:
@@ -59,7 +59,7 @@ class BoostedTrees(Regressor):
 
     @abstractmethod
     def _boost(self, train: Rows, validation: Rows | None, seed: int) -> tuple[Any, int]:
-        """The library's model, cut back to its best tree count, and that count."""
+        """Return the library's model, cut back to its best tree count, and that count."""
 
     @abstractmethod
     def _sum_trees(self, booster: Any, X: Floats) -> Any: ...

@@ -4,6 +4,7 @@ import os
 from typing import Annotated, Any, Literal
 
 import catboost
+import pandas as pd
 from pydantic import Field
 
 from regbench.core.arrays import Floats
@@ -77,11 +78,11 @@ class CatBoost(BoostedTrees):
             allow_writing_files=False,
             **_placement(self.device),
         )
-        rows = catboost.Pool(*train, thread_count=self.n_jobs)
+        rows = pool(*train, self._categorical, self.n_jobs)
         if validation is None:
             booster.fit(rows)
         else:
-            watched = catboost.Pool(*validation, thread_count=self.n_jobs)
+            watched = pool(*validation, self._categorical, self.n_jobs)
             # A callback slows every tree, and the library takes none on a GPU.
             callbacks = [_Paced()] if pruning.current() and self.device == "cpu" else None
             booster.fit(rows, eval_set=watched, use_best_model=True, callbacks=callbacks)
@@ -93,7 +94,18 @@ class CatBoost(BoostedTrees):
         return "Bernoulli" if self.device != "cpu" and self.grow_policy == "Depthwise" else "MVS"
 
     def _sum_trees(self, booster: Any, X: Floats) -> Any:
-        return booster.predict(X, thread_count=self.n_jobs)
+        return booster.predict(
+            pool(X, None, self._categorical, self.n_jobs), thread_count=self.n_jobs
+        )
+
+
+def pool(X: Floats, y: Floats | None, categorical: list[int], threads: int) -> catboost.Pool:
+    """Return rows as the library takes them: codes as integers, with a gap as one more label."""
+    if not categorical:
+        return catboost.Pool(X, y, thread_count=threads)
+    frame = pd.DataFrame(X).fillna(dict.fromkeys(categorical, -1))
+    frame = frame.astype(dict.fromkeys(categorical, int))
+    return catboost.Pool(frame, y, cat_features=categorical, thread_count=threads)
 
 
 class _Paced:
@@ -102,7 +114,7 @@ class _Paced:
 
 
 def _placement(device: str) -> dict[str, str | float]:
-    """CatBoost's words for `cpu`, `cuda` or `cuda:N`. Unless told, it takes every GPU."""
+    """Return CatBoost's words for `cpu`, `cuda` or `cuda:N`. Its default is every GPU."""
     if device == "cpu":
         return {"task_type": "CPU"}
     share = float(os.environ.get("REGBENCH_GPU_SHARE", 1))  # The runner's: one over its workers.

@@ -11,6 +11,7 @@ from regbench.core.mixture import GaussianMixture
 from regbench.models.base import ProbabilisticRegressor, Rows, estimator
 from regbench.models.settings import Count, Fraction, Seed, Share
 from regbench.models.trees.boosting import BoostedTrees
+from regbench.models.trees.catboost import pool
 
 
 @estimator
@@ -81,10 +82,11 @@ class CatBoostUncertainty(ProbabilisticRegressor, BoostedTrees):
         return booster, int(booster.tree_count_)
 
     def _pool(self, rows: Rows) -> catboost.Pool:
-        return catboost.Pool(rows.X, rows.y * self._unit, thread_count=self.n_jobs)
+        return pool(rows.X, rows.y * self._unit, self._categorical, self.n_jobs)
 
     def _sum_trees(self, booster: Any, X: Floats) -> Any:
-        return booster.predict(X, thread_count=self.n_jobs) / [self._unit, self._unit**2]
+        rows = pool(X, None, self._categorical, self.n_jobs)
+        return booster.predict(rows, thread_count=self.n_jobs) / [self._unit, self._unit**2]
 
     def _distribution(self, X: Floats) -> GaussianMixture:
         mean, variance = np.zeros(len(X)), np.ones(len(X))

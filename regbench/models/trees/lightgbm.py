@@ -34,6 +34,9 @@ class LightGBM(BoostedTrees):
     feature_fraction : The share of the features that each tree sees.
     extra_trees : A node tries one random threshold for each feature.
     lambda_l1, lambda_l2 : The L1 and L2 penalties on the leaves' values.
+    min_data_per_group, cat_smooth : The fewest rows on a side of a split by category, and the rows
+        that a label needs to take part. The library's 100 and 10 would hide the categories of a
+        small table, and most of a column with many labels.
     validation_fraction : Held out to choose the tree count if no validation rows are given.
         With 0, every tree is kept.
     n_jobs : The threads to use.
@@ -59,6 +62,8 @@ class LightGBM(BoostedTrees):
     extra_trees: bool = False
     lambda_l1: NonNegative = 0.0
     lambda_l2: NonNegative = 0.0
+    min_data_per_group: Count = 20
+    cat_smooth: NonNegative = 3.0
     validation_fraction: Fraction = 0.2
     n_jobs: Count = 1
     random_state: Seed = None
@@ -77,13 +82,15 @@ class LightGBM(BoostedTrees):
             "extra_trees": self.extra_trees,
             "lambda_l1": self.lambda_l1,
             "lambda_l2": self.lambda_l2,
+            "min_data_per_group": self.min_data_per_group,
+            "cat_smooth": self.cat_smooth,
             "seed": seed,
             "deterministic": True,
             "force_row_wise": True,  # Otherwise the library picks a layout by timing both.
             "num_threads": self.n_jobs,
             "verbosity": -1,
         }
-        rows = lightgbm.Dataset(*train)
+        rows = lightgbm.Dataset(*train, categorical_feature=self._categorical or "auto")
         if validation is None:
             return lightgbm.train(options, rows, self.n_estimators), self.n_estimators
         history: dict[str, Any] = {}

@@ -35,6 +35,8 @@ class XGBoost(BoostedTrees):
         those that a node tries.
     min_child_weight : The fewest rows in a leaf.
     reg_alpha, reg_lambda : The L1 and L2 penalties on the leaves' values.
+    max_cat_threshold : Limits the labels that one split sets apart. The library's 64 overfits a
+        column with many labels.
     validation_fraction : Held out to choose the tree count if no validation rows are given.
         With 0, every tree is kept.
     device : Where to fit. The fitted model predicts on the CPU.
@@ -64,6 +66,7 @@ class XGBoost(BoostedTrees):
     min_child_weight: NonNegative = 1.0
     reg_alpha: NonNegative = 0.0
     reg_lambda: NonNegative = 1.0
+    max_cat_threshold: Count = 4
     validation_fraction: Fraction = 0.2
     device: str = "cpu"
     n_jobs: Count = 1
@@ -80,14 +83,13 @@ class XGBoost(BoostedTrees):
             "min_child_weight": self.min_child_weight,
             "reg_alpha": self.reg_alpha,
             "reg_lambda": self.reg_lambda,
+            "max_cat_threshold": self.max_cat_threshold,
             "seed": seed,
             "device": self.device,
             "nthread": self.n_jobs,
         }
-        rows = xgboost.DMatrix(*train, nthread=self.n_jobs)
-        watched = []
-        if validation is not None:
-            watched = [(xgboost.DMatrix(*validation, nthread=self.n_jobs), "validation")]
+        rows = self._matrix(train)
+        watched = [] if validation is None else [(self._matrix(validation), "validation")]
         history: dict[str, Any] = {}
         booster = xgboost.train(
             options,
@@ -103,6 +105,12 @@ class XGBoost(BoostedTrees):
         booster = booster[:best]
         booster.set_param({"device": "cpu"})
         return booster, best
+
+    def _matrix(self, rows: Rows) -> Any:
+        kinds = ["c" if column in self.labels_ else "q" for column in range(rows.X.shape[1])]
+        return xgboost.DMatrix(
+            *rows, feature_types=kinds, enable_categorical=True, nthread=self.n_jobs
+        )
 
     def _sum_trees(self, booster: Any, X: Floats) -> Any:
         return booster.inplace_predict(X)

@@ -7,7 +7,7 @@ from regbench.report.citing.prose import series
 from regbench.report.table import printable
 from regbench.report.wording import decimals_for
 
-_NOT_SOFTWARE = ("system", "processor", "generation", "device", "gpu", "data")
+_NOT_SOFTWARE = ("system", "processor", "generation", "device", "gpu", "data", "encoding")
 
 
 def on_compute(subject: str, results: Sequence[CellResult]) -> Iterator[str]:
