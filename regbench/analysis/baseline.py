@@ -57,6 +57,9 @@ def _is_selected(earlier: Lookup, request: StoredRequest, baseline: Results) -> 
         return False
     if (request.named or request.seeds != [0]) and cell.seed not in request.seeds:
         return False
+    narrowed = request.named or request.options.train_fraction
+    if narrowed and cell.train_fraction not in request.fractions:
+        return False
     for model in request.models:
         if _bare(replace(cell, model=model.model)) == bare and model.is_defined_on(cell.dataset):
             asked = model.cell(cell.dataset, cell.protocol)

@@ -194,6 +194,8 @@ class CellScore:
     @property
     def other_search(self) -> bool:
         """It was tuned in another way than the paper's was. A validated race counts as its grid."""
+        if self.published and self.cell.train_fraction < 1:
+            return True
         if self.published is None or self.published.search == self.search:
             return False
         if self.raced and self.published.search == Cell.search:

@@ -171,6 +171,5 @@ class Gate:
 
 def _in_full(cell: Cell) -> str:
     search = [] if cell.search == Cell.search else [cell.search]
-    return (
-        f"{cell.variant} ({', '.join([cell.protocol, *search, cell.budget, f'seed {cell.seed}'])})"
-    )
+    details = [cell.protocol, *search, *cell.training, cell.budget, f"seed {cell.seed}"]
+    return f"{cell.variant} ({', '.join(details)})"

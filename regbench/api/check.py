@@ -88,7 +88,8 @@ def _check_options(request: StoredRequest, options: CheckOptions) -> None:
 
 def _named(request: StoredRequest) -> Iterator[_Judged]:
     """A model must have a result on every dataset that is named, or else on some dataset."""
-    for model in request.stored_models():
+    at_each_fraction = map(request.at, request.fractions)
+    for model in (model for each in at_each_fraction for model in each.stored_models()):
         cells = [under_seeds(request.results, cell, request.seeds) for cell in model.cells.values()]
         tried = [seeds for seeds in cells if any(each.state != "missing" for each in seeds)]
         for seeds in cells if request.datasets else tried or cells:
@@ -106,6 +107,7 @@ def _stored(request: StoredRequest, gone: Sequence[Lookup]) -> list[_Judged]:
         if (lookup.cell.dataset in request.datasets or not request.datasets)
         and request.protocol in (None, lookup.cell.protocol)
         and request.search in (None, lookup.cell.search)
+        and (not request.options.train_fraction or lookup.cell.train_fraction in request.fractions)
         and (request.seeds == [0] or lookup.cell.seed in request.seeds)
         if not _superseded(lookup, results)
     ]

@@ -13,7 +13,7 @@ from regbench.report.render.records import Record
 from regbench.request.names import RequestedModel, named_datasets, named_models, with_params
 from regbench.request.options.cells import Filters
 from regbench.request.options.commands import ExportOptions
-from regbench.request.request import seeds_of
+from regbench.request.request import fractions_of, seeds_of
 from regbench.request.resolver import Resolver
 from regbench.results.lookup import UNUSABLE, Lookup, Results
 from regbench.scoring.metrics import METRICS
@@ -45,7 +45,9 @@ def export(options: ExportOptions) -> "DataFrame":
 
 
 def columns() -> list[str]:
-    return list(dict.fromkeys([*_FIRST_COLUMNS, "search", "reading", *METRICS]))
+    return list(
+        dict.fromkeys([*_FIRST_COLUMNS, "search", "reading", *METRICS, "bag", "train_fraction"])
+    )
 
 
 def stored_records(options: Filters) -> list[Record]:
@@ -76,7 +78,7 @@ def fold_records(cell_result: CellResult, only: str | None = None) -> Iterator[R
             yield {name: record[name] for name in names}
 
 
-def _identity(cell_result: CellResult, output: str, fold: int) -> dict[str, str | int]:
+def _identity(cell_result: CellResult, output: str, fold: int) -> dict[str, str | float]:
     cell = cell_result.cell
     return {
         "dataset": cell.dataset,
@@ -88,6 +90,8 @@ def _identity(cell_result: CellResult, output: str, fold: int) -> dict[str, str 
         "search": cell.search,
         "budget": cell.budget,
         "seed": cell.seed,
+        "bag": cell.bag,
+        "train_fraction": cell.train_fraction,
     }
 
 
@@ -132,6 +136,7 @@ def _selected(options: Filters, results: Results) -> Iterator[tuple[CellResult, 
         "protocol": [resolver.resolve_protocol(options.protocol)] if options.protocol else [],
         "search": [find_search(options.search).name] if options.search else [],
         "seed": seeds_of(options.seed),
+        "train_fraction": fractions_of(options.train_fraction),
     }
     for fault in results.store.damaged():
         note(f"Left out: {fault}")

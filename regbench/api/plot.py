@@ -7,6 +7,7 @@ from typing import get_args
 from matplotlib.figure import Figure
 
 from regbench.analysis.build import score_matrices
+from regbench.analysis.curves import TRAIN_FRACTION, curve_points
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow, on_like_data
 from regbench.core.errors import UsageError, unknown
 from regbench.core.flags import takes
@@ -15,6 +16,7 @@ from regbench.report.figures.agreement import agreement
 from regbench.report.figures.calibration import METRIC, calibration
 from regbench.report.figures.canvas import Drawing
 from regbench.report.figures.cost import cost
+from regbench.report.figures.curve import curve
 from regbench.report.figures.plot_data import PlotData
 from regbench.report.figures.ranks import ranks
 from regbench.report.figures.residuals import residuals
@@ -37,6 +39,8 @@ def plot(options: PlotOptions) -> Figure:
         raise unknown("plot", str(options.kind), get_args(PlotKind))
     if options.kind == "agreement" and not options.paper:
         raise UsageError("Agreement is with a paper's figures. Name one with --paper.")
+    if options.over and options.kind != "curve":
+        raise UsageError("--over goes with `plot curve`.")
     if options.out is not None:
         format_of(Path(options.out))
     drawing = _draw(options, in_inches(options.width))
@@ -52,6 +56,11 @@ def plot(options: PlotOptions) -> Figure:
 def _draw(options: PlotOptions, width: float | None) -> Drawing:
     request = StoredRequest(options)
     request.metrics = [_OWN_METRICS.get(options.kind) or _metric(request)]
+    if options.kind == "curve":
+        over = options.over or TRAIN_FRACTION
+        points = curve_points(request, over, request.metrics[0])
+        drawn = [(x, PlotData.of(each, request.labels, options.raw_labels)) for x, each in points]
+        return curve(drawn, over, width)
     matrix = _one_matrix(request)
     data = PlotData.of(matrix, request.labels, options.raw_labels)
     if options.kind == "agreement":

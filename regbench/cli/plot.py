@@ -12,7 +12,7 @@ from regbench.request.options.commands import PlotKind, PlotOptions
 
 EXAMPLE = "cost --dataset bike,concrete --model cgclr,rf,cart --out cost.pdf"
 
-KindName = Annotated[str, Argument(help="calibration, cost, ranks, agreement or residuals.")]
+KindName = Annotated[str, Argument(help="calibration, cost, ranks, agreement, residuals or curve.")]
 File = Annotated[Path, output_option("The figure to write: .pdf, .svg or .png.", "FILE")]
 
 

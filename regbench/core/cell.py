@@ -43,6 +43,10 @@ class Cell:
     budget: Budget = "lean"
     seed: int = 0
     search: str = "grid"
+    bag: int = 1
+    """The number of inner folds whose fits are averaged. 1 is a single fit."""
+    train_fraction: float = 1.0
+    """The share that is kept of the rows that a fit trains on."""
 
     def key(self) -> dict[str, Any]:
         """What names its file. A later field is left out at its default, so it renames none."""
@@ -61,11 +65,21 @@ class Cell:
 
     @property
     def tuned_variant(self) -> str:
-        """With its search, unless that is the grid."""
-        return self.variant if self.search == Cell.search else f"{self.variant}, {self.search}"
+        """The variant with its search and its training, where those are not the usual ones."""
+        search = [] if self.search == Cell.search else [self.search]
+        return ", ".join([self.variant, *search, *self.training])
+
+    @property
+    def training(self) -> list[str]:
+        """Its bag and its fraction of the rows in words, where those are not the usual ones."""
+        words = [f"bag of {self.bag}"] if self.bag > 1 else []
+        if self.train_fraction < 1:
+            words.append(f"{100 * self.train_fraction:g}% of the training rows")
+        return words
 
     def __str__(self) -> str:
-        return f"{self.variant} on {self.dataset}"
+        training = f" ({', '.join(self.training)})" if self.training else ""
+        return f"{self.variant} on {self.dataset}{training}"
 
 
 @dataclass(frozen=True)

@@ -108,6 +108,9 @@ class Commands:
         in_full = as_stored and _outranks_lean(score)
         options = {
             "--search": wanted if wanted != search else None,
+            "--train-fraction": str(fraction)
+            if (fraction := score.cell.train_fraction) < 1
+            else None,
             "--budget": "paper" if in_full or score.cell.budget == "paper" else None,
             "--seed": ",".join(map(str, score.seeds)) if score.seeds != list(seeds) else None,
             "--catalogue": self.catalogue,

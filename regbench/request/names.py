@@ -52,6 +52,10 @@ class RequestedModel:
     def on(self, datasets: Collection[str]) -> "RequestedModel":
         return replace(self, cells={n: cell for n, cell in self.cells.items() if n in datasets})
 
+    def with_cells(self, **fields: Any) -> "RequestedModel":
+        """Return the model with these fields replaced in each of its cells."""
+        return replace(self, cells={n: replace(cell, **fields) for n, cell in self.cells.items()})
+
     def is_defined_on(self, dataset: str) -> bool:
         return not self.row or dataset not in paper_of_row(self.row).rows[self.row].without
 

@@ -1,11 +1,12 @@
 """The cells that a set of options means: the same to the commands that write and that read."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from regbench.core.cell import Cell
 from regbench.core.errors import UsageError
@@ -26,6 +27,12 @@ from regbench.request.resolver import Resolver
 from regbench.results.lookup import Results
 from regbench.searches import find_search
 
+QUICK_BASELINES = ("mean", "linear", "rf", "lightgbm", "catboost")
+"""What `run` fits on a dataset if no model is named."""
+
+_DEFAULTS_ONLY = "random:1"
+"""A random search tries the defaults first, so with one trial nothing is tuned."""
+
 
 class Request:
     """The cells that a command's options select, with every name resolved."""
@@ -38,6 +45,7 @@ class Request:
         """As given, by --model and by --with."""
         self.paper = load_paper(options.paper) if options.paper else None
         self.seeds = seeds_of(options.seed) or (list(self.paper.seeds) if self.paper else [0])
+        self.fractions = fractions_of(options.train_fraction) or [1.0]
         self.search = find_search(options.search).name if options.search else None
         if self.paper is None and (self.tables or self.added):
             raise UsageError("--table and --with go with --paper.")
@@ -46,17 +54,37 @@ class Request:
 
     def cells(self) -> list[Cell]:
         """What `run` fits. Beside --with, that includes a paper's rows only if some are named."""
+        if self.fractions[1:]:
+            return [cell for fraction in self.fractions for cell in self.at(fraction).cells()]
         if self.paper:
             cells = self._papers_cells()
-        elif self.named and self.datasets:
-            protocol = self.protocol or self.usual_protocol(self.models)
-            cells = [self.cell(x, name, protocol) for name in self.datasets for x in self.models]
+        elif self.datasets:
+            models = self.models or self.parsed(QUICK_BASELINES)
+            protocol = self.protocol or self.usual_protocol(models)
+            cells = [self.cell(x, name, protocol) for name in self.datasets for x in models]
+            if not (self.named or self.search):
+                cells = [replace(cell, search=_DEFAULTS_ONLY) for cell in cells]
         else:
             raise UsageError(
-                "Say what to run: --dataset and --model, or --paper. "
+                "Say what to run: --dataset, perhaps with --model, or --paper. "
                 "`regbench list datasets`, `models` and `papers` show the names."
             )
         return [replace(cell, seed=seed) for cell in cells for seed in self.seeds]
+
+    def at(self, fraction: float) -> Self:
+        """Return the same request for one fraction of the training rows."""
+        request = copy(self)
+        request.fractions = [fraction]
+        return request
+
+    @property
+    def fraction(self) -> float:
+        if self.fractions[1:]:
+            raise UsageError(
+                "This command takes one --train-fraction at a time. "
+                "`regbench plot curve` shows several together."
+            )
+        return self.fractions[0]
 
     @cached_property
     def protocol(self) -> str | None:
@@ -135,7 +163,8 @@ class Request:
         return replace(model, cells=cells)
 
     def _as_asked(self, cell: Cell, search: str) -> Cell:
-        return replace(cell, search=search, budget=self.options.budget, seed=self.seeds[0])
+        cell = replace(cell, search=search, budget=self.options.budget, seed=self.seeds[0])
+        return replace(cell, train_fraction=self.fraction)
 
     def _papers_cells(self) -> list[Cell]:
         if not (places := self.places()):
@@ -169,6 +198,16 @@ def seeds_of(given: Any) -> list[int]:
     if not all(isinstance(seed, Integral) and int(seed) >= 0 for seed in seeds):
         raise UsageError(f"A seed is a whole number from 0, not {given!r}.")
     return sorted(set(map(int, seeds)))
+
+
+def fractions_of(given: Any) -> list[float]:
+    fractions = listed(given)
+    if not all(isinstance(each, Real) and 0 < float(each) <= 1 for each in fractions):
+        raise UsageError(
+            "--train-fraction takes shares above 0 and up to 1, as in 0.1,0.5,1; "
+            f"not {','.join(map(str, fractions))}."
+        )
+    return sorted(set(map(float, fractions)))
 
 
 def _check_protocol(paper: Paper, typed: str) -> None:

@@ -1,5 +1,6 @@
 """Takes the protocol, search and datasets from the stored results, where none is named."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -105,13 +106,11 @@ def _under_stored_searches(
     if len(searches) < 2:
         return list(placed)
 
-    def under(model: RequestedModel, search: str) -> RequestedModel:
-        return replace(model, cells={n: replace(c, search=search) for n, c in model.cells.items()})
-
     searches.sort(
-        key=lambda name: _stored_counts(results, (under(x, name) for x in placed)), reverse=True
+        key=lambda name: _stored_counts(results, (x.with_cells(search=name) for x in placed)),
+        reverse=True,
     )
-    options = [[under(each, name) for name in searches] for each in placed]
+    options = [[each.with_cells(search=name) for name in searches] for each in placed]
     return [next((x for x in each if datasets_tried(results, x)), each[0]) for each in options]
 
 
@@ -143,6 +142,7 @@ def _narrowed(request: Request, cells: Iterable[Cell]) -> list[Cell]:
         for cell in cells
         if cell.seed in request.seeds and request.protocol in (None, cell.protocol)
         if not request.datasets or cell.dataset in request.datasets
+        if cell.train_fraction == request.fraction
     ]
     if request.search is None:  # A race answers for its grid, so it needs no row of its own.
         return [replace(x, search=Cell.search) if x.search == RACE else x for x in kept]
@@ -152,8 +152,11 @@ def _narrowed(request: Request, cells: Iterable[Cell]) -> list[Cell]:
 
 def _variants(request: Request, cells: Sequence[Cell]) -> list[RequestedModel]:
     datasets = request.datasets or [cell.dataset for cell in cells]
-    mixed = len({cell.search for cell in cells}) > 1
-    variants = {cell.tuned_variant if mixed else cell.variant: cell for cell in cells}
+    tunings = Counter(variant for variant, _ in {(x.variant, x.tuned_variant) for x in cells})
+    variants = {}
+    for cell in cells:  # The caption gives the search and the fraction, where they are not needed.
+        in_full = replace(cell, train_fraction=1.0).tuned_variant
+        variants[in_full if tunings[cell.variant] > 1 else cell.variant] = cell
     placed = []
     for label, cell in variants.items():
         asked = replace(cell, budget=request.options.budget, seed=request.seeds[0])

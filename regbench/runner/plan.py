@@ -8,6 +8,7 @@ from typing import Any
 
 from regbench.core.cell import Cell, Settings
 from regbench.core.choices import Folds
+from regbench.core.dataset import Fold
 from regbench.core.digests import fold_seed
 from regbench.core.errors import UsageError, unknown
 from regbench.core.origin import Origin
@@ -21,6 +22,7 @@ from regbench.results.resolve import ResolvedCell, resolve
 from regbench.results.store import Store
 from regbench.runner.estimates import by_formula, correction
 from regbench.runner.splitting import SplitData
+from regbench.runner.subsets import with_fraction
 from regbench.runner.task import FoldTask
 from regbench.searches.base import combinations
 
@@ -80,12 +82,13 @@ class Job:
     def seconds_per_fold(self) -> float:
         """A rough guess, in CPU time; 0 for a user's model, of which nothing is known."""
         seconds = by_formula(self.resolved, self.candidates, self.data.protocol.refits)
+        seconds *= self.cell.train_fraction
         return seconds and seconds * correction(self.cell.dataset, self.cell.model)
 
     def tasks(self, device: str) -> list[FoldTask]:
         if not self.folds:
             return []
-        self.data.check_folds(self.asked)
+        self.data.check_folds(list(map(self.fold, self.asked)))
         self._fetch_weights()
         spec, refits = self.resolved.spec, self._refits
         names, warm_up = spec.setting_names, None
@@ -94,12 +97,18 @@ class Job:
             warm_up = {**self.candidates[0], **quick}
         tasks = []
         for number in self.folds:
-            fold, seed = self.data.fold(number), self._seed(number)
+            fold, seed = self.fold(number), self._seed(number)
             offered: dict[str, int | str] = {"random_state": seed, "device": device, "n_jobs": 1}
             runtime = {name: value for name, value in offered.items() if name in names}
             keep = self.demand.keep_predictions
             tasks.append(FoldTask(self.resolved, fold, refits, seed, runtime, warm_up, keep))
         return tasks
+
+    def fold(self, number: int) -> Fold:
+        fold, fraction = self.data.fold(number), self.cell.train_fraction
+        if fraction == 1:
+            return fold
+        return with_fraction(fold, fraction, self.data.protocol.refits, self._seed(number))
 
     def _seed(self, fold: int) -> int:
         return fold_seed(self.cell.seed, self.data.source.seed_name, fold)

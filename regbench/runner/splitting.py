@@ -75,14 +75,15 @@ class SplitData:
         places = dataset.key[rows]
         return f"{dataset.times[places.min()]} to {dataset.times[places.max()]}"
 
-    def check_folds(self, numbers: Sequence[int]) -> None:
+    def check_folds(self, folds: Sequence[Fold]) -> None:
         """Refuse these folds if a model could learn nothing from one of them."""
         y = self.source.load().y
-        constant = [str(number) for number in numbers if not np.ptp(y[self.fold(number).train])]
+        constant = [str(fold.number) for fold in folds if not np.ptp(y[fold.train])]
         if constant:
             raise UsageError(
                 f"The training targets of {self.source.name} are constant in "
                 f"{'folds' if constant[1:] else 'fold'} {', '.join(constant)} of "
                 f"{self.protocol.name}, so no model can be fitted there. The target varies in too "
-                "few rows: add more such rows, or choose another --protocol."
+                "few rows: add more such rows, raise any --train-fraction, or choose another "
+                "--protocol."
             )

@@ -52,7 +52,7 @@ def plan_table(plan: Sequence[Job]) -> Table:
 def outcome_table(lookups: Sequence[Lookup], folds: Folds | None) -> Table:
     by_cell: dict[tuple[str, str], list[Lookup]] = {}
     for lookup in lookups:
-        by_cell.setdefault((lookup.cell.variant, lookup.cell.dataset), []).append(lookup)
+        by_cell.setdefault((_trained(lookup.cell), lookup.cell.dataset), []).append(lookup)
     scores = [CellScore(seeds, "rmse", folds=folds) for seeds in by_cell.values()]
     rows = [row for score in scores for row in _outcome_rows(score)]
     marks = {mark for row in rows for entry in row for mark in entry.marks}
@@ -84,6 +84,10 @@ def status_table(results: Results) -> Table:
     return Table.plain(f"Results in {results.store.directory}", header, rows, notes + empty)
 
 
+def _trained(cell: Cell) -> str:
+    return ", ".join([cell.variant, *cell.training])
+
+
 def _in_full(cell: Cell) -> str:
     return f"{cell.tuned_variant}, seed {cell.seed}" if cell.seed else cell.tuned_variant
 
@@ -102,7 +106,7 @@ def _outcome_rows(score: CellScore) -> Iterator[list[Entry]]:
         count += f", {counted(score.test_sets, 'test set')}"
     folds = Entry(count, tone="plain" if done == score.needed else "bad")
     for output in next((each.outputs for each in score.cell_results if each.outputs), ["main"]):
-        name = cell.variant if output == "main" else f"{cell.variant}, {output}"
+        name = _trained(cell) if output == "main" else f"{_trained(cell)}, {output}"
         figures = [_figure(replace(score, metric=metric, output=output)) for metric in HEADLINE]
         yield [Entry(name, marks), Entry(cell.dataset), folds, *figures]
 

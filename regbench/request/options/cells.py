@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 from regbench.core.choices import Budget, Format
-from regbench.core.syntax import distinct, split
+from regbench.core.syntax import distinct, parse_value, split
 from regbench.data.options import DataOptions, Texts
 from regbench.request.options import shared
 from regbench.request.options.shared import Datasets, Models, Place, naming, selecting, several
@@ -28,6 +28,13 @@ class Filters(DataOptions):
         "N",
         kind=list[str],
         parse=shared.parse_seeds,
+    )
+    train_fraction: float | Iterable[float] | None = selecting(
+        None,
+        "Train on this share of the rows, or on each of several, as in 0.1,0.5,1.",
+        "SHARE",
+        kind=list[str],
+        parse=lambda texts: list(map(parse_value, distinct(texts))),
     )
     quiet: bool = False
     """Print no remarks and no progress on standard error."""

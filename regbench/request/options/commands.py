@@ -20,7 +20,7 @@ from regbench.request.options.shared import (
     running,
 )
 
-PlotKind = Literal["calibration", "cost", "ranks", "agreement", "residuals"]
+PlotKind = Literal["calibration", "cost", "ranks", "agreement", "residuals", "curve"]
 Prose = Literal["text", "latex"]
 
 
@@ -121,6 +121,11 @@ class _KindFirst:
 
 @dataclass(frozen=True, kw_only=True)
 class PlotOptions(ScoreOptions, _KindFirst):
+    over: str | None = output(
+        None,
+        "For a curve: the setting on its horizontal axis. By default train-fraction.",
+        "SETTING",
+    )
     width: str | float | None = output(
         None,
         "3.25 inches, 6.75, or so many. By default a column if the figure is small.",

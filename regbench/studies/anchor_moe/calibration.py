@@ -79,7 +79,7 @@ def _selected(setup: Setup) -> dict[str, dict[str, CellScore]]:
     """The results that `table` would show, by dataset and protocol, then by model."""
     results, models = setup.results, set(setup.models)
     stored = [*results.store.cells(), *Results(reference_directory()).store.cells()]
-    cells = {(c.dataset, c.protocol, c.variant, c.search): c for c in stored}
+    cells = {(c.dataset, c.protocol, c.tuned_variant): c for c in stored}
     columns: dict[str, list[CellScore]] = {}
     for _, cell in sorted(cells.items()):
         named = not models or models & {cell.model, cell.variant}
