@@ -53,7 +53,7 @@ def _is_selected(earlier: Lookup, request: StoredRequest, baseline: Results) -> 
         return False
     if request.protocol and _bare(replace(cell, protocol=request.protocol)) != bare:
         return False
-    if request.search not in (None, cell.search):
+    if request.search not in (None, cell.search) or request.bag not in (None, cell.bag):
         return False
     if (request.named or request.seeds != [0]) and cell.seed not in request.seeds:
         return False

@@ -194,7 +194,7 @@ class CellScore:
     @property
     def other_search(self) -> bool:
         """It was tuned in another way than the paper's was. A validated race counts as its grid."""
-        if self.published and self.cell.train_fraction < 1:
+        if self.published and (self.cell.train_fraction < 1 or self.cell.bag != self.published.bag):
             return True
         if self.published is None or self.published.search == self.search:
             return False

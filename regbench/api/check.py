@@ -107,6 +107,7 @@ def _stored(request: StoredRequest, gone: Sequence[Lookup]) -> list[_Judged]:
         if (lookup.cell.dataset in request.datasets or not request.datasets)
         and request.protocol in (None, lookup.cell.protocol)
         and request.search in (None, lookup.cell.search)
+        and request.bag in (None, lookup.cell.bag)
         and (not request.options.train_fraction or lookup.cell.train_fraction in request.fractions)
         and (request.seeds == [0] or lookup.cell.seed in request.seeds)
         if not _superseded(lookup, results)

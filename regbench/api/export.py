@@ -136,6 +136,7 @@ def _selected(options: Filters, results: Results) -> Iterator[tuple[CellResult, 
         "protocol": [resolver.resolve_protocol(options.protocol)] if options.protocol else [],
         "search": [find_search(options.search).name] if options.search else [],
         "seed": seeds_of(options.seed),
+        "bag": [options.bag] if options.bag else [],
         "train_fraction": fractions_of(options.train_fraction),
     }
     for fault in results.store.damaged():

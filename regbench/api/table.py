@@ -55,7 +55,7 @@ def _check_bare(options: TableOptions) -> None:
 def _in_parts(request: StoredRequest, options: TableOptions) -> list[list[ScoreTable]]:
     """Return each table as one part for each of its metrics."""
     form = Form(options.interval == "corrected", options.spread, options.digits, options.transpose)
-    matrices = score_matrices(request)
+    matrices = [x for fraction in request.fractions for x in score_matrices(request.at(fraction))]
     tables = combinable(matrices) if options.combine else [[matrix] for matrix in matrices]
     if options.rank:
         tables = list(map(best_first, tables))

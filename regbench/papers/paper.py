@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from regbench.core.cell import Cell
 from regbench.core.errors import UsageError, unknown
@@ -31,6 +31,7 @@ class Paper(Part):
     citation: str = ""
     protocol: ProtocolName
     search: SearchName = "grid"
+    bag: PositiveInt = 1
     seeds: Annotated[tuple[NonNegativeInt, ...], Field(min_length=1)] = (0,)
     ddof: Literal[0, 1] = 1
     """Subtracted from the number of folds in the paper's standard deviations."""
@@ -69,8 +70,8 @@ class Paper(Part):
             shared.per_dataset[dataset].over(shared) if dataset in shared.per_dataset else shared
         )
         model, search = self.model_of(row), shared.search or self.search
-        protocol = self.protocol_on(dataset)
-        return Cell(dataset, protocol, model, tuning.settings, tuning.grid, search=search)
+        protocol, bag = self.protocol_on(dataset), shared.bag or self.bag
+        return Cell(dataset, protocol, model, tuning.settings, tuning.grid, search=search, bag=bag)
 
     def protocol_on(self, dataset: str) -> str:
         entry = self.datasets.get(dataset)

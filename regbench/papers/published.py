@@ -25,6 +25,7 @@ class Published:
     notes: tuple[Note, ...]
     search: str = "grid"
     """How the paper tuned the model."""
+    bag: int = 1
 
     @property
     def tolerance(self) -> float:
@@ -74,8 +75,8 @@ def published(paper: Paper, table: str, row: str, dataset: str, metric: str) -> 
         if any(note.covers(name, row, dataset) for name in tables)
     )
     printed = Figure.parse(paper.printed(shown, row, dataset) or "", paper.tables[shown].metric)
-    search = paper.rows[row].search or paper.search
-    return Published(printed, printings[shown], printings[best], notes, search)
+    cell = paper.cell(row, dataset)
+    return Published(printed, printings[shown], printings[best], notes, cell.search, cell.bag)
 
 
 def _corrected(paper: Paper, table: str, row: str, dataset: str, metric: str) -> Figure | None:

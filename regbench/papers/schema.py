@@ -95,7 +95,8 @@ class Row(Tuning):
     """A shipped paper, whose row of the same id, or of the id `row`, this one starts from."""
     row: str | None = None
     search: SearchName | None = None
-    """If not the paper's."""
+    bag: PositiveInt | None = None
+    """This and `search` replace the paper's."""
     output: str | None = None
     per_dataset: dict[str, Tuning] = {}
     without: list[str] = []

@@ -85,12 +85,8 @@ class Commands:
         origin = first.lookup.origin
         if origin.catalogue and not self.catalogue:
             words += ["--catalogue", _relative(origin.catalogue)]
-        usual = (
-            matrix.paper.cell(first.paper_row, "").search
-            if first.paper_row
-            else matrix.paper.search
-        )
-        return self._run(words, first, search=usual, seeds=matrix.paper.seeds)
+        usual = matrix.paper.cell(first.paper_row, "") if first.paper_row else matrix.paper
+        return self._run(words, first, search=usual.search, seeds=matrix.paper.seeds, bag=usual.bag)
 
     def _run(
         self,
@@ -99,8 +95,9 @@ class Commands:
         as_stored: bool = False,
         search: str = Cell.search,
         seeds: Sequence[int] = (0,),
+        bag: int = Cell.bag,
     ) -> str:
-        """`search` and `seeds` are what the command would take if it did not say.
+        """`search`, `seeds` and `bag` are what the command would take if it did not say.
 
         `as_stored` asks for the race or the full grid that stood in for the cell, if one did.
         """
@@ -108,6 +105,7 @@ class Commands:
         in_full = as_stored and _outranks_lean(score)
         options = {
             "--search": wanted if wanted != search else None,
+            "--bag": str(score.cell.bag) if score.cell.bag != bag else None,
             "--train-fraction": str(fraction)
             if (fraction := score.cell.train_fraction) < 1
             else None,

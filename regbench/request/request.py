@@ -46,6 +46,7 @@ class Request:
         self.paper = load_paper(options.paper) if options.paper else None
         self.seeds = seeds_of(options.seed) or (list(self.paper.seeds) if self.paper else [0])
         self.fractions = fractions_of(options.train_fraction) or [1.0]
+        self.bag = _checked_bag(options.bag)
         self.search = find_search(options.search).name if options.search else None
         if self.paper is None and (self.tables or self.added):
             raise UsageError("--table and --with go with --paper.")
@@ -118,7 +119,8 @@ class Request:
 
     def cell(self, model: RequestedModel, dataset: str, protocol: str) -> Cell:
         search = self.search or (self.paper.search if self.paper else Cell.search)
-        return self._as_asked(model.cell(dataset, protocol), search)
+        bag = self.bag or (self.paper.bag if self.paper else Cell.bag)
+        return self._as_asked(replace(model.cell(dataset, protocol), search=search, bag=bag))
 
     @property
     def the_paper(self) -> Paper:
@@ -126,10 +128,11 @@ class Request:
         return self.paper
 
     def paper_cell(self, row: str, dataset: str) -> Cell:
-        """Return the cell of a paper's row. Beside --with alone, --search does not apply to it."""
+        """Return the cell of a paper's row. Beside --with alone, it keeps its search and bag."""
         cell = self.the_paper.cell(row, dataset)
-        search = self.search if self.named or not self.added else None
-        return self.resolver.resolve_cell(self._as_asked(cell, search or cell.search))
+        if self.named or not self.added:
+            cell = replace(cell, search=self.search or cell.search, bag=self.bag or cell.bag)
+        return self.resolver.resolve_cell(self._as_asked(cell))
 
     def paper_model(self, row: str, datasets: Sequence[str]) -> RequestedModel:
         """Return one of the paper's rows, for use outside its tables."""
@@ -162,9 +165,9 @@ class Request:
             cells[name] = self.cell(model, self.resolver.resolve_papers_dataset(name), protocol)
         return replace(model, cells=cells)
 
-    def _as_asked(self, cell: Cell, search: str) -> Cell:
-        cell = replace(cell, search=search, budget=self.options.budget, seed=self.seeds[0])
-        return replace(cell, train_fraction=self.fraction)
+    def _as_asked(self, cell: Cell) -> Cell:
+        budget, seed = self.options.budget, self.seeds[0]
+        return replace(cell, budget=budget, seed=seed, train_fraction=self.fraction)
 
     def _papers_cells(self) -> list[Cell]:
         if not (places := self.places()):
@@ -208,6 +211,12 @@ def fractions_of(given: Any) -> list[float]:
             f"not {','.join(map(str, fractions))}."
         )
     return sorted(set(map(float, fractions)))
+
+
+def _checked_bag(given: Any) -> int | None:
+    if given is not None and not (isinstance(given, Integral) and int(given) >= 1):
+        raise UsageError(f"--bag takes a whole number from 1, not {given!r}.")
+    return None if given is None else int(given)
 
 
 def _check_protocol(paper: Paper, typed: str) -> None:

@@ -1,4 +1,4 @@
-"""Takes the protocol, search and datasets from the stored results, where none is named."""
+"""Takes the protocol, search, bag and datasets from the stored results, where none is named."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -25,8 +25,7 @@ def as_stored(request: Request, models: Sequence[RequestedModel]) -> list[Reques
         placed = [request.added_to_paper(each, list(request.paper.datasets)) for each in models]
     else:
         placed = _under_one_protocol(request, models, local)
-    if not request.search:
-        placed = _under_stored_searches(results, placed, [cell.search for cell in local])
+    placed = _under_stored_tuning(request, placed, local)
     placed = [_or_papers_recipe(results, each) for each in placed]
     if request.paper or request.datasets:
         return placed
@@ -83,8 +82,7 @@ def _under_one_protocol(
         return placed
 
     def count(protocol: str) -> tuple[int, int]:
-        searches = [request.search] if request.search else [cell.search for cell in local]
-        return _stored_counts(results, _under_stored_searches(results, under(protocol), searches))
+        return _stored_counts(results, _under_stored_tuning(request, under(protocol), local))
 
     if request.protocol:
         return under(request.protocol)
@@ -97,20 +95,24 @@ def _under_one_protocol(
     return under(chosen)
 
 
-def _under_stored_searches(
-    results: Results, placed: Sequence[RequestedModel], stored: Sequence[str]
+def _under_stored_tuning(
+    request: Request, placed: Sequence[RequestedModel], stored: Sequence[Cell]
 ) -> list[RequestedModel]:
-    """Each takes the search that most of them were run with, if it has results under that."""
-    asked = (cell.search for each in placed for cell in each.cells.values())
-    searches = list(dict.fromkeys([*asked, *stored]))
-    if len(searches) < 2:
+    """Give each model the search and bag that most were run with, if it has such results.
+
+    A search or a bag that the request names is kept.
+    """
+    results, asked = request.results, [cell for each in placed for cell in each.cells.values()]
+    pairs = ((request.search or x.search, request.bag or x.bag) for x in (*asked, *stored))
+    tunings = [{"search": search, "bag": bag} for search, bag in dict.fromkeys(pairs)]
+    if len(tunings) < 2:
         return list(placed)
 
-    searches.sort(
-        key=lambda name: _stored_counts(results, (x.with_cells(search=name) for x in placed)),
-        reverse=True,
-    )
-    options = [[each.with_cells(search=name) for name in searches] for each in placed]
+    def stored_under(tuning: dict[str, object]) -> tuple[int, int]:
+        return _stored_counts(results, (each.with_cells(**tuning) for each in placed))
+
+    tunings.sort(key=stored_under, reverse=True)
+    options = [[each.with_cells(**tuning) for tuning in tunings] for each in placed]
     return [next((x for x in each if datasets_tried(results, x)), each[0]) for each in options]
 
 
@@ -142,7 +144,7 @@ def _narrowed(request: Request, cells: Iterable[Cell]) -> list[Cell]:
         for cell in cells
         if cell.seed in request.seeds and request.protocol in (None, cell.protocol)
         if not request.datasets or cell.dataset in request.datasets
-        if cell.train_fraction == request.fraction
+        if cell.train_fraction == request.fraction and request.bag in (None, cell.bag)
     ]
     if request.search is None:  # A race answers for its grid, so it needs no row of its own.
         return [replace(x, search=Cell.search) if x.search == RACE else x for x in kept]
@@ -154,7 +156,7 @@ def _variants(request: Request, cells: Sequence[Cell]) -> list[RequestedModel]:
     datasets = request.datasets or [cell.dataset for cell in cells]
     tunings = Counter(variant for variant, _ in {(x.variant, x.tuned_variant) for x in cells})
     variants = {}
-    for cell in cells:  # The caption gives the search and the fraction, where they are not needed.
+    for cell in cells:  # The caption gives the search and the bag, so a label needs them rarely.
         in_full = replace(cell, train_fraction=1.0).tuned_variant
         variants[in_full if tunings[cell.variant] > 1 else cell.variant] = cell
     placed = []

@@ -21,6 +21,8 @@ def by_formula(resolved: ResolvedCell, candidates: Sequence[Settings], refits: b
     """CPU-seconds of a fold; 0 for a user's model, of which nothing is known."""
     spec, refits = resolved.spec, refits and resolved.spec.refittable
     costs = [spec.cost(resolved.shape, {**spec.defaults, **each}) for each in candidates]
+    if (bag := resolved.cell.bag) > 1:
+        return resolved.search.cost(costs) + (bag - 1) * fmean(costs)
     searching = resolved.search.cost(costs) if spec.needs_search(refits, len(costs)) else 0.0
     return searching + fmean(costs) if refits or spec.own_split else searching
 

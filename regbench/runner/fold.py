@@ -80,8 +80,15 @@ def fit_fold(task: FoldTask, dataset: Dataset, scratch: Scratch | None = None) -
         task.spec.check_untrained(filled[fold.train], dataset.y[fold.train], dataset.schema)
     _seed_global_generators(task.seed)
     clock, cpu = time.perf_counter(), _cpu_time()
-    X, y = dataset.X[fold.known], dataset.y[fold.known]
-    tuned = tune(task, X, y, len(fold.train), scratch, encoding)
+    if task.resolved.cell.bag == 1:
+        X, y = dataset.X[fold.known], dataset.y[fold.known]
+        tuned = tune(task, X, y, len(fold.train), scratch, encoding)
+    else:
+        from regbench.runner.bagging import bag  # It needs scikit-learn, which loads slowly.
+
+        rows = fold.known if task.refits else fold.train
+        groups = None if dataset.key is None else dataset.key[rows]
+        tuned = bag(task, dataset.X[rows], dataset.y[rows], groups, scratch, encoding)
     return Fitted(tuned, filled, time.perf_counter() - clock, _cpu_time() - cpu)
 
 
@@ -105,7 +112,7 @@ def score_fold(task: FoldTask, dataset: Dataset, fitted: Fitted) -> FoldResult:
         trials=tuple(replace(each, settings=_as_stored(each.settings)) for each in tuned.trials),
         imports=Imports(files=_own_weights(task)),
         train_share=round(tuned.rows / len(dataset.y), 6),
-        notes=_notes(task, tuned.model, outputs),
+        notes=_notes(task, tuned, outputs),
     )
     if not task.keep_predictions:
         return result
@@ -113,13 +120,13 @@ def score_fold(task: FoldTask, dataset: Dataset, fitted: Fitted) -> FoldResult:
     return FoldWithRows(**vars(result), rows=rows)
 
 
-def _notes(task: FoldTask, model: Adapter, outputs: Mapping[str, Prediction]) -> tuple[str, ...]:
-    by_points = task.spec.is_external and all(each.from_residuals for each in outputs.values())
-    if by_points and (unused := unused_distribution(model.model)):
+def _notes(task: FoldTask, tuned: Tuned, outputs: Mapping[str, Prediction]) -> tuple[str, ...]:
+    own = tuned.validation or outputs
+    by_points = all(x.from_residuals or x.distribution is None for x in own.values())
+    if task.spec.is_external and by_points and (unused := unused_distribution(tuned.model.model)):
         return (
-            f"The distribution from {unused} could not be used, so the model is scored as a Normal "
-            "with the spread of its validation residuals. Give it a predict_distribution method "
-            "to have its own scored.",
+            f"The distribution from {unused} could not be used, so the model is scored as a point "
+            "model. Give it a predict_distribution method to have its own scored.",
         )
     return ()
 

@@ -76,6 +76,8 @@ class Job:
 
     @property
     def fits_per_fold(self) -> int:
+        if self.cell.bag > 1:
+            return len(self.candidates) + self.cell.bag - 1
         return len(self.candidates) + self._refits if self._searches else 1
 
     @property
@@ -119,7 +121,8 @@ class Job:
 
     @property
     def _refits(self) -> bool:
-        return self.data.protocol.refits and self.resolved.spec.refittable
+        """Whether the scored model also trains on the validation rows, as any bag then does."""
+        return self.data.protocol.refits and (self.resolved.spec.refittable or self.cell.bag > 1)
 
     def _fetch_weights(self) -> None:
         """Here, so that no worker ever downloads."""
@@ -150,6 +153,11 @@ def _job(cell: Cell, spec: ModelSpec, data: SplitData, store: Store, demand: Dem
         return _with_missing(_under(job, parsed=data.source.parsed), store)
 
     _check_names(spec, {**cell.grid, **cell.settings})
+    if cell.bag > 1 and data.protocol.key and data.protocol.key.kind == "time":
+        raise UsageError(
+            f"--bag does not go with {cell.protocol}: its inner folds would train on rows that "
+            "are later than their validation rows. Leave --bag out."
+        )
     job = planned(cell)
     if job.cell.budget == "lean" and not demand.force:
         in_full = planned(replace(cell, budget="paper"))

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import isfinite
 
@@ -33,6 +33,10 @@ class Tuned:
     trials: Sequence[Trial] = ()
     rows: int = 0
     """The number of rows that the model was given to train on."""
+    settings: Settings = field(default_factory=dict)
+    """All the settings of the best attempt."""
+    validation: Mapping[str, Prediction] = field(default_factory=dict)
+    """That attempt's outputs on the validation rows."""
 
     def predict(self, X: Floats) -> dict[str, Prediction]:
         return {
@@ -58,10 +62,12 @@ def tune(
     training_rows: int,
     scratch: Scratch | None = None,
     encoding: Encoding | None = None,
+    settings: Settings | None = None,
 ) -> Tuned:
     """Choose settings on the rows after the first `training_rows`; refit if the protocol does.
 
-    With an `encoding`, `X` and the rows that are predicted later may have gaps.
+    With an `encoding`, `X` and the rows that are predicted later may have gaps. Given
+    `settings`, there is no search.
     """
     model_class, own_split = task.spec.load(), task.spec.own_split
     if task.spec.is_external:
@@ -71,15 +77,15 @@ def tune(
         surroundings = scratch.new_fit().entered if scratch else nullcontext
         return Adapter(model_class, with_runtime(settings, task.runtime), surroundings, encoding)
 
-    candidates = task.resolved.candidates(task.seed)
+    candidates = task.resolved.candidates(task.seed) if settings is None else [settings]
     if task.spec.needs_search(task.refits, len(candidates)):
-        tuned, settings = _search(task, build, candidates, X, y, training_rows)
+        tuned = _search(task, build, candidates, X, y, training_rows)
     else:
-        tuned, settings = Tuned(build(candidates[0]), {}, {}), candidates[0]
+        tuned = Tuned(build(candidates[0]), {}, {}, settings=candidates[0])
     model, rows = tuned.model, training_rows
     stop = model.refit_settings() if tuned.spreads and not own_split else {}
     if task.refits and not model.needs_validation:
-        model, rows = build({**settings, **stop}), len(y)
+        model, rows = build({**tuned.settings, **stop}), len(y)
         stop = {**stop, **model.stop_where(tuned.model)}
         model.fit(X.copy(), y.copy())
     if own_split:
@@ -94,8 +100,8 @@ def _search(
     X: Floats,
     y: Floats,
     training_rows: int,
-) -> tuple[Tuned, Settings]:
-    """Return the best attempt, and all of its settings."""
+) -> Tuned:
+    """Fit the candidates as the search directs, and return the best."""
     train, (X_val, y_val) = (
         (X[:training_rows], y[:training_rows]),
         (X[training_rows:], y[training_rows:]),
@@ -120,7 +126,8 @@ def _search(
     rounding = np.finfo(np.float64).eps * np.abs(y).max()  # A perfect fit still needs a spread.
     spreads = {name: max(rmse(each, y_val), rounding) for name, each in best.outputs.items()}
     told = trials if len(candidates) > 1 else []
-    return Tuned(best.model, varied(best.settings), spreads, told), best.settings
+    chosen = varied(best.settings)
+    return Tuned(best.model, chosen, spreads, told, settings=best.settings, validation=best.outputs)
 
 
 def _trial(settings: Settings, loss: float, seconds: float) -> Trial:

@@ -1,5 +1,6 @@
 """Splits: which rows go where, and that no model learns from a test row."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,6 @@ from sklearn.model_selection import RepeatedKFold
 
 import regbench
 from regbench.api.run import plan
-from regbench.core.dataset import Dataset
 from regbench.data.options import DataOptions
 from regbench.data.sources import find_source
 from regbench.models.specs import registered
@@ -81,12 +81,15 @@ def test_kfold_is_scikit_learns():
         assert (sorted(fold.known), list(fold.test)) == (list(known), list(test))
 
 
-@pytest.mark.parametrize("protocol", PROTOCOLS)
-def test_test_rows_reach_neither_the_fit_nor_the_imputation(visits, protocol):
+@pytest.mark.parametrize(
+    ("protocol", "bag"),
+    [*((each, 1) for each in PROTOCOLS), ("nested-cv", 3), ("holdout", 3), ("group:who", 3)],
+)
+def test_test_rows_reach_neither_the_fit_nor_the_imputation(visits, protocol, bag):
     data = visits()
     data.loc[::7, "a"] = np.nan
     data.to_csv("d.csv", index=False)
-    (job,) = plan(RunOptions("d.csv:y", "cart", protocol=protocol, quiet=True)).jobs
+    (job,) = plan(RunOptions("d.csv:y", "cart", protocol=protocol, bag=bag, quiet=True)).jobs
     task, dataset = job.tasks("cpu")[1], job.data.source.load()
     fold = task.fold
     assert len(np.unique(np.concatenate(parts(fold)))) == sum(map(len, parts(fold)))
@@ -94,10 +97,10 @@ def test_test_rows_reach_neither_the_fit_nor_the_imputation(visits, protocol):
     X[fold.test] += 50
     y[fold.test] = 1000
 
-    first, second = fit_fold(task, dataset), fit_fold(task, Dataset("", X, y, (), "y"))
-    np.testing.assert_array_equal(
-        *(x.tuned.predict(first.X)["main"].point for x in (first, second))
-    )
+    first, second = fit_fold(task, dataset), fit_fold(task, replace(dataset, X=X, y=y))
+    forecasts = [each.tuned.predict(first.X)["main"] for each in (first, second)]
+    np.testing.assert_array_equal(*(each.point for each in forecasts))
+    np.testing.assert_array_equal(*(each.distribution.quantile(0.9) for each in forecasts))
     assert first.tuned.spreads == second.tuned.spreads
     assert set(second.X[::7, 0]) == {np.nanmedian(dataset.X[fold.train, 0])}
 

@@ -98,6 +98,14 @@ class Methods:
             )
         else:
             yield "Models were fitted on the training rows, with no refit on the validation rows."
+        for bag, who in self._by(_bag).items():
+            yield (
+                f"Forecasts were averaged over fits to {bag} inner folds, with any search run on "
+                f"the first and no refit, for {who}. A bagged point model got a Student-t "
+                "distribution, learned from its out-of-fold residuals."
+            )
+        if (fraction := self._scores[0].cell.train_fraction) < 1:
+            yield f"Each fit kept a random {100 * fraction:g}% of its training rows."
         if who := self._who(_splits_its_own):
             yield f"A model that splits the non-test rows by its own recipe got them all: {who}."
         for shares, who in self._by(self._fewer_rows).items():
@@ -207,6 +215,10 @@ def _has_given_settings(score: CellScore) -> bool:
 def _splits_its_own(score: CellScore) -> bool:
     spec = registered().get(score.cell.model)
     return spec is not None and spec.own_split
+
+
+def _bag(score: CellScore) -> str | None:
+    return str(score.cell.bag) if score.cell.bag > 1 else None
 
 
 def _search(stored: CellResult) -> str:

@@ -12,7 +12,12 @@ ENOUGH_DRAWS = 100
 
 
 def cautions(matrix: ScoreMatrix) -> list[str]:
-    return [*data_warnings(matrix), *_on_rows(matrix), *_on_forecasts(matrix)]
+    return [
+        *data_warnings(matrix),
+        *_on_training(matrix),
+        *_on_rows(matrix),
+        *_on_forecasts(matrix),
+    ]
 
 
 def data_warnings(matrix: ScoreMatrix) -> list[str]:
@@ -34,6 +39,21 @@ def _stored_warnings(matrix: ScoreMatrix, kinds: Collection[str]) -> list[tuple[
         for stored in (result for each in scores for result in each.cell_results):
             found += [(label, each.text) for each in stored.warnings if each.kind in kinds]
     return list(dict.fromkeys(found))
+
+
+def _on_training(matrix: ScoreMatrix) -> Iterator[str]:
+    """Say which models were bagged, and whether they trained on a fraction of the rows."""
+    bagged: dict[int, list[str]] = {}
+    for row in matrix.rows:
+        for bag in {each.cell.bag for each in row.scores.values() if each.has_figure} - {1}:
+            bagged.setdefault(bag, []).append(row.label)
+    for bag, labels in bagged.items():
+        who = "Every model is" if len(labels) == len(matrix.rows) else f"{'; '.join(labels)}:"
+        yield f"{who} bagged on {bag} inner folds."
+    if bagged and matrix.measure.of_distribution:
+        yield "A bagged point model gets a Student-t distribution, learned from its residuals."
+    for fraction in {each.cell.train_fraction for each in matrix.scores} - {1}:
+        yield f"The models trained on {100 * fraction:g}% of the training rows."
 
 
 def _on_rows(matrix: ScoreMatrix) -> Iterator[str]:

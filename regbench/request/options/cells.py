@@ -22,6 +22,9 @@ class Filters(DataOptions):
     protocol: str | None = shared.protocol()
     results: Place = shared.results()
     search: str | None = selecting(None, "How settings are tried: grid, race or random:N.", "NAME")
+    bag: int | None = selecting(
+        None, "Fit on K inner folds, and average the fits.", "K", kind=int, least=1
+    )
     seed: int | Iterable[int] | None = selecting(
         None,
         "Seeds the models; the folds are fixed. Several, as in 0,1,2, are averaged within a fold.",

@@ -1,0 +1,75 @@
+"""Gives a bagged point model a Student-t distribution, learned from its out-of-fold residuals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import optimize, stats
+from sklearn.ensemble import ExtraTreesRegressor
+from sklearn.model_selection import cross_val_predict
+
+from regbench.core.arrays import Floats, Indices
+from regbench.core.prediction import Distribution
+from regbench.distributions import as_distribution
+
+_FLOOR = 1e-3
+"""The least scale, as a share of the residuals' standard deviation."""
+
+_DEGREES_OF_FREEDOM = (1.1, 200.0)
+"""Above 1, so that the distribution has a mean."""
+
+
+@dataclass(frozen=True)
+class SpreadModel:
+    trees: Any
+    """Predicts a residual's size from the features and the point forecast."""
+    floor: float
+    multiplier: float
+    degrees_of_freedom: float
+
+    @classmethod
+    def fit(
+        cls,
+        X: Floats,
+        y: Floats,
+        out_of_fold: Floats,
+        unbiased: Indices,
+        grouped_folds: Sequence[tuple[Indices, Indices]] | None,
+        seed: int,
+    ) -> "SpreadModel":
+        """Fit the scales on all rows, and the multiplier and the tails on the `unbiased` rows.
+
+        Each row's scale must come from trees that did not see it. Where rows come in groups, the
+        trees must not have seen its group either, so they are fitted across `grouped_folds`.
+        """
+        features, residuals = np.column_stack([X, out_of_fold]), y - out_of_fold
+        trees = ExtraTreesRegressor(
+            100, min_samples_leaf=10, max_features=0.5, bootstrap=True, random_state=seed
+        )
+        if grouped_folds:
+            scales = cross_val_predict(trees, features, np.abs(residuals), cv=grouped_folds)
+            trees.fit(features, np.abs(residuals))
+        else:
+            trees.set_params(oob_score=True).fit(features, np.abs(residuals))
+            scales = trees.oob_prediction_
+        rounding = np.finfo(np.float64).eps * np.abs(y).max()  # A perfect fit still needs a spread.
+        floor = max(_FLOOR * float(residuals.std()), float(rounding))
+        return cls(trees, floor, *_fit_student_t((residuals / scales.clip(floor))[unbiased]))
+
+    def around(self, X: Floats, point: Floats) -> Distribution:
+        scales = self.trees.predict(np.column_stack([X, point])).clip(self.floor)
+        student = stats.t(self.degrees_of_freedom, point, self.multiplier * scales)
+        return as_distribution(student, len(point))
+
+
+def _fit_student_t(z: Floats) -> tuple[float, float]:
+    """Return the most likely scale and degrees of freedom of a Student-t around zero."""
+
+    def loss(logs: Floats) -> float:
+        scale, degrees = np.exp(logs)
+        return float(-stats.t.logpdf(z, degrees, scale=scale).mean())
+
+    bounds = np.log([(_FLOOR, 1 / _FLOOR), _DEGREES_OF_FREEDOM])
+    scale, degrees = np.exp(optimize.minimize(loss, np.log([1.0, 5.0]), bounds=bounds).x)
+    return float(scale), float(degrees)
