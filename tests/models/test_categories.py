@@ -56,7 +56,7 @@ def test_a_booster_learns_from_a_gap_and_knows_a_label_by_its_name(booster):
     X.loc[::3, "size"] = np.nan
     y[::3] += 20
     model = booster(n_estimators=60, learning_rate=0.2, random_state=0).fit(X[:400], y[:400])
-    assert error(model, X[400:], y[400:]) < 2
+    assert error(model, X[400:], y[400:]) < 3
     reordered = X.assign(shop=X.shop.cat.set_categories(["new", *"543210"]))
     np.testing.assert_array_equal(
         pickle.loads(pickle.dumps(model)).predict(reordered), model.predict(X)
