@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 _HOMES = {
     "run": "api.run:run",
     "load": "api.load:load",
+    "splits": "api.splits:splits",
+    "import_forecasts": "api.import_forecasts:import_forecasts",
     "export": "api.export:export",
     "table": "api.table:table",
     "check": "api.check:check",
@@ -41,10 +43,12 @@ __all__ = [
     "explain",
     "export",
     "html_report",
+    "import_forecasts",
     "leaderboard",
     "load",
     "plot",
     "run",
+    "splits",
     "study",
     "table",
 ]
@@ -57,11 +61,13 @@ if TYPE_CHECKING:
     from regbench.api.compare import compare
     from regbench.api.explain import explain
     from regbench.api.export import export
+    from regbench.api.import_forecasts import import_forecasts
     from regbench.api.leaderboard import leaderboard
     from regbench.api.load import load
     from regbench.api.plot import plot
     from regbench.api.report import report as html_report
     from regbench.api.run import FoldsFailed, run
+    from regbench.api.splits import splits
     from regbench.api.study import study
     from regbench.api.table import table
     from regbench.core.empirical import Quantiles, Samples

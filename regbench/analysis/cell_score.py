@@ -10,6 +10,7 @@ from regbench.core.cell import RACE, Cell
 from regbench.core.choices import ONE_PER_TEST_SET, Folds
 from regbench.core.origin import Origin
 from regbench.core.records import CellResult, FoldResult, Scores
+from regbench.models.imported import names_no_code
 from regbench.models.specs import registered
 from regbench.papers.published import Published
 from regbench.protocols import Protocol, find_protocol
@@ -125,7 +126,7 @@ class CellScore:
     @cached_property
     def small_test_sets(self) -> bool:
         """Whether some test set has too few rows for this metric to be taken on it alone."""
-        sizes = (sum(scores.pit) for scores in self.fold_scores)
+        sizes = (scores.test_rows for scores in self.fold_scores)
         return self.measure.pooling is not None and any(size < FEW_ROWS for size in sizes)
 
     @property
@@ -173,9 +174,18 @@ class CellScore:
         return any(each.from_reference for each in self.lookups)
 
     @property
-    def source(self) -> Literal["reference", "local"] | None:
+    def imported(self) -> bool:
+        """Whether its forecasts come from elsewhere. If none is stored, the model's name tells."""
+        if not self.cell_results:
+            return names_no_code(self.cell.model)
+        return any(each.imported for each in self.cell_results)
+
+    @property
+    def source(self) -> Literal["reference", "local", "imported"] | None:
         if not self.cell_results:
             return None
+        if self.imported:
+            return "imported"
         return "reference" if self.from_reference else "local"
 
     @property

@@ -58,13 +58,17 @@ class Standing:
         if isinstance(self.row, PublishedRow):
             times = self.row.seconds
             return fmean(times[n] for n in self.means) if self.means.keys() <= set(times) else None
+        if self.source == "imported":
+            return None
         return fmean(map(seconds_per_fold, self.row.scores.values()))
 
     @property
     def source(self) -> str:
-        """`local`, `reference`, `mixed`, or whoever published the scores."""
+        """`local`, `reference`, `mixed`, `imported`, or whoever published the scores."""
         if isinstance(self.row, PublishedRow):
             return self.row.source
+        if any(score.imported for score in self.row.scores.values()):
+            return "imported"
         shipped = {x.from_reference for each in self.row.scores.values() for x in each.lookups}
         if len(shipped) > 1:
             return "mixed"

@@ -1,6 +1,7 @@
 """The commands. Only the one that is typed has its options declared, so start-up is quick."""
 
 from importlib import import_module
+from keyword import iskeyword
 from typing import Any
 
 import typer
@@ -8,6 +9,8 @@ from typer.core import TyperGroup
 
 COMMANDS = {
     "run": "Fit and score models on datasets, or all that a paper's tables need.",
+    "splits": "Write datasets and their folds, for a model that is trained elsewhere.",
+    "import": "Score forecasts that were made elsewhere, and store them under a name.",
     "table": "Print a paper's tables beside their reruns, or any models on any datasets.",
     "check": "Exit 1 unless the stored results agree with a paper, or with earlier results.",
     "compare": "Test the first model against the others on shared folds, and rank them all.",
@@ -22,7 +25,10 @@ COMMANDS = {
     "fetch": "Download datasets ahead of time; all of them unless some are named.",
     "status": "Show which cells are done, partial, failed, stale or damaged.",
 }
-"""Each has a module of its name in this package, with the function and an `EXAMPLE`."""
+"""Each has a module of its name in this package, with the function and an `EXAMPLE`.
+
+A name that Python has taken ends in an underscore there.
+"""
 
 
 class LazyCommands(TyperGroup):
@@ -36,8 +42,8 @@ class LazyCommands(TyperGroup):
 def _build(name: str) -> Any:
     from regbench.cli.declare import GroupedHelp
 
-    module = import_module(f"regbench.cli.{name}")
-    function = getattr(module, name.replace("list", "list_"))
+    module = import_module(f"regbench.cli.{name}{'_' if iskeyword(name) else ''}")
+    function = getattr(module, f"{name}_", None) or getattr(module, name)
     example = f"\b\nExample:\n  regbench {name} {module.EXAMPLE}"  # \b keeps the lines apart.
     alone = typer.Typer(add_completion=False, rich_markup_mode=None)
     alone.command(name, cls=GroupedHelp, help=COMMANDS[name], epilog=example)(function)

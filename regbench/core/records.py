@@ -70,6 +70,15 @@ class Scores:
             infinite=tuple(name for name, value in values.items() if value == inf),
         )
 
+    @property
+    def test_rows(self) -> int:
+        return self.rows or sum(self.pit)
+
+    @property
+    def of_points(self) -> bool:
+        """Whether the forecast had no distribution at all, as only an imported one may."""
+        return self.by_name["crps"] is None and not any(self.pit)
+
     @cached_property
     def by_name(self) -> Mapping[str, float | None]:
         """Every stored metric. One that is younger than the result is not among them."""
@@ -138,6 +147,8 @@ class FoldResult:
     """The share of the dataset's rows that the scored fit trained on. Formats 1 and 2 lack it."""
     notes: tuple[str, ...] = ()
     """What a reader of these scores should know, such as a distribution that was ignored."""
+    imported: bool = False
+    """Its forecasts were made elsewhere, so nothing is known of its fit, and its times are void."""
 
     @property
     def on_gpu(self) -> bool:
@@ -146,7 +157,7 @@ class FoldResult:
 
 def on_unlike_machines(folds: Sequence[FoldResult]) -> bool:
     """Whether their times cannot be compared. An unrecorded generation may be any."""
-    recorded = [fold.environment for fold in folds]
+    recorded = [fold.environment for fold in folds if not fold.imported]
     machines = {(each.get("processor"), each.get("device"), each.get("gpu")) for each in recorded}
     generations = {each["generation"] for each in recorded if "generation" in each}
     return len(machines) > 1 or len(generations) > 1
@@ -189,6 +200,10 @@ class CellResult:
     @property
     def failed(self) -> list[FoldResult]:
         return [result for _, result in sorted(self.folds.items()) if result.error is not None]
+
+    @property
+    def imported(self) -> bool:
+        return any(result.imported for result in self.folds.values())
 
     @property
     def outputs(self) -> list[str]:

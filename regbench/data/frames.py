@@ -56,15 +56,11 @@ def frame_source(table: Any, name: str | None, options: DataOptions) -> FrameSou
         table, reading["target"] = _joined(_as_pandas(X), y, reading.get("target"))
     elif "target" not in reading:
         raise UsageError("Say which column of the DataFrame to predict, with target=.")
-    frame = _as_pandas(table).rename(columns=str)
-    if frame.columns.has_duplicates:
-        twice = frame.columns[frame.columns.duplicated()][0]
-        raise UsageError(f"Two columns are called {twice!r}. Rename one.")
+    frame = _with_text_names(table)
     after_columns, index = digest(list(frame.columns)), _index_columns(frame)
     frame = pd.concat([frame.reset_index(drop=True), index], axis=1)
     categories = tuple(frame.select_dtypes("category").columns)
-    mixed = frame.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]).columns
-    frame = frame.astype(dict.fromkeys(mixed, "string"))
+    frame = _with_plain_types(frame)
     entry = reading_entry("frame", reading)
     target = entry.target.strip()
     return FrameSource(
@@ -78,6 +74,27 @@ def frame_source(table: Any, name: str | None, options: DataOptions) -> FrameSou
         categories=categories,
         former_name=None if name else f"frame-{after_columns[:6]}:{target}",
     )
+
+
+def plain_frame(table: Any) -> Any:
+    """Return any frame as one of pandas that Parquet can hold, with its index among the columns."""
+    frame = _with_text_names(table)
+    return _with_plain_types(
+        pd.concat([frame.reset_index(drop=True), _index_columns(frame)], axis=1)
+    )
+
+
+def _with_text_names(table: Any) -> Any:
+    frame = _as_pandas(table).rename(columns=str)
+    if frame.columns.has_duplicates:
+        twice = frame.columns[frame.columns.duplicated()][0]
+        raise UsageError(f"Two columns are called {twice!r}. Rename one.")
+    return frame
+
+
+def _with_plain_types(frame: Any) -> Any:
+    mixed = frame.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]).columns
+    return frame.astype(dict.fromkeys(mixed, "string"))
 
 
 def _as_pandas(table: Any) -> Any:

@@ -1,5 +1,6 @@
 """Resolves the names that a user types to those stored in results."""
 
+import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,9 +14,11 @@ from regbench.data.openml.names import task_number
 from regbench.data.options import DataOptions
 from regbench.data.source import Source
 from regbench.data.sources import file_and_target, find_source, table_source
-from regbench.models.external import ExternalSpec, external_spec, is_external
+from regbench.models.external import ExternalSpec, external_spec
+from regbench.models.imported import imported_spec, names_no_code
 from regbench.models.registry import find_spec
 from regbench.models.spec import ModelSpec
+from regbench.models.specs import registered
 from regbench.protocols import find_protocol
 from regbench.results.lookup import Results
 from regbench.results.reading import same_identity
@@ -150,10 +153,12 @@ class Resolver:
 
     def _model(self, text: str) -> ModelSpec | None:
         """Find a model's spec, or return None for a stored result's model that is not at hand."""
+        if names_no_code(text):
+            return self._imported(text)
         try:
             return find_spec(text)
         except UsageError:
-            stored = is_external(text) and any(cell.model == text for cell in self._stored_cells)
+            stored = any(cell.model == text for cell in self._stored_cells)
             if not stored or Path(ModelRef.parse(text).place).exists():
                 raise
             if not self.writing:
@@ -161,6 +166,17 @@ class Resolver:
             if not (ref := self.inputs.stored_model(text)):
                 raise
             return external_spec(str(ref))
+
+    def _imported(self, name: str) -> ModelSpec:
+        known = {each.cell.model for each in self.inputs.store.cell_results() if each.imported}
+        if name not in known:
+            raise unknown("model", name, [*registered(), *sorted(known)])
+        if self.writing:
+            raise UsageError(
+                f"{name} holds forecasts that were made elsewhere, so regbench cannot run it. To "
+                f"renew them, use `regbench import FILE --as {shlex.quote(name)}`."
+            )
+        return imported_spec(name)
 
 
 def _no_file(path: Path | str) -> UsageError:

@@ -11,6 +11,7 @@ from regbench.core.records import CellResult
 from regbench.core.refs import ModelRef
 from regbench.data.source import Source
 from regbench.models.external import absent_spec, external_spec, is_external
+from regbench.models.imported import imported_spec
 from regbench.models.registry import find_spec
 from regbench.models.spec import ModelSpec
 from regbench.models.specs import registered
@@ -33,6 +34,8 @@ class Inputs:
 
     def spec(self, name: str, stored: CellResult | None = None) -> ModelSpec:
         """Return the model's spec. A user's model that cannot be found is marked `absent`."""
+        if stored and stored.imported and name not in registered():
+            return imported_spec(name)
         if name in self.specs or not is_external(name):
             return self.specs.get(name) or find_spec(name)
         origin = self.store.origin(stored) if stored else Origin()

@@ -144,6 +144,21 @@ class Store:
             self._journals[path] = journal.Journal.after(path, written)
         return result
 
+    def put(self, cell_result: CellResult) -> bool:
+        """Store a whole result at once. Returns whether an earlier one was set aside for it."""
+        path, folds, kept = self.path(cell_result.cell), dict(cell_result.folds), []
+        for number, fold in cell_result.folds.items():
+            if isinstance(fold, FoldWithRows) and fold.rows is not None:
+                folds[number] = replace(fold, predictions=predictions.name_of(fold.rows))
+                kept.append(fold.rows)
+        content = dumps(replace(cell_result, folds=folds)).encode()
+        with self._writing():
+            if replaces := self._whole(path) is not None:
+                self._keep_a_copy(path)
+            self._pack(path, kept)
+            self._replace(path, content)
+        return replaces
+
     def close(self) -> None:
         """Move the folds that were appended to journals into their cells' files."""
         for path in self._journals:

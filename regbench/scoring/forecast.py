@@ -28,9 +28,23 @@ _SAME_VALUE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
-class Forecast:
+class PointForecast:
     y: Floats
     point: Floats
+
+    def records(self, rows: Indices) -> NDArray[Any]:
+        """Return a record of `ROW_COLUMNS` for each row. What does not exist is NaN."""
+        known = {"row": rows, "target": self.y, "prediction": self.point, **self._further_columns()}
+        columns = [known.get(name, np.full(len(rows), np.nan)) for name in ROW_COLUMNS]
+        kinds = [(name, "<i8" if name == "row" else "<f8") for name in ROW_COLUMNS]
+        return np.asarray(np.rec.fromarrays(columns, dtype=np.dtype(kinds)).view(np.ndarray))
+
+    def _further_columns(self) -> dict[str, Floats]:
+        return {}
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast(PointForecast):
     distribution: Distribution
     unit: float
     """The standard deviation of the fold's non-test targets."""
@@ -78,14 +92,13 @@ class Forecast:
             if self.distribution.reaches(low) and self.distribution.reaches(high)
         }
 
-    def records(self, rows: Indices) -> NDArray[Any]:
-        """Return a record of `ROW_COLUMNS` for each row. What does not exist is NaN."""
-        absent = np.full(len(rows), np.nan)
-        nll = absent if self.nll is None else self.nll
-        ends = [end for level in LEVELS for end in self.intervals.get(level, (absent, absent))]
-        columns = [rows, self.y, self.point, nll, self.crps, self.pit, *ends]
-        kinds = [(name, "<i8" if name == "row" else "<f8") for name in ROW_COLUMNS]
-        return np.asarray(np.rec.fromarrays(columns, dtype=np.dtype(kinds)).view(np.ndarray))
+    def _further_columns(self) -> dict[str, Floats]:
+        columns = {"crps": self.crps, "pit": self.pit}
+        if self.nll is not None:
+            columns["nll"] = self.nll
+        for level, (low, high) in self.intervals.items():
+            columns |= {f"low_{level}": low, f"high_{level}": high}
+        return columns
 
     @cached_property
     def _jump(self) -> tuple[Floats, Floats]:

@@ -15,7 +15,9 @@ from regbench.scoring.forecast import Forecast
 from regbench.scoring.pooling import Pooling, calibration_error
 from regbench.scoring.revisions import is_outdated
 
-Absence = Literal["no density", "not reached", "undefined", "infinite", "not stored"]
+Absence = Literal[
+    "no density", "points only", "not reached", "undefined", "infinite", "not timed", "not stored"
+]
 ABSENCES: tuple[Absence, ...] = get_args(Absence)
 
 
@@ -81,6 +83,10 @@ class Metric:
     def read(self, result: FoldResult, output: str) -> float | Absence:
         """Return a fold's finite value under today's definition, or why it has none."""
         scores = result.scores[output]
+        if self.of_the_machine and result.imported:
+            return "not timed"
+        if self.of_distribution and scores.of_points:
+            return "points only"
         if not self.derive and self.name not in scores.by_name:
             return "not stored"
         value = self.derive(result, scores) if self.derive else scores.by_name[self.name]

@@ -54,10 +54,10 @@ def calibration_error(counts: Floats) -> Floats:
 
 def _sums(pooling: Pooling, parts: list[Part]) -> Floats:
     """Return a row for each fold, of the sums over its test rows that the score depends on."""
-    counts = np.array([part.scores.pit for part in parts], dtype=np.float64)
     if pooling == "histogram":
-        return counts
-    rows, values = counts.sum(axis=1), np.array([part.value for part in parts])
+        return np.array([part.scores.pit for part in parts], dtype=np.float64)
+    rows = np.array([part.scores.test_rows for part in parts], dtype=np.float64)
+    values = np.array([part.value for part in parts])
     columns = [rows, rows * (values if pooling == "mean" else values**2)]
     if pooling == "explained variance":
         means = np.array([part.scores.target_mean for part in parts])

@@ -1,6 +1,7 @@
 """A prediction's scores on one fold."""
 
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from regbench.core.mixture import GaussianMixture
 from regbench.core.prediction import Prediction
 from regbench.core.records import PIT_BINS, Scores
 from regbench.distributions import infinite_crps_reason
-from regbench.scoring.forecast import Forecast
+from regbench.scoring.forecast import Forecast, PointForecast
 from regbench.scoring.metrics import METRICS
 from regbench.scoring.revisions import OF_SAMPLES, OF_TIES
 
@@ -47,7 +48,27 @@ def score(prediction: Prediction, y: Floats, target_std: float) -> Scores:
     return summarise(forecast_of(prediction, y, target_std), prediction.from_residuals)
 
 
-def summarise(forecast: Forecast, from_residuals: bool) -> Scores:
+def summarise(forecast: PointForecast, from_residuals: bool) -> Scores:
+    """Compute every metric that the forecast has."""
+    if isinstance(forecast, Forecast):
+        scores = _of_distribution(forecast, from_residuals)
+    else:
+        scores = _of_points(forecast)
+    y = forecast.y
+    return replace(scores, rows=len(y), target_mean=float(y.mean()), target_variance=float(y.var()))
+
+
+def _of_points(forecast: PointForecast) -> Scores:
+    values = {
+        # A metric that is not of the distribution reads only the targets and the points.
+        name: None if each.of_distribution else each.compute(cast(Forecast, forecast))
+        for name, each in METRICS.items()
+        if each.compute
+    }
+    return Scores.of(values, (0,) * PIT_BINS, from_residuals=False)
+
+
+def _of_distribution(forecast: Forecast, from_residuals: bool) -> Scores:
     """Compute every metric. A distribution's may be infinite, but a point's may not."""
     values = {name: each.compute(forecast) for name, each in METRICS.items() if each.compute}
     for name, value in values.items():
@@ -60,9 +81,6 @@ def summarise(forecast: Forecast, from_residuals: bool) -> Scores:
     draws = forecast.distribution.count if isinstance(forecast.distribution, Samples) else None
     return replace(
         Scores.of(values, tuple(counts.tolist()), from_residuals),
-        rows=len(forecast.y),
-        target_mean=float(forecast.y.mean()),
-        target_variance=float(forecast.y.var()),
         draws=draws,
         revisions=(OF_SAMPLES if draws else {}) | (OF_TIES if forecast.ties.any() else {}),
     )

@@ -5,6 +5,7 @@ import shlex
 import numpy as np
 import pyarrow.compute as pc
 
+from regbench.core.arrays import Indices
 from regbench.core.errors import UsageError
 from regbench.data.readers.numbers import (
     ANY_NUMBER,
@@ -24,13 +25,8 @@ _FOOTER = 10
 def observations(table: TextTable, recipe: Recipe, notes: list[str]) -> TextTable:
     """The table without blank rows, totals, footnotes and rows that have no target."""
     target = table.find(recipe.target)
-    filled = np.zeros(len(table.rows), dtype=int)
-    for cells in table.columns:
-        filled += np.asarray(pc.not_equal(cells, ""))
-    footer = _footer(table, filled > 0, filled == 1)
-    if footer.any():
-        rows = ", ".join(map(str, table.rows[footer]))
-        notes.append(f"Skipped totals or notes below the table, in row {rows}.")
+    filled = filled_cells(table)
+    footer = footer_rows(table, filled, notes)
     markers = [*NO_NUMBER, *recipe.missing]
     known = np.asarray(without_missing(table.columns[target], markers).is_valid())
     _refuse_second_header(table, target, filled > 0, known)
@@ -71,7 +67,17 @@ def _refuse_second_header(table: TextTable, target: int, used: Mask, known: Mask
         )
 
 
-def _footer(table: TextTable, used: Mask, lone: Mask) -> Mask:
+def filled_cells(table: TextTable) -> Indices:
+    """Count the cells of each row that are not empty."""
+    filled = np.zeros(len(table.rows), dtype=np.intp)
+    for cells in table.columns:
+        filled += np.asarray(pc.not_equal(cells, ""))
+    return filled
+
+
+def footer_rows(table: TextTable, filled: Indices, notes: list[str]) -> Mask:
+    """Find the totals and notes below a table, given its `filled_cells`."""
+    used, lone = filled > 0, filled == 1
     footer = np.zeros_like(used)
     for row in np.flatnonzero(used)[: -_FOOTER - 1 : -1]:
         first = next(cells for cells in table.columns if cells[row].as_py())
@@ -81,4 +87,7 @@ def _footer(table: TextTable, used: Mask, lone: Mask) -> Mask:
         if not (is_note or is_total):
             break
         footer[row] = True
+    if footer.any():
+        rows = ", ".join(map(str, table.rows[footer]))
+        notes.append(f"Skipped totals or notes below the table, in row {rows}.")
     return footer

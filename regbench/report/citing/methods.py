@@ -1,13 +1,13 @@
 """Writes the paragraph that describes an experiment, from what its stored results record."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 
 from regbench.analysis.cell_score import CellScore
 from regbench.analysis.fairness import fewer_rows
-from regbench.analysis.matrix import column
+from regbench.analysis.matrix import ScoreRow, column
 from regbench.core.cell import RACE, Cell
 from regbench.core.records import CellResult
 from regbench.models.specs import registered
@@ -32,8 +32,28 @@ class Methods:
     experiment: Experiment
 
     def paragraph(self) -> str:
-        parts = (self._scope, self._splits, self._tuning, self._seeds, self._tests, self._sources)
+        parts = [self._scope, self._splits, self._imported, self._tests]
+        if (own := self._run_by_regbench).experiment.evaluated:
+            parts[3:] = [own._tuning, own._seeds, self._tests, own._sources]
         return " ".join(sentence for part in parts for sentence in part())
+
+    @cached_property
+    def _run_by_regbench(self) -> "Methods":
+        """The same experiment without the imported results, of whose training nothing is known."""
+        matrices = [
+            replace(matrix, rows=[row for row in matrix.rows if not _is_imported(row)])
+            for matrix in self.experiment.matrices
+        ]
+        return Methods(replace(self.experiment, matrices=matrices))
+
+    def _imported(self) -> Iterator[str]:
+        if who := self._who(lambda score: score.imported):
+            yield (
+                f"The forecasts of {who} were made outside regbench, which scored them but did not "
+                "see how they were trained or tuned."
+            )
+            if self._run_by_regbench.experiment.evaluated:
+                yield "What follows on training, seeds and time applies to the other models."
 
     @cached_property
     def _datasets(self) -> dict[str, str]:
@@ -194,6 +214,10 @@ class Methods:
         if len(rest) < len(some) - 1:
             return f" except on {series(self._datasets[name] for name in rest)}"
         return f" on {series(self._datasets[name] for name in some)}"
+
+
+def _is_imported(row: ScoreRow) -> bool:
+    return any(score.imported for score in row.scores.values())
 
 
 def _folds(protocol: Protocol) -> str:

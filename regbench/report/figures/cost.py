@@ -22,6 +22,7 @@ def cost(data: PlotData, width: float | None = None) -> Drawing:
     """One panel a dataset and one point a model, at its means over the folds."""
     if data.measure.of_the_machine:
         raise UsageError("The time is on the other axis already. Name a score with --metric.")
+    data = data.without(lambda score: "imported, so not timed" if score.imported else None)
     data.require_results()
     datasets = data.datasets
     canvas = Canvas(width, fits_a_column=len(datasets) <= 2 and len(data.series) <= 8)

@@ -13,7 +13,15 @@ from regbench.report.names import distinct_names
 from regbench.report.table import printable
 from regbench.report.tables.captions import small_test_sets
 from regbench.report.tables.cautions import cautions
-from regbench.report.tables.footnotes import ADDED, FEWER_FOLDS, RACED, REDUCED, RESIDUALS, caveats
+from regbench.report.tables.footnotes import (
+    ADDED,
+    FEWER_FOLDS,
+    IMPORTED,
+    RACED,
+    REDUCED,
+    RESIDUALS,
+    caveats,
+)
 from regbench.report.wording import left_out_of_ranks
 from regbench.scoring.metrics import Metric
 
@@ -22,6 +30,7 @@ _KEY = {
     RACED: "Tuned by a race",
     FEWER_FOLDS: "One fold for each test set",
     RESIDUALS: "A point model, as a Normal with its validation spread",
+    IMPORTED: "Imported forecasts, whose training regbench did not see",
     ADDED: "Not in the paper",
 }
 
@@ -45,6 +54,7 @@ class Series:
     def marks(self) -> str:
         applies = {
             ADDED: self.added,
+            IMPORTED: any(each.imported for each in self.scores.values()),
             REDUCED: any(each.reduced for each in self.scores.values()),
             RACED: any(each.raced for each in self.scores.values()),
             FEWER_FOLDS: any(each.one_per_test_set for each in self.scores.values()),
