@@ -108,16 +108,20 @@ def with_params(models: Sequence[RequestedModel], params: Settings) -> list[Requ
 
 
 def pins_by_model(models: Iterable[str], params: Settings) -> dict[str, Settings]:
-    """A user's model is taken to have them all, since only importing it would tell."""
-    known = {
-        model: registered()[model].setting_names if params and model in registered() else [*params]
-        for model in models
-    }
+    """Return the settings that apply to each model. One that none of them has is refused."""
+    known = {model: _setting_names(model, params) for model in models}
     offered = [name for names in known.values() for name in names]
     for name in params:
         if name not in offered:
             raise unknown(f"setting of {', '.join(known)}", name, offered)
     return {model: {n: v for n, v in params.items() if n in known[model]} for model in known}
+
+
+def _setting_names(model: str, params: Settings) -> list[str]:
+    """Take a user's class to have every setting given, since only importing it would tell."""
+    if not params or is_external(model):
+        return [*params]
+    return registered()[model].setting_names if model in registered() else []
 
 
 def named_datasets(given: Any, resolver: Resolver) -> list[str]:
@@ -199,9 +203,9 @@ def _typed(name: str, settings: Settings, stored: Mapping[str, str]) -> Requeste
         model = RequestedModel(paper.model_of(name), row=name, output=paper.rows[name].output)
     else:
         model = RequestedModel(stored[name])
+    pins_by_model([model.model], settings)
     if model.is_external:
         return replace(model, settings=settings)
-    pins_by_model([model.model], settings)
     defaults = registered()[model.model].defaults if settings else {}
     grid = {
         key: value

@@ -48,7 +48,7 @@ def own(table):
 
 def test_splits_writes_the_tables_own_columns_and_the_folds_that_run_uses(cli, table):
     data = table().drop(columns="after")
-    data.insert(0, "=kind", ["farm", "=1+1", "town", None] * 20)
+    data.insert(0, "=kind", ["farm", "=1+1", "town", np.nan] * 20)
     data.loc[3, "a"] = data.loc[5, "y"] = np.nan
     data.to_csv("d.csv", index=False)
     printed = words(cli(f"splits {OWN} --out out"))
@@ -192,12 +192,16 @@ def test_it_goes_stale_with_its_table_or_splits_and_is_never_offered_a_run(cli, 
     assert "cannot run it" in cli(f"run {OWN} --model mine", 2).err
 
 
-def test_it_is_a_marked_row_without_a_time_in_every_command(cli, frame):
-    forecasts_for(paper="cgclr", dataset="synthetic").to_csv("f.csv", index=False)
+def test_it_is_a_marked_row_without_a_time_in_every_command(cli, frame, mirror):
+    forecasts_for(paper="cgclr", dataset="concrete").to_csv("f.csv", index=False)
     assert MARKED in words(cli("import f.csv --as mine --paper cgclr"))
-    both = "--dataset synthetic --model mine,linear,rf"
-    for command in ("table", "compare", "leaderboard", "report"):
+    both = "--dataset concrete --model mine,linear,rf"
+    for command in ("table", "compare", "leaderboard"):
         assert MARKED in words(cli(f"{command} {both}")), command
+    cli(f"report {both} --out page.html")
+    assert MARKED in Path("page.html").read_text(encoding="utf-8")
+    assert "setting of mine" in cli("table --model mine --param k=3", 2).err
+    assert frame("table --model mine --budget smoke --metric rmse")["state"].tolist() == ["complete"]
     beside_paper = words(cli("table --paper cgclr --with mine"))
     assert MARKED in beside_paper
     assert "regbench import FORECASTS.csv --as mine" in beside_paper
