@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from regbench.api.export import columns, fold_records
 from regbench.core.errors import UsageError
@@ -40,7 +40,8 @@ def carry_out(options: ImportOptions) -> Sequence[CellResult]:
     has_own_file = any(data.source.origin.reading for data in exchange.selected().values())
     forecasts = _read(options, has_own_file, notes)
     if not has_own_file:
-        options = replace(options, **dict.fromkeys(_LAYOUT))
+        unset: dict[str, Any] = dict.fromkeys(_LAYOUT)
+        options = replace(options, **unset)
         exchange = Exchange(options)
     seed, *others = seeds_of(options.seed) or exchange.request.seeds[:1]
     if others:

@@ -10,6 +10,8 @@ from regbench.scoring.metrics import Absence, Metric
 
 ABSENT: dict[Absence, str] = {
     "no density": "the model predicts samples or quantiles, which have no NLL.",
+    "points only": "the imported forecasts have no distribution, which this score needs.",
+    "not timed": "the forecasts were imported, so their cost is unknown.",
     "not reached": "the model's quantiles do not reach the ends of this interval.",
     "undefined": "the score does not exist on some fold, as R² on a constant target.",
     "infinite": "on some fold the predicted tails are too heavy for this score to be finite, or "

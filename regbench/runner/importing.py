@@ -125,7 +125,7 @@ class _Submission:
         return f"{self.data.source.name} under {self.data.protocol.name}"
 
     def _lines_of(self, fold: Fold) -> Indices:
-        return self.lines[self.forecasts.folds[self.lines] == fold.number]
+        return np.asarray(self.lines[self.forecasts.folds[self.lines] == fold.number])
 
     def _check_complete(self, fold: Fold) -> None:
         file, lines = self.forecasts.file, self._lines_of(fold)

@@ -195,13 +195,15 @@ def test_it_goes_stale_with_its_table_or_splits_and_is_never_offered_a_run(cli, 
 def test_it_is_a_marked_row_without_a_time_in_every_command(cli, frame, mirror):
     forecasts_for(paper="cgclr", dataset="concrete").to_csv("f.csv", index=False)
     assert MARKED in words(cli("import f.csv --as mine --paper cgclr"))
-    both = "--dataset concrete --model mine,linear,rf"
+    both = "--dataset concrete --model mine,xgboost,rf"
     for command in ("table", "compare", "leaderboard"):
         assert MARKED in words(cli(f"{command} {both}")), command
     cli(f"report {both} --out page.html")
     assert MARKED in Path("page.html").read_text(encoding="utf-8")
     assert "setting of mine" in cli("table --model mine --param k=3", 2).err
-    assert frame("table --model mine --budget smoke --metric rmse")["state"].tolist() == ["complete"]
+    assert frame("table --model mine --budget smoke --metric rmse")["state"].tolist() == [
+        "complete"
+    ]
     beside_paper = words(cli("table --paper cgclr --with mine"))
     assert MARKED in beside_paper
     assert "regbench import FORECASTS.csv --as mine" in beside_paper
@@ -210,7 +212,7 @@ def test_it_is_a_marked_row_without_a_time_in_every_command(cli, frame, mirror):
     for metric, state in {"cpu_seconds": "not timed", "crps": "points only"}.items():
         assert frame(f"table {both} --metric {metric}")["state"][0] == state
     board = frame(f"leaderboard {both}").set_index("model")
-    assert board["seconds"].isna().to_dict() == {"mine": True, "linear": False, "rf": False}
+    assert board["seconds"].isna().to_dict() == {"mine": True, "xgboost": False, "rf": False}
     assert "Left out: mine (imported, so not timed)" in cli(f"plot cost {both} --out c.svg").err
     assert "Left out: mine (points only)" in cli(f"plot calibration {both} --out c.svg").err
 

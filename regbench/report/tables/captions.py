@@ -100,6 +100,8 @@ def tuning(matrix: ScoreMatrix) -> str:
 
 
 def _trials(scores: list[CellScore]) -> str:
+    if any(score.imported for score in scores):
+        return "unknown"
     counts, on_grid = set(), False
     for cell_result in (each for score in scores for each in score.cell_results):
         # Format 1 has no trials. Its fingerprint holds a built-in model's grid, and no other's.

@@ -20,7 +20,7 @@ from regbench.results.likeness import reading_flags
 from regbench.scoring.intervals import Spread
 
 REDUCED, RACED, RESIDUALS, REFERENCE, ADDED = "†", "§", "‡", "°", "+"
-FEWER_FOLDS = "¶"
+FEWER_FOLDS, IMPORTED = "¶", "#"
 
 MEANINGS = {
     REDUCED: "Tuned on a reduced budget, which may handicap the model.",
@@ -28,6 +28,7 @@ MEANINGS = {
     FEWER_FOLDS: "Run on one fold for each test set. Its interval is wider, and earns no emphasis.",
     RESIDUALS: "A point model is scored as a Normal distribution, with the spread of its errors "
     "on the validation rows.",
+    IMPORTED: "Imported forecasts: regbench did not see how the model was trained.",
     REFERENCE: "From the reference results that ship with regbench.",
     ADDED: "Added by regbench: the paper has no such row.",
 }
@@ -52,6 +53,7 @@ def marks_for_readers(score: CellScore) -> str:
         RACED: score.raced,
         FEWER_FOLDS: score.one_per_test_set,
         RESIDUALS: score.from_residuals,
+        IMPORTED: score.imported,
     }
     return "".join(mark for mark in applies if applies[mark])
 
