@@ -45,9 +45,8 @@ def export(options: ExportOptions) -> "DataFrame":
 
 
 def columns() -> list[str]:
-    return list(
-        dict.fromkeys([*_FIRST_COLUMNS, "search", "reading", *METRICS, "bag", "train_fraction"])
-    )
+    later = ["search", "reading", *METRICS, "bag", "train_fraction", "imported"]
+    return list(dict.fromkeys([*_FIRST_COLUMNS, *later]))
 
 
 def stored_records(options: Filters) -> list[Record]:
@@ -70,7 +69,8 @@ def fold_records(cell_result: CellResult, only: str | None = None) -> Iterator[R
                 **_identity(cell_result, output, result.fold),
                 **{name: _value(name, result, output) for name in METRICS},
                 "from_residuals": result.scores[output].from_residuals,
-                "fit_seconds": result.fit_seconds,
+                "fit_seconds": None if result.imported else result.fit_seconds,
+                "imported": result.imported,
                 "device": result.environment.get("device"),
                 "params": {**cell.settings, **fixed, **result.chosen},
                 "reading": cell_result.origin.as_strings().get("reading"),

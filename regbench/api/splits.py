@@ -58,7 +58,7 @@ def splits(options: SplitsOptions) -> dict[str, Splits]:
 
 
 def _splits(data: SplitData, numbers: list[int]) -> Splits:
-    data.check_folds(numbers)
+    data.check_folds([data.fold(number) for number in numbers])
     dataset = data.source.load()
     table = dataset.schema.frame(dataset.X)
     table.insert(table.shape[1], dataset.target, dataset.y, allow_duplicates=True)

@@ -1,4 +1,4 @@
-"""The `regbench run` commands that tables and the gate offer, ready to paste into a shell."""
+"""The commands that tables and the gate offer, ready to paste into a shell."""
 
 import shlex
 from collections.abc import Iterator, Sequence
@@ -15,8 +15,10 @@ from regbench.models.external import is_object
 from regbench.models.specs import registered
 from regbench.request.options.cells import CellOptions
 from regbench.results.likeness import reading_flags
+from regbench.results.lookup import FINISHED
 
 _FROM_PYTHON = "regbench.run(...) in Python, with the objects that it was run with"
+_IMPORT_FROM_PYTHON = "regbench.import_forecasts(...) in Python, with the table that they are for"
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Commands:
         A paper's own rows share one command, unless a race or a fuller grid is to be finished.
         """
         first, in_paper = gaps[0], self.paper and matrix.paper and matrix.table
+        if first.imported:
+            return self._to_import(gaps)
         if any(map(_stands_in, gaps)):
             return self._one_by_one(gaps)
         if in_paper and row.paper_row:
@@ -56,6 +60,8 @@ class Commands:
 
     def to_rerun(self, score: CellScore) -> str:
         """Runs one cell: again if it is complete, or else its missing folds."""
+        if score.imported:
+            return self._to_import([score])
         if _in_memory(score):
             return _FROM_PYTHON
         cell, origin = score.cell, score.lookup.origin
@@ -70,6 +76,32 @@ class Commands:
         if score.flaw in (None, "not stored"):
             words.append("--force")
         return self._run(words, score, as_stored=True)
+
+    def _to_import(self, scores: Sequence[CellScore]) -> str:
+        """Write the commands that take new forecasts: one for each dataset and seed."""
+        commands = []
+        for score in scores:
+            if _in_memory(score):
+                return _IMPORT_FROM_PYTHON
+            if score.cell.train_fraction < 1:
+                return "this without --train-fraction, which imported forecasts cannot follow"
+            words = ["regbench", "import", "FORECASTS.csv", "--as", score.cell.model]
+            words += [*self._dataset(score.cell, score.lookup.origin), *_protocol(score)]
+            if score.selection:
+                words += ["--folds", str(score.selection)]
+            lacking = [each for each in score.lookups if each.state not in FINISHED]
+            for seed in (each.cell.seed for each in lacking or score.lookups):
+                seeded = ["--seed", str(seed)] if seed else []
+                commands.append(shlex.join([*words, *seeded, *self._folders()]))
+        return " && ".join(commands)
+
+    def _folders(self) -> list[str]:
+        folders = {
+            "--catalogue": self.catalogue,
+            "--data-dir": self.data_dir,
+            "--results": self.results,
+        }
+        return [word for flag, value in folders.items() if value for word in (flag, value)]
 
     def _one_by_one(self, gaps: Sequence[CellScore]) -> str:
         return " && ".join(dict.fromkeys(map(self.to_rerun, gaps)))
@@ -111,12 +143,9 @@ class Commands:
             else None,
             "--budget": "paper" if in_full or score.cell.budget == "paper" else None,
             "--seed": ",".join(map(str, score.seeds)) if score.seeds != list(seeds) else None,
-            "--catalogue": self.catalogue,
-            "--data-dir": self.data_dir,
-            "--results": self.results,
         }
         given = [word for flag, value in options.items() if value for word in (flag, value)]
-        return shlex.join(["regbench", "run", *words, *given])
+        return shlex.join(["regbench", "run", *words, *given, *self._folders()])
 
     def _dataset(self, cell: Cell, origin: Origin) -> Iterator[str]:
         yield from ("--dataset", quoted(_relative(origin.dataset or cell.dataset)))

@@ -136,8 +136,9 @@ class Results:
     def _paths(self, cell: Cell, neighbour: CellResult) -> Iterator[Path]:
         """The best first: a full grid, a race of it, a reduced grid, a race of that."""
         spec = self.inputs.spec(cell.model, neighbour)
-        budgets = (neighbour.cell.budget,) if neighbour.imported else _ANSWERED_BY[cell.budget]
-        answering = [replace(cell, budget=budget) for budget in budgets]
+        answering = [replace(cell, budget=budget) for budget in _ANSWERED_BY[cell.budget]]
+        if neighbour.imported:  # A budget and a bag say how regbench trains, which it did not.
+            answering = [replace(cell, budget=neighbour.cell.budget, bag=neighbour.cell.bag)]
         if cell.search == Cell.search and (spec.rungs or spec.is_external):
             answering = [x for each in answering for x in (each, replace(each, search=RACE))]
         for each in answering:

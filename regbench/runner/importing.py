@@ -26,7 +26,7 @@ def scored(forecasts: Forecasts, exchange: Exchange, name: str, seed: int) -> It
     """Yield a result for each dataset in the table. Nothing is written."""
     for data, lines in _by_dataset(forecasts, exchange).items():
         folds = [data.fold(number) for number in exchange.numbers(data)]
-        data.check_folds([fold.number for fold in folds])
+        data.check_folds(folds)
         submission = _Submission(forecasts, lines, data, folds)
         submission.check()
         cell = Cell(data.source.name, data.protocol.name, name, seed=seed)

@@ -201,7 +201,7 @@ def test_it_is_a_marked_row_without_a_time_in_every_command(cli, frame, mirror):
     cli(f"report {both} --out page.html")
     assert MARKED in Path("page.html").read_text(encoding="utf-8")
     assert "setting of mine" in cli("table --model mine --param k=3", 2).err
-    assert frame("table --model mine --budget smoke --metric rmse")["state"].tolist() == [
+    assert frame("table --model mine --budget smoke --bag 8 --metric rmse")["state"].tolist() == [
         "complete"
     ]
     beside_paper = words(cli("table --paper cgclr --with mine"))

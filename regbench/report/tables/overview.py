@@ -23,6 +23,7 @@ _MARKS = {
     footnotes.RACED: footnotes.MEANINGS[footnotes.RACED],
     footnotes.FEWER_FOLDS: "Run on one fold for each test set; leave --folds out to add the rest.",
     footnotes.RESIDUALS: footnotes.MEANINGS[footnotes.RESIDUALS],
+    footnotes.IMPORTED: footnotes.MEANINGS[footnotes.IMPORTED],
     footnotes.REFERENCE: footnotes.MEANINGS[footnotes.REFERENCE],
 }
 
@@ -75,7 +76,8 @@ def status_table(results: Results) -> Table:
         assert lookup.cell_result is not None
         cell, folds = lookup.cell, f"{len(lookup.cell_result.done)}/{lookup.cell_result.fold_count}"
         state = Entry(lookup.state, tone="good" if lookup.state in FINISHED else "caution")
-        rows.append((_in_full(cell), cell.dataset, cell.protocol, cell.budget, folds, state))
+        budget = "imported" if lookup.cell_result.imported else cell.budget
+        rows.append((_in_full(cell), cell.dataset, cell.protocol, budget, folds, state))
         if lookup.reasons:
             more = f" (and {len(lookup.reasons) - 1} more)" if lookup.reasons[1:] else ""
             notes.append(f"{cell} is {lookup.state}: {lookup.reasons[0]}{more}.")
@@ -99,6 +101,8 @@ def _outcome_rows(score: CellScore) -> Iterator[list[Entry]]:
         marks += footnotes.RACED
     if score.one_per_test_set:
         marks += footnotes.FEWER_FOLDS
+    if score.imported:
+        marks += footnotes.IMPORTED
     if score.from_reference:
         marks += footnotes.REFERENCE
     count = f"{done}/{score.needed}"
