@@ -1,6 +1,10 @@
-"""From a model to a two-column article, with a main table, an ablation and two figures.
+"""From a model to a whole experiments section.
 
-python examples/article.py paper && cd paper && pdflatex article.tex
+It compares the model with nine shipped baselines on nine datasets in three metrics, and adds an
+ablation, a learning curve, a sensitivity plot, the methods paragraph and the bibliography.
+
+python examples/article.py paper && cd paper
+pdflatex one-column && bibtex one-column && pdflatex one-column && pdflatex one-column
 """
 
 import sys
@@ -8,42 +12,76 @@ from pathlib import Path
 
 import regbench
 
-OURS = f"{Path(__file__).with_name('student_t.py')}:StudentT"
-DATASETS = ["boston", "yacht"]
-ARTICLE = r"""\documentclass[twocolumn]{article}
-\usepackage[textwidth=6.75in,columnsep=0.25in,vmargin=1in]{geometry}
-\usepackage{lmodern,booktabs,graphicx}
-\begin{document}
-\section{Experiments}
-We compare a Student-$t$ network with three baselines, on the same twenty splits.
+OURS = f"{Path(__file__).with_name('random_features.py')}:RandomFeatures"
+BASELINES = [
+    *("catboost", "xgboost", "rf", "ngboost", "gp"),
+    *("deep-ensemble", "mc-dropout", "distforest", "quantile-forest"),
+]
+
+SECTION = r"""\section{Experiments}
+\input{methods}
 \input{scores}
 \input{ablation}
-\begin{figure}\includegraphics{calibration}\caption{Calibration.}\end{figure}
-\begin{figure}\includegraphics{cost}\caption{NLL against the cost of a fit.}\end{figure}
+\begin{figure}\centering\includegraphics{learning}\caption{A learning curve.}\end{figure}
+\begin{figure}\centering\includegraphics{sensitivity}\caption{Sensitivity.}\end{figure}
+\clearpage
+\bibliographystyle{plainnat}
+\bibliography{references}
+"""
+PAGE = r"""\documentclass[%s]{article}
+\usepackage[%s,textheight=9in]{geometry}
+\usepackage{lmodern,booktabs,graphicx,natbib}
+\setlength{\emergencystretch}{3em}
+\begin{document}
+\input{experiments}
 \end{document}
 """
+MANUSCRIPT = {"published": False, "combine": True, "format": "latex"}
+
+
+def main_results(results):
+    """Only our model is fitted: the baselines come from the results that ship with regbench."""
+    cells = {"paper": "uci", "with_model": OURS, "results": results}
+    regbench.run(**cells)
+    rows = {"model": BASELINES, "label": "Ours", "metric": ["rmse", "nll", "crps"], **cells}
+    return {
+        "scores.tex": regbench.table(rank=True, caption="Test scores.", **rows, **MANUSCRIPT),
+        "methods.tex": regbench.cite(methods=True, format="latex", **rows),
+        "references.bib": regbench.cite(**rows),
+    }
+
+
+def ablation(cells):
+    models = [OURS, f"{OURS}(linear=False)"]
+    regbench.run(model=models, **cells)
+    rows = {"model": models, "label": ["Ours", "Without linear terms"], "metric": ["rmse", "nll"]}
+    table = regbench.table(versus="Ours", caption="An ablation.", **rows, **cells, **MANUSCRIPT)
+    return {"ablation.tex": table}
+
+
+def draw_curves(folder, cells):
+    learning = {"model": [OURS, "linear"], "train_fraction": [0.25, 0.5, 1], **cells}
+    regbench.run(**learning)
+    regbench.plot("curve", label="Ours", out=folder / "learning.pdf", **learning)
+
+    regbench.run(model=[f"{OURS}(features={count})" for count in (8, 32, 128)], **cells)
+    rows = {"model": [OURS, "linear"], "label": "Ours", **cells}
+    regbench.plot("curve", over="features", out=folder / "sensitivity.pdf", **rows)
 
 
 def write_article(folder):
     folder.mkdir(parents=True, exist_ok=True)
-    cells = {"dataset": DATASETS, "protocol": "holdout", "results": folder / "results"}
-    main = {"model": [OURS, "gp", "distforest", "deep-ensemble"], "label": ["Ours"], **cells}
-    ablation = {"model": [OURS, f"{OURS}(heavy=False)"], "label": ["Ours", r"$\nu=\infty$"]}
-    regbench.run(model=main["model"] + ablation["model"][1:], reuse_reference=True, **cells)
-
-    style = {"metric": ["rmse", "nll"], "combine": True, "published": False, "format": "latex"}
-    tables = {
-        "scores": regbench.table(rank=True, versus="Ours", caption="Test scores.", **main, **style),
-        "ablation": regbench.table(
-            caption=r"Without heavy tails.\label{tab:ablation}",
-            raw_labels=True,
-            **ablation | cells | style | {"metric": "nll"},
-        ),
+    on_concrete = {"dataset": "concrete", "protocol": "holdout", "results": folder / "results"}
+    files = {
+        **main_results(folder / "results"),
+        **ablation(on_concrete),
+        "experiments.tex": SECTION,
+        "one-column.tex": PAGE % ("onecolumn", "textwidth=5.5in"),
+        "two-columns.tex": PAGE % ("twocolumn", "textwidth=6.75in,columnsep=0.25in"),
     }
-    for name, text in {**tables, "article": ARTICLE}.items():
-        (folder / f"{name}.tex").write_text(text, encoding="utf-8")
-    regbench.plot("calibration", out=folder / "calibration.pdf", **main)
-    regbench.plot("cost", metric="nll", out=folder / "cost.pdf", **main)
+    draw_curves(folder, on_concrete)
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

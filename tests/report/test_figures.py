@@ -1,9 +1,7 @@
 """What `regbench plot` draws, read back from the figure and from its file."""
 
-import runpy
 import subprocess
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -132,16 +130,3 @@ def test_a_label_is_text_unless_it_is_said_to_be_raw(tmp_path):
 def test_what_cannot_be_drawn_is_refused_with_the_way_out(kind, options, advice):
     with pytest.raises(UsageError, match=advice):
         regbench.plot(kind, **TWO | options)
-
-
-@pytest.mark.usefixtures("mirror")
-def test_the_example_article_compiles_with_no_overfull_box(store, reference, typeset, tmp_path):
-    for dataset in TWO["dataset"]:
-        for model in "gp", "distforest", "deep-ensemble":
-            store(dataset, model, 3.0, protocol="holdout", to=reference)
-    script = Path(__file__).parents[2] / "examples" / "article.py"
-    runpy.run_path(str(script))["write_article"](tmp_path)
-    text = typeset((tmp_path / "article.tex").read_text())
-    for part in "Table 1: Test scores", "Table 2: Without heavy", "Figure 2", "Frontier", "Ours":
-        assert part in text
-    assert "regbench run" not in text

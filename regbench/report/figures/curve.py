@@ -46,17 +46,15 @@ def _gathered(points: Sequence[tuple[Any, PlotData]], over: str) -> PlotData:
     """Join the points, so that a curve has the marks of all its results."""
     series: dict[int, Series] = {}
     left_out: list[str] = []
-    cautions: list[str] = []
     for value, data in points:
         left_out += [f"At {over} {_label(value, over)}: {remark}" for remark in data.left_out]
-        cautions += data.cautions
         for each in data.series:
             earlier = series.get(each.position, each)
             scores = {name: _more_marked(earlier, name, x) for name, x in each.scores.items()}
             series[each.position] = replace(earlier, scores={**earlier.scores, **scores})
     titles = {name: title for _, data in points for name, title in data.titles.items()}
-    curves, cautions = [series[n] for n in sorted(series)], list(dict.fromkeys(cautions))
-    return replace(points[0][1], titles=titles, series=curves, left_out=left_out, cautions=cautions)
+    curves = [series[position] for position in sorted(series)]
+    return replace(points[-1][1], titles=titles, series=curves, left_out=left_out)
 
 
 def _more_marked(series: Series, dataset: str, score: CellScore) -> CellScore:
