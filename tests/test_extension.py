@@ -82,7 +82,7 @@ def test_they_are_carried_from_run_to_table(extended, tmp_path):
         train, test = parts[turn], parts[turn - 1]
         stump = DecisionTreeRegressor(max_depth=1).fit(X[train], y[train])
         hits.append(np.mean(abs(stump.predict(X[test]) - y[test]) < 50))
-    printed = extended(f"table {cell} --metric hits")
+    printed = extended(f"table {cell} --metric hits --digits 4")
     assert f"{np.mean(hits):.4f}" in printed
     for words in "rows' thirds", "Only the first setting", "Higher is better":
         assert words in printed

@@ -20,7 +20,7 @@ def rows(**options):
 
 
 def test_a_manuscripts_cells_are_the_same_with_and_without_the_paper(store):
-    models = {"rf": 8 + SPLITS, "cart": 8.01 + SPLITS + JITTER, "ldt": 9 + SPLITS + JITTER}
+    models = {"rf": 8 + SPLITS, "cart": 8.01 + SPLITS + JITTER, "pilot": 9 + SPLITS + JITTER}
     for model, scores in models.items():
         store("concrete", model, scores)
     options = {"dataset": "concrete", "model": list(models), "published": False}
@@ -45,6 +45,16 @@ def test_a_noisy_leader_does_not_lend_its_bold_to_a_beaten_model(store):
     store("yacht", "cart", 8.05 + JITTER / 10)
     store("yacht", "mean", 8.1 + JITTER / 5)
     assert ["**" in cell for cell in rows(model=["rf", "cart", "mean"])] == [True, True, False]
+
+
+def test_a_noisy_score_is_not_bold_behind_a_steady_one_that_is_beaten(store):
+    wobble = np.resize([1, -1], 20)
+    store("yacht", "gp", 1.0 + 0.2 * wobble, protocol="holdout")
+    store("yacht", "rf", 1.05 + 0.2 * wobble, protocol="holdout")
+    store("yacht", "cart", 1.1 - 0.2 * wobble, protocol="holdout")
+    assert regbench.compare(["cart", "gp"], format="frame").outcome.item() == "undecided"
+    rows = regbench.table(format="markdown").splitlines()
+    assert [row.split("|")[1].strip() for row in rows if "| **" in row] == ["Gaussian process"]
 
 
 def test_a_metric_gives_one_table(store):

@@ -45,7 +45,8 @@ class Emphasis:
             )
         if self.rule == "tested":
             test = f"a paired test at {ALPHA:.0%}, not adjusted"
-            return {"bold": f"no other model is significantly better, by {test}{withheld}"}
+            rule = "no model is significantly better than this one or than any ahead of it"
+            return {"bold": f"{rule}, by {test}{withheld}"}
         rule = "its 95% interval overlaps that of"
         if grouped:
             return {"bold": f"{rule} {best}", "underline": f"{rule} the best overall{withheld}"}
@@ -80,7 +81,9 @@ class Emphasis:
             return self._overlaps(score, best)
         if score.one_per_test_set and not self._overlaps(score, best):
             return False
-        return not _is_beaten(score, rivals)
+        # A noisy score must not be bold where a better and steadier one is not.
+        as_good = (each for each in rivals if not each.flaw and each.loss <= score.loss)
+        return not any(_is_beaten(each, rivals) for each in as_good)
 
     def _overlaps(self, score: CellScore, best: CellScore) -> bool:
         return abs(score.mean - best.mean) <= self._reach(score) + self._reach(best)
