@@ -17,6 +17,7 @@ from regbench.models.adapter import Adapter
 from regbench.models.spec import RUNTIME_SETTINGS, ModelSpec
 from regbench.results.format import DamagedFile
 from regbench.results.lookup import Results
+from regbench.results.older import fitted_otherwise
 from regbench.results.reading import identity_for, reading_changes
 from regbench.results.resolve import ResolvedCell, resolve
 from regbench.results.store import Store
@@ -182,7 +183,7 @@ def _with_missing(job: Job, store: Store) -> Job:
     changes = _under(job, dataset=identity_for(source, stored)).resolved.changes(stored)
     # A user's model may have changed in a way that no hash shows, so none of its folds stay.
     start_anew = job.demand.force and job.resolved.spec.is_external
-    if changes or start_anew or reading_changes(source, stored):
+    if changes or start_anew or reading_changes(source, stored) or _fitted_otherwise(job, stored):
         same_fingerprint = not stored.fingerprint.changes(job.resolved.fingerprint)
         return replace(job, withdrawn=list(stored.folds) if same_fingerprint else ())
     # An earlier format may say the same in other terms, and further folds are stored in those.
@@ -193,6 +194,14 @@ def _with_missing(job: Job, store: Store) -> Job:
         store.predictions(stored) if job.demand.keep_predictions else [r.fold for r in stored.done]
     )
     return replace(job, folds=tuple(fold for fold in job.folds if fold not in done))
+
+
+def _fitted_otherwise(job: Job, stored: CellResult) -> bool:
+    spec, done = job.resolved.spec, {fold.fold for fold in stored.done}
+    if not spec.is_external or all(fold.train_share is not None for fold in stored.done):
+        return False  # Listing the candidates would import the model.
+    adds_folds = not done.issuperset(job.asked)
+    return fitted_otherwise(stored, job.data.source, spec, job.candidates[0], adds_folds)
 
 
 def _under(job: Job, **parts: Any) -> Job:
