@@ -66,6 +66,20 @@ def test_what_is_written_changes_only_with_the_format_number():
     assert cell_result.values("mae")[1] == pytest.approx(errors.mean())
 
 
+def test_the_format_3_store_opens_whole():
+    """It has a bagged model of a user's, an imported one, and a cell with folds in its journal."""
+    store = Store(Path(__file__).parents[1] / "stored" / "format-3")
+    imported, cut_short, own = store.cell_results()
+    for stored in imported, own:
+        assert (dumps(stored) == store.path(stored.cell).read_text()) == (FORMAT == 3)
+    assert all(fold.imported for fold in imported.done)
+    assert list(cut_short.folds) == list(range(23))
+    assert (own.cell.bag, own.cell.train_fraction, own.warnings[0].kind) == (2, 0.5, "leak")
+    fold = own.folds[1]
+    assert (list(fold.imports.files), fold.train_share) == (["levels.json"], 0.25)
+    assert (fold.scores["main"].rows, fold.scores["main"].draws) == (40, 6)
+
+
 def test_format_1_loses_nothing_when_it_is_written_again(store):
     for path in store.paths():
         assert loads(dumps(store.read(path)).encode(), path) == store.read(path)
