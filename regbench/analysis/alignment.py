@@ -9,7 +9,7 @@ from regbench.results.lookup import UNUSABLE, Lookup
 
 
 def aligned(column: Sequence[CellScore]) -> list[CellScore]:
-    """The first current result sets the data. Any other must match it, or be run to match it."""
+    """Mark the scores whose data differs from that of the column's first current result."""
     if any(score.published for score in column):
         column = [replace(score, beside_published=True) for score in column]
     lookups = (lookup for score in column for lookup in score.lookups)
@@ -33,7 +33,7 @@ def _on(lookup: Lookup, anchor: Lookup) -> Lookup:
 
 
 def _one_model(seeds: list[Lookup]) -> list[Lookup]:
-    """Where a model is not at hand, its seeds may have been run with different versions of it."""
+    """Mark the seeds stale if they were run with different versions of a model that is absent."""
     current = [each.cell_result for each in seeds if each.cell_result and each.unverified]
     if len({each.fingerprint.revisions.get(each.cell.model) for each in current}) < 2:
         return seeds

@@ -24,9 +24,9 @@ from regbench.scoring.paired import at_least, kendall
 class RuledClaim:
     claim: Claim
     rulings: Mapping[str, Ruling]
-    """By dataset. For a claim on gains, of whether there is any gain."""
+    """The ruling on each dataset. For a claim on gains, it says whether there is any gain."""
     overall: Outcome | None
-    """None where the table was narrowed to some of the claim's datasets."""
+    """The outcome over all the claim's datasets, or None if the table has only some of them."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,8 @@ def ruled_claims(
 
 
 def _overall(claim: Claim, rulings: Mapping[str, Ruling]) -> Outcome:
-    """Each dataset is another chance for luck, which `at_least` allows for."""
+    """Combine the datasets' rulings. Each is another chance for luck, which `at_least` allows for.
+    """
     needed = claim.at_least or len(rulings)
     fatal = len(rulings) - needed + 1
     outcome = decided(

@@ -35,7 +35,7 @@ class PairedComparison:
 
     @cached_property
     def why_untested(self) -> str | None:
-        """What rules out their protocol's paired test, if anything. Then `gap` does not exist."""
+        """The reason why no paired test is possible, and so no `gap`, or None if one is."""
         for score in (self.first, self.second):
             if not score.has_figure:
                 return score.flaw

@@ -58,7 +58,7 @@ def _over_fractions(
 def _over_setting(
     request: StoredRequest, models: Sequence[RequestedModel], setting: str, metric: str
 ) -> Points:
-    """A model that is stored with no value of the setting is the same at every point."""
+    """Return the points over a setting. A model stored without it is the same at every point."""
     curves: list[RequestedModel] = []
     for model in models:
         if (curve := _with_value(model, setting, None)) not in curves:

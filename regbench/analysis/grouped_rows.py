@@ -10,7 +10,7 @@ GROUPS = {
     "naval": "states of wear at one speed",
     "yacht": "one hull at several speeds",
 }
-"""What makes a group in each. No test on random folds keeps its 5% on such rows.
+"""What forms a group in each dataset. Tests on random folds exceed 5% false alarms there.
 
 docs/paired-tests.md gives the false alarms in simulated groups.
 """

@@ -25,7 +25,7 @@ class Obstacle:
 
 @dataclass(frozen=True)
 class RivalTest:
-    """A claim against one of its rivals."""
+    """The test of a claim against one of its rivals."""
 
     rival: str
     comparison: PairedComparison | None = None
@@ -38,17 +38,17 @@ class RivalTest:
 
     @property
     def p_holds(self) -> float:
-        """Not adjusted: a claim must pass every one of its tests, so chance gets only one try."""
+        """The p value that the claim holds. It must pass every test, so none is adjusted."""
         return p_value(self.excess) if self.excess and self.excess.mean < 0 else 1.0
 
     @property
     def p_fails(self) -> float:
-        """Adjusted, since one lost test is enough."""
+        """The p value that the claim fails. It is adjusted, since one lost test is enough."""
         return self.adjusted if self.excess and self.excess.mean > 0 else 1.0
 
     @property
     def fails_alone(self) -> bool:
-        """It would fail, were this the only rival."""
+        """Whether the claim would fail if this were its only rival."""
         return bool(self.excess and self.excess.mean > 0 and p_value(self.excess) < ALPHA)
 
     @property

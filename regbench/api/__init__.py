@@ -1,1 +1,1 @@
-"""What the command line does, as functions."""
+"""The commands, as Python functions."""

@@ -39,7 +39,7 @@ def studies_table() -> Table:
 
 
 def model_lines(source: Source) -> Iterator[tuple[ModelSpec, dict[str, str]]]:
-    """Each model with its defaults and its grids on this dataset, in words."""
+    """Yield each model with a description of its defaults and its grids on this dataset."""
     for _, spec in sorted(registered().items()):
         cell = Cell(source.name, "holdout" if spec.probabilistic else "nested-cv", spec.name)
         shape = Shape(find_protocol(cell.protocol).training_rows(source), source.columns)

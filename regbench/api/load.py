@@ -25,16 +25,16 @@ class Loaded:
     y: Floats
     columns: tuple[str, ...]
     folds: list[Fold]
-    """Each has the row numbers `train`, `validation` and `test`."""
+    """The folds, each with the row numbers `train`, `validation` and `test`."""
 
     def filled(self, fold: Fold) -> Floats:
-        """`X` as that fold's models get it: gaps are filled from its training rows alone."""
+        """Return `X` as a fold's models get it, with gaps filled from its training rows."""
         return impute(self.X, fold.train)
 
 
 @takes(LoadOptions)
 def load(options: LoadOptions) -> Loaded:
-    """The rows and folds that `run` gives a model. By default `nested-cv`, or a task's own."""
+    """Load the rows and folds that `run` uses, by default under `nested-cv` or a task's own."""
     resolver = Resolver(Results(writing=True), options.data)
     names = named_datasets(options.dataset, resolver)
     if len(names) != 1:
@@ -43,7 +43,8 @@ def load(options: LoadOptions) -> Loaded:
     usual = "task" if task_number(names[0]) else "nested-cv"
     protocol = resolver.inputs.protocol(resolver.resolve_protocol(options.protocol or usual))
     data = SplitData.of(resolver.inputs.sources[names[0]], protocol)
-    for remark in () if options.quiet else data.notes:
-        note(remark)
+    if not options.quiet:
+        for remark in data.notes:
+            note(remark)
     dataset = data.source.load()
     return Loaded(dataset.X, dataset.y, dataset.features, data.folds)

@@ -26,15 +26,15 @@ from regbench.request.options.commands import PlotKind, PlotOptions
 from regbench.request.stored_request import StoredRequest
 
 _OWN_METRICS = {"calibration": METRIC, "residuals": "rmse"}
-"""The kinds that draw no score, and what their results are read by."""
+"""The kinds of plot that draw no score, with the metric that their results are looked up by."""
 
 _TALLEST = 9
-"""In inches."""
+"""The height in inches above which a figure does not fit on a page."""
 
 
 @takes(PlotOptions)
 def plot(options: PlotOptions) -> Figure:
-    """The figure that `regbench plot` draws. What it leaves out is said on standard error."""
+    """Return the figure that `regbench plot` draws. What it omits is noted on standard error."""
     if options.kind not in get_args(PlotKind):
         raise unknown("plot", str(options.kind), get_args(PlotKind))
     if options.kind == "agreement" and not options.paper:
@@ -71,7 +71,7 @@ def _draw(options: PlotOptions, width: float | None) -> Drawing:
 
 
 def _metric(request: StoredRequest) -> str:
-    """The one that is named, or else that of the first table."""
+    """Return the metric that is named, or else that of the first table."""
     if len(request.metrics) > 1:
         raise UsageError("Draw one --metric at a time.")
     if request.metrics or not request.paper:
@@ -84,7 +84,7 @@ def _metric(request: StoredRequest) -> str:
 
 
 def _one_matrix(request: StoredRequest) -> ScoreMatrix:
-    """A paper's tables are joined. Results under different protocols cannot be."""
+    """Return the matrix to draw: a paper's tables joined, or else the first protocol's."""
     first, *others = matrices = score_matrices(request)
     if not request.paper or not others:
         if names := ", ".join(matrix.protocol.name for matrix in others):

@@ -41,7 +41,7 @@ def _options(
 
 
 def main() -> None:
-    """Exit 0: all well. 1: a fold or the gate failed. 2: bad usage or input. 130: interrupted."""
+    """Run a command. Exit with 1 if a fold or the gate fails, 2 on bad input, 130 on Ctrl-C."""
     collect_less_often()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in sys.stdout, sys.stderr:

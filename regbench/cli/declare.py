@@ -21,7 +21,7 @@ _LAST = (READING, FINDING, Flag.heading)
 
 
 def offers(options: type[Options], without: Collection[str] = ()) -> Callable[[_Command], _Command]:
-    """Replaces a command's first argument by those fields that have a `Flag`."""
+    """Replace a command's first argument by the fields of `options` that have a `Flag`."""
     declared = [x for x in fields(options) if "flag" in x.metadata and x.name not in without]
 
     def decorate(command: _Command) -> _Command:

@@ -1,4 +1,4 @@
-"""Results go to standard output, or to the file that `--out` names."""
+"""Writes a command's output to standard output, or to the file that `--out` names."""
 
 import os
 import sys
@@ -35,13 +35,13 @@ FormatName = Annotated[
 
 
 def chosen_format(format: str | None, out: Path | None, choices: tuple[str, ...]) -> Any:
-    """The one named, else the one that the file's suffix stands for, else the first choice."""
+    """Return the named format, else the one that the file's suffix implies, else the first."""
     implied = _BY_SUFFIX.get(out.suffix.lower()) if out else None
     return format or (implied if implied in choices else choices[0])
 
 
 def text_options(given: dict[str, Any], format: Format | None, out: Path | None) -> dict[str, Any]:
-    """`given`, with the arguments that say how tables are written."""
+    """Return `given`, with the arguments added that say how tables are written."""
     if given.get("standalone"):
         if format not in (None, "latex"):
             raise UsageError("--standalone makes a LaTeX document; leave --format out.")

@@ -1,4 +1,4 @@
-"""What a user asks for (a cell), and what else made its result (a fingerprint)."""
+"""Defines a cell, which is one model on one dataset, and the fingerprint of its result."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -14,7 +14,7 @@ Grid = Mapping[str, Sequence[Any]]
 """The values to try for each setting. A single value fixes the setting."""
 
 RACE = "race"
-"""The search that may stand in for the grid."""
+"""The name of the racing search, whose results may be used in place of the grid's."""
 
 _ALWAYS_IN_KEY = ("dataset", "protocol", "model", "settings", "grid", "budget", "seed")
 
@@ -37,9 +37,9 @@ class Cell:
     protocol: str
     model: str
     settings: Settings = field(default_factory=dict)
-    """Pinned: taken out of the search."""
+    """The pinned settings, which are left out of the search."""
     grid: Grid = field(default_factory=dict)
-    """Searched instead of the model's own values for the same settings."""
+    """Values to search in place of the model's own values for the same settings."""
     budget: Budget = "lean"
     seed: int = 0
     search: str = "grid"
@@ -49,7 +49,7 @@ class Cell:
     """The share that is kept of the rows that a fit trains on."""
 
     def key(self) -> dict[str, Any]:
-        """What names its file. A later field is left out at its default, so it renames none."""
+        """Return the fields that name its file. Newer ones are left out at their defaults."""
         return {
             each.name: getattr(self, each.name)
             for each in fields(self)
@@ -71,7 +71,7 @@ class Cell:
 
     @property
     def training(self) -> list[str]:
-        """Its bag and its fraction of the rows in words, where those are not the usual ones."""
+        """Describe the bag and the training fraction, unless they are the defaults."""
         words = [f"bag of {self.bag}"] if self.bag > 1 else []
         if self.train_fraction < 1:
             words.append(f"{100 * self.train_fraction:g}% of the training rows")
@@ -89,14 +89,14 @@ class Fingerprint:
     dataset: str
     """The dataset's identity."""
     revisions: Mapping[str, str]
-    """Of the model, of what it stands on, and of the runner's procedure."""
+    """The revisions of the model, of the code that it depends on, and of the runner."""
     defaults: Settings
     grid: Grid
     parsed: str | None = None
     """A hash of the values read from a user's table. Formats 1 and 2 lack it."""
 
     def changes(self, today: "Fingerprint") -> list[str]:
-        """Why a result with this fingerprint is stale; empty if it is not.
+        """List the reasons why a result with this fingerprint is stale, if there are any.
 
         A setting added since does not count: its default must keep the old behaviour.
         """

@@ -12,7 +12,7 @@ from regbench.core.schema import Column, Schema
 
 @dataclass(frozen=True)
 class KeyColumn:
-    """A column that a protocol splits by. One that names groups is no feature."""
+    """A column that a protocol splits by. A column of groups is not used as a feature."""
 
     name: str
     kind: Literal["group", "time"]
@@ -33,19 +33,19 @@ class Dataset:
     checksums: tuple[str, ...] = ()
     """The sha256 of each file that was read, where the catalogue accepts more than one."""
     key: Indices | None = None
-    """Each row's group, or its place in time, from 0. None unless a `KeyColumn` was asked for."""
+    """Each row's group or time, numbered from 0. None unless a `KeyColumn` was asked for."""
     skipped: int = 0
-    """Rows of the file that were left out for want of a target."""
+    """The number of the file's rows that were left out because they have no target."""
     splits: Indices | None = None
-    """Of an OpenML task: for each fold, the part that each row is in."""
+    """An OpenML task's own splits: for each fold, the part that each row is in."""
     times: tuple[str, ...] = ()
-    """How the table spells each place in time, where `key` holds those."""
+    """The table's own text for each time, if `key` holds times."""
     columns: tuple[Column, ...] = ()
     """A user's features before encoding. A shipped dataset has only its paper's encoding."""
 
     @property
     def schema(self) -> Schema:
-        """Turns rows of `X` into a DataFrame, or into one column of codes for each category."""
+        """The columns before encoding, which turn rows of `X` into a DataFrame or codes."""
         return Schema(self.columns or tuple(map(Column, self.features)))
 
     def values_hash(self) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def digest(value: object) -> str:
-    """Sixteen hexadecimal digits for anything that JSON can hold."""
+    """Return a hash of 16 hexadecimal digits for anything that JSON can hold."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
@@ -16,5 +16,5 @@ def file_checksum(path: Path) -> str:
 
 
 def fold_seed(seed: int, dataset: str, fold: int) -> int:
-    """A fold's own seed, of 31 bits so that every library takes it."""
+    """Return a fold's seed. It has 31 bits, so that every library accepts it."""
     return int(digest([seed, dataset, fold]), 16) % 2**31

@@ -9,7 +9,7 @@ from regbench.core.arrays import Floats
 from regbench.core.errors import ModelError
 
 _ROUNDING = 1e-7
-"""Levels this close are the same: 0.5 - 0.45 is not 0.05, and nor is a float32's 0.05."""
+"""Levels this close count as equal, since 0.5 - 0.45 and a float32's 0.05 are not exactly 0.05."""
 
 FINE_LEVELS = np.arange(1, 200) / 200
 """Levels for a model that can give any quantile. They hold the ends of every scored interval."""
@@ -45,7 +45,7 @@ class Samples:
         return np.asarray(np.quantile(self.draws, level, axis=1))
 
     def reaches(self, level: float) -> bool:
-        """On average, 1 / (m + 1) of the mass lies beyond each end of m draws."""
+        """Return whether m draws cover `level`. About 1 / (m + 1) lies beyond each end."""
         beyond = 1 / (self.count + 1)
         return _between(level, beyond, 1 - beyond)
 
@@ -108,7 +108,7 @@ class Quantiles:
         return len(self.values)
 
     def crps(self, y: Floats) -> Floats:
-        """The integral of (F - [x >= y])^2, on each straight piece's parts left and right of y."""
+        """Integrate (F - [x >= y])^2 over each straight piece, to the left and right of y."""
         low, high = self.levels[:-1], self.levels[1:]
         share = self._passed(y)
         cut = low + share * (high - low)

@@ -13,7 +13,7 @@ class ModelError(ValueError):
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
-    """The error for a mistyped name, offering the nearest valid one."""
+    """Return the error for a mistyped name, which offers the nearest valid one."""
     names = {option.casefold(): option for option in known}
     if nearest := get_close_matches(name.casefold(), names, n=1, cutoff=0.5):
         return UsageError(f"Unknown {kind} {name!r}. Did you mean {names[nearest[0]]!r}?")

@@ -8,7 +8,7 @@ from regbench.core.errors import UsageError
 
 
 def write_file(path: Path | str, content: bytes) -> None:
-    """An earlier file of that name stays whole unless the new one is."""
+    """Write a file. An earlier one of that name is replaced only once the new one is complete."""
     try:
         target = Path(path).expanduser()
         if target.exists() and not target.is_file():  # A device or a pipe cannot be replaced.

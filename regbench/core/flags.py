@@ -1,4 +1,4 @@
-"""An option is declared once, as a dataclass field. Python and the command line both read it."""
+"""Declares each option once, as a dataclass field that Python and the command line both read."""
 
 from collections.abc import Callable
 from dataclasses import MISSING, dataclass, field, fields
@@ -21,13 +21,13 @@ class Flag:
     help: str
     metavar: str | None = None
     kind: Any = str
-    """What the typed text becomes: a type or a `Literal`. `list[str]` repeats."""
+    """The type or `Literal` that the typed text becomes. A `list[str]` flag can be repeated."""
     name: str | None = None
-    """If it is not the field's own."""
+    """The flag's name, if it differs from the field's."""
     parse: Callable[[Any], Any] | None = None
     least: int | None = None
     heading: str = "Options"
-    """Where `--help` lists it."""
+    """The heading under which `--help` lists the flag."""
 
 
 def option(default: Any, help: str, metavar: str | None = None, **flag: Any) -> Any:
@@ -40,7 +40,7 @@ def option(default: Any, help: str, metavar: str | None = None, **flag: Any) -> 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """None stands for an option's default, and a choice must be one of those declared."""
+    """The base of the option classes. It replaces None by the default, and checks choices."""
 
     def __post_init__(self) -> None:
         for each in fields(self):
@@ -56,7 +56,7 @@ class Options:
 def takes(
     options: Callable[_P, _Options],
 ) -> Callable[[Callable[[_Options], _Result]], Callable[_P, _Result]]:
-    """Gives a function of one `Options` object that class's fields as its own arguments."""
+    """Make a function of one `Options` object take that class's fields as its arguments."""
     declared = signature(options)
 
     def decorate(function: Callable[[_Options], _Result]) -> Callable[_P, _Result]:

@@ -11,7 +11,7 @@ from regbench.core.arrays import Floats
 from regbench.core.errors import ModelError
 
 MAX_COMPONENTS = 1_000
-"""CRPS takes time in the square of this. Thin a larger mixture first."""
+"""The largest mixture allowed. The time for CRPS grows with its square, so thin a larger one."""
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -36,7 +36,7 @@ class GaussianMixture:
 
     @classmethod
     def normal(cls, mean: ArrayLike, std: ArrayLike) -> "GaussianMixture":
-        """One Normal per row."""
+        """Return one Normal for each row."""
         return cls(1.0, np.reshape(mean, (-1, 1)), np.reshape(std, (-1, 1)))
 
     def __len__(self) -> int:
@@ -65,7 +65,7 @@ class GaussianMixture:
         return np.asarray((self.weights * ndtr((y[:, None] - self.means) / self.stds)).sum(axis=1))
 
     def quantile(self, level: float) -> Floats:
-        """By bisection between the components' own quantiles, which bracket the mixture's."""
+        """Find the quantile by bisection between those of the components, which bracket it."""
         own = self.means + self.stds * ndtri(level)
         low, high = own.min(axis=1), own.max(axis=1)
         for _ in range(40 if own.shape[1] > 1 else 0):
@@ -78,7 +78,7 @@ class GaussianMixture:
         return True
 
     def crps(self, y: Floats) -> Floats:
-        """E|X - y| - E|X - X'| / 2, a component at a time so that memory stays linear."""
+        """Return E|X - y| - E|X - X'| / 2, a component at a time to keep memory linear."""
         w, mu, sigma = self.weights, self.means, self.stds
         crps = (w * _mean_absolute(y[:, None] - mu, sigma)).sum(axis=1)
         crps -= (w**2 * sigma).sum(axis=1) / sqrt(pi)
@@ -89,7 +89,7 @@ class GaussianMixture:
 
 
 def _mean_absolute(mean: Floats, std: Floats) -> Floats:
-    """E|X| for a Normal X."""
+    """Return E|X| for a Normal X."""
     z = mean / std
     return np.asarray(mean * erf(z / sqrt(2)) + std * sqrt(2 / pi) * np.exp(-0.5 * z**2))
 

@@ -1,4 +1,4 @@
-"""Remarks for the user go to standard error, so that standard output holds only results."""
+"""Prints remarks for the user on standard error, so that standard output holds only results."""
 
 import sys
 from collections.abc import Iterator

@@ -11,7 +11,7 @@ from regbench.core.refs import ModelRef
 
 @dataclass(frozen=True)
 class Origin:
-    """Every field is None for a built-in model on a shipped dataset."""
+    """The user's files behind a result. It is empty for a built-in model on a shipped dataset."""
 
     dataset: Path | None = None
     catalogue: Path | None = None
@@ -24,7 +24,7 @@ class Origin:
     reader: int | None = None
     """The revision of the table reader."""
     altered_by: int | None = None
-    """In format 2, the latest revision of the reader that changed what this table gave."""
+    """The latest revision of the reader that changed this table's values. Format 2 records it."""
     model: ModelRef | None = None
     splits: Path | None = None
     project: Path | None = None

@@ -9,7 +9,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def shipped(name: str) -> Path:
-    """`datasets.yaml`, `baselines` or `results/reference`, installed or in a checkout."""
+    """Return the path of `datasets.yaml`, `baselines` or `results/reference`, installed or not."""
     installed = _PACKAGE / "shipped"
     return (installed if installed.is_dir() else _PACKAGE.parent) / name
 

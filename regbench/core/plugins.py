@@ -1,4 +1,4 @@
-"""Classes that are found by their module's name, so that adding one is adding a file."""
+"""Finds classes by their module's name, so that adding one takes only a new file."""
 
 from functools import cache
 from importlib import import_module
@@ -15,7 +15,7 @@ def kinds(package: str) -> list[str]:
 
 
 def parse(package: str, noun: str, text: str) -> Any:
-    """`kfold:5` is what the class that `kfold.py` calls `KIND` makes of "5"."""
+    """Build what a name stands for. `kfold:5` gives `KIND.parse("5")` of the module `kfold`."""
     kind, _, argument = text.partition(":")
     if kind not in kinds(package):
         raise unknown(noun, kind, kinds(package))

@@ -1,4 +1,4 @@
-"""What a fitted model says about new rows."""
+"""The predictions of a fitted model for new rows."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -10,17 +10,17 @@ class Distribution(Protocol):
     """One predictive distribution per row. Each method gives one value per row."""
 
     def crps(self, y: Floats) -> Floats:
-        """Infinite where a tail is too heavy."""
+        """Return each row's CRPS, which is infinite where a tail is too heavy."""
 
     def cdf(self, y: Floats) -> Floats: ...
 
     def quantile(self, level: float) -> Floats: ...
 
     def reaches(self, level: float) -> bool:
-        """Whether the model gave this quantile. If not, `quantile` is only a nearer one."""
+        """Return whether the model gave this quantile. If not, `quantile` gives a nearer one."""
 
     def logpdf(self, y: Floats) -> Floats | None:
-        """None if there is no density. Minus infinity where `y` is outside the support."""
+        """Return the log density, or None if there is none. It is -inf outside the support."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,4 +30,4 @@ class Prediction:
     point: Floats
     distribution: Distribution | None = None
     from_residuals: bool = False
-    """The distribution is only a Normal with the spread of the validation residuals."""
+    """Whether the distribution is only a Normal with the spread of the validation residuals."""

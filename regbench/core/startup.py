@@ -5,9 +5,9 @@ import gc
 
 
 def collect_less_often() -> None:
-    """Numerical libraries import many objects that never become garbage.
+    """Run the garbage collector less often, and keep it from searching at exit.
 
-    Searching them costs a quarter of a second during the imports, and as much again at exit.
+    Searching the objects of numerical libraries costs 0.25 s at import, and again at exit.
     """
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

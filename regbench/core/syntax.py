@@ -43,7 +43,7 @@ def parse_params(pairs: Iterable[str] | None) -> dict[str, Any]:
 
 
 def parse_value(text: str) -> Any:
-    """JSON or a Python literal, else the text itself."""
+    """Parse the text as JSON or as a Python literal. If it is neither, return it as it is."""
     for parse in (json.loads, ast.literal_eval):
         with suppress(ValueError, SyntaxError, TypeError):
             return parse(text)
@@ -65,12 +65,14 @@ def in_variant(value: Any) -> str:
 
 
 def parse_variant(text: str) -> tuple[str, dict[str, Any]]:
-    """`net.py:Net(heavy=False, sizes=[8, 8])` as a model's name and its settings."""
+    """Split `net.py:Net(heavy=False, sizes=[8, 8])` into a model's name and its settings."""
     found = re.fullmatch(r"(.*?\w)\(\s*(\w+\s*=.*|)\)", text, re.DOTALL)
     if found is None:
         return text, {}
+    if not found[2]:
+        return found[1], parse_params([])
     pairs: list[str] = []
-    for piece in found[2].split(",") if found[2] else ():
+    for piece in found[2].split(","):
         if pairs and (_is_open(pairs[-1]) or not re.match(r"\s*\w+\s*=", piece)):
             pairs[-1] += "," + piece
         else:
@@ -116,7 +118,7 @@ def _is_open(text: str) -> bool:
 
 
 def _names_a_file(text: str) -> bool:
-    """Alone, or before a colon and a class or column that has no comma."""
+    """Return whether the text is a file's name, alone or before `:NAME` with no comma in NAME."""
     file, _, member = text.rpartition(":")
     with suppress(OSError, RuntimeError):  # Too long a name, or an unknown user's home.
         if Path(text).expanduser().is_file():

@@ -22,7 +22,7 @@ Keys = tuple[str | int, ...]
 MAX_BYTES = 2_000_000
 MAX_DEPTH = 32
 MAX_VALUES = 200_000
-"""Keys and values in a file, an alias counting for all that it stands for."""
+"""The most keys and values that a file may have. An alias counts for all that it stands for."""
 
 _PLAIN_SCALARS = {
     "null": r"~|null|Null|NULL|",
@@ -52,7 +52,7 @@ class _Mistake(Exception):
 
 
 def load_yaml(path: Path, schema: type[T]) -> T:
-    """The file's content as `schema`, which is any type that pydantic can validate."""
+    """Read a file and validate it as `schema`, which is any type that pydantic accepts."""
     text = _read(path)
     try:
         _check_limits(text)
@@ -88,7 +88,7 @@ def _read(path: Path) -> str:
 
 
 def _check_limits(text: str) -> None:
-    """Measures the document from the parser's events, before anything is built from it."""
+    """Refuse a document that is too large or too deep, before anything is built from it."""
     values = 0
     sizes: dict[str | None, int] = {}
     unclosed: list[tuple[str | None, int]] = []
@@ -113,7 +113,7 @@ def _check_limits(text: str) -> None:
 
 
 def _construct_scalars(loader: _Loader, node: yaml.Node, keys: Keys, seen: set[int]) -> None:
-    """Finds what PyYAML passes over (a repeated key) or reports without a place (a bad scalar)."""
+    """Report repeated keys, which PyYAML ignores, and bad scalars, which it cannot locate."""
     if id(node) in seen:
         return
     seen.add(id(node))
@@ -170,7 +170,7 @@ def _is_unknown_key(kind: str) -> bool:
 
 
 def _locate(node: yaml.Node, steps: Sequence[str | int]) -> tuple[Any, Keys]:
-    """Follows pydantic's path, skipping the steps that name a union's member and not a key."""
+    """Find the place of a pydantic error in the file, skipping steps that name a union's member."""
     mark, keys = node.start_mark, []
     for step in steps:
         if isinstance(node, yaml.SequenceNode) and step in range(len(node.value)):

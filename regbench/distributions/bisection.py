@@ -10,11 +10,11 @@ ROUNDING = 1e-5
 """How far a cdf may fall, or miss 0 and 1. A long sum in float32 is off by nearly this."""
 
 _PRECISION = 1e-12
-"""Of the probability beyond a quantile, as a share of it."""
+"""The precision of a quantile, as a share of the probability that lies beyond it."""
 
 
 def invert(cdf: RowFunction, level: float, rows: int) -> Floats:
-    """Where each row's cdf first reaches `level`."""
+    """Return the point at which each row's cdf first reaches `level`."""
     low, high = _bracket(cdf, level, rows)
     at_low, at_high = cdf(low), cdf(high)
     while True:
@@ -31,7 +31,7 @@ def invert(cdf: RowFunction, level: float, rows: int) -> Floats:
 
 
 def check_rising(*values: Floats) -> None:
-    """Of a cdf, at points from left to right."""
+    """Raise `ModelError` if a cdf's values, given from left to right, ever fall."""
     if (np.diff(values, axis=0) < -ROUNDING).any():
         raise ModelError("its cdf falls somewhere, and a cdf must never fall")
 

@@ -16,11 +16,11 @@ from regbench.core.errors import ModelError
 from regbench.distributions.rows import RowFunction, as_floats, row_function
 
 _LEAST_DF = 0.5
-"""A Student-t has a finite CRPS above this, though its mean needs more than 1."""
+"""The degrees of freedom above which a Student-t's CRPS is finite. Its mean needs more than 1."""
 
 
 def closed_form(family: str, shapes: Sequence[Any], loc: Any, scale: Any, rows: int) -> RowFunction:
-    """The parameters are scalars, or have one value for each row."""
+    """Return a family's CRPS function. Each parameter is a scalar or has a value for each row."""
     loc, scale, *shapes = (as_floats(each).ravel() for each in (loc, scale, *shapes))
     if not (np.isfinite(loc).all() and np.isfinite(scale).all()):
         raise ModelError("a predicted location or scale is NaN or infinite")
@@ -42,7 +42,7 @@ def _normal(z: Floats) -> Any:
 
 
 def _skew_normal(z: Floats, a: Floats) -> Any:
-    """z (2 F(z) - 1) - 2 M(z) + 2 E M(X), where M(z) is the integral of x f(x) up to z.
+    """Return z (2 F(z) - 1) - 2 M(z) + 2 E M(X), where M(z) integrates x f(x) up to z.
 
     Quadrature would be slow, as SciPy itself integrates this cdf's tails point by point.
     """

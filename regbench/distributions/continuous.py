@@ -18,7 +18,7 @@ DISCRETE = (
 )
 
 _LANDMARKS = (0.23, 0.51, 0.79)
-"""Near the quartiles, which themselves fall in the gaps of an even mixture."""
+"""Three levels near the quartiles. The quartiles themselves fall in the gaps of an even mixture."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Continuous:
     own_cdf: RowFunction
     own_logpdf: RowFunction
     own_survival: RowFunction | None = None
-    """1 - cdf, without its rounding."""
+    """The function 1 - cdf, computed without the rounding error of the subtraction."""
     own_quantile: RowFunction | None = None
     own_crps: RowFunction | None = None
 
@@ -73,7 +73,7 @@ class Continuous:
         return [low, middle, high]
 
     def _least_crps(self, y: Floats) -> Floats:
-        """The integrand is above 1/25 between the outer landmarks, and from them to y."""
+        """Bound CRPS from below: its integrand tops 1/25 across the landmarks and out to y."""
         low, _, high = self.landmarks
         return np.asarray((np.maximum(high, y) - np.minimum(low, y)) / 25)
 
@@ -84,9 +84,9 @@ class Continuous:
 
 
 def infinite_crps_reason(distribution: Distribution, crps: Floats) -> str | None:
-    """A sentence for the user, given what `distribution.crps` returned.
+    """Explain to the user why `crps`, as `distribution.crps` returned it, is infinite.
 
-    None if no tail made it infinite. A value that is still not finite has then overflowed.
+    Return None if no tail is the cause. A value that is not finite has then overflowed.
     """
     count = np.count_nonzero(np.isposinf(crps))
     if not (count and isinstance(distribution, Continuous)):

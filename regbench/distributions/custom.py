@@ -1,4 +1,4 @@
-"""Any object with `logpdf` and `cdf`."""
+"""Wraps any object that has the methods `logpdf` and `cdf`."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from regbench.distributions.rows import row_function
 
 
 def from_methods(predicted: Any, rows: int) -> Continuous:
-    """Only these two are used. Quantiles or a CRPS of its own might disagree with them."""
+    """Wrap `logpdf` and `cdf`. Its own quantiles or CRPS might disagree, so they are ignored."""
     if hasattr(predicted, "logpmf") and not hasattr(predicted, "logpdf"):
         raise ModelError(DISCRETE)
     for name in ("logpdf", "cdf"):
@@ -27,10 +27,10 @@ def from_methods(predicted: Any, rows: int) -> Continuous:
 
 
 def check_density(distribution: Continuous) -> None:
-    """A density without its constant, or in standardised units, would flatter the NLL.
+    """Refuse a density that is not its cdf's slope, since a wrong constant would flatter the NLL.
 
-    It is compared with the cdf's slope at three points of each row, over a wide span, which
-    rounding does not upset, and a narrow one, which misses most jumps. One agreement clears a row.
+    They are compared at three points of each row, over a wide span, which rounding does not upset,
+    and a narrow one, which misses most jumps. One agreement clears a row.
     """
     low, _, high = distribution.landmarks
     gaps = [

@@ -29,7 +29,7 @@ _CLOSED_FORMS: dict[type, Callable[[Any], tuple[str, list[Any], Any, Any]]] = {
     td.StudentT: lambda d: ("t", [d.df], d.loc, d.scale),
     td.Uniform: lambda d: ("uniform", [], d.low, d.high - d.low),
 }
-"""The family, its shape parameters, its location and its scale."""
+"""Functions that give a distribution's family, shape parameters, location and scale."""
 
 
 def from_torch(predicted: Any, rows: int) -> Continuous | GaussianMixture:
@@ -73,7 +73,7 @@ def from_torch(predicted: Any, rows: int) -> Continuous | GaussianMixture:
 
 
 def _in_float64(value: Any, parts: dict[int, Any]) -> Any:
-    """A copy on the CPU that does not refuse values outside its support.
+    """Return a float64 copy on the CPU that does not refuse values outside its support.
 
     `parts` collects the copies of its distributions and transforms, by the original's id: a
     transform and its inverse point at each other.
@@ -99,7 +99,7 @@ def _in_float64(value: Any, parts: dict[int, Any]) -> Any:
 
 
 def _check_parameters(part: Any) -> None:
-    """Training code often turns PyTorch's own check off."""
+    """Refuse invalid parameters, since training code often turns PyTorch's own check off."""
     if not (isinstance(part, td.Distribution) and _is_torchs_own(part)):
         return
     for name, constraint in part.arg_constraints.items():
@@ -114,7 +114,7 @@ def _is_torchs_own(part: Any) -> bool:
 
 
 def _without_events(d: Any) -> Any:
-    """`Independent` changes nothing where an event is a single number."""
+    """Unwrap `Independent`, which changes nothing where an event is a single number."""
     return _without_events(d.base_dist) if type(d) is td.Independent else d
 
 

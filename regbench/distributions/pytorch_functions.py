@@ -2,7 +2,7 @@
 
 PyTorch's own hold only inside the support: outside it an Exponential's density keeps growing. It
 also has no cdf for some families. So mixtures and transforms are taken apart here, and each part is
-asked only where it is defined. Values and answers have the shape of the batch and the event.
+asked only where it is defined. Arguments and results have the shape of the batch and the event.
 """
 
 from collections.abc import Callable
@@ -22,7 +22,7 @@ _MISSING_CDFS: dict[type, Callable[[Any, Tensor], tuple[Any, ...]]] = {
     td.FisherSnedecor: lambda d, x: (fdtr, d.df1, d.df2, x),
     td.StudentT: lambda d, x: (stdtr, d.df, (x - d.loc) / d.scale),
 }
-"""SciPy's function, and its arguments."""
+"""The SciPy function and its arguments, for each family that has no cdf in PyTorch."""
 
 
 def cdf(d: Any, x: Tensor) -> Tensor:

@@ -17,13 +17,14 @@ from regbench.distributions.bisection import ROUNDING, check_rising
 from regbench.distributions.rows import RowFunction
 
 _STEP_ERROR = 1e-7
-"""As a share of the row's CRPS. The estimate that is held to it is far above the true error."""
+"""The error allowed in a step, as a share of the row's CRPS. The true error is far smaller."""
 _MOST_STEPS = 5_000
 _NEGLIGIBLE = 1e-9
 _FAR = 1e18
-"""In units of the least CRPS. A tail on the edge of diverging is still above rounding here."""
+"""Where integration stops, in units of the least CRPS. A heavy tail is still above rounding here.
+"""
 _LEAST_POWER = 1.0001
-"""An integrand that falls as distance ** -1 diverges. The rest allows for rounding."""
+"""The slowest decay that converges. 1 / distance diverges, and the excess allows for rounding."""
 
 # Clenshaw-Curtis on [0, 1]. Its nodes include both ends, so no drop of a tail goes unseen.
 _DEGREE = 16
@@ -33,7 +34,7 @@ _WEIGHTS = 1 / (1 - np.arange(0, _DEGREE + 1, 2) ** 2) @ _TO_SERIES[::2]
 
 
 def integrated_crps(cdf: RowFunction, survival: RowFunction, y: Floats, least: Floats) -> Floats:
-    """`least` is a positive lower bound of each row's CRPS, which sets the scale."""
+    """Integrate each row's CRPS. `least` is a positive lower bound on it, which sets the scale."""
     blur = np.spacing(np.abs(y)) / least
     left = _side(lambda distance: cdf(y - distance * least), blur)
     right = _side(lambda distance: survival(y + distance * least), blur)
@@ -41,7 +42,7 @@ def integrated_crps(cdf: RowFunction, survival: RowFunction, y: Floats, least: F
 
 
 def _side(tail: RowFunction, blur: Floats) -> Floats:
-    """The integral of tail² over all distances. `blur` is the least that floats can tell apart."""
+    """Integrate tail² over all distances. `blur` is the least distance that floats resolve."""
     total, end = _walk(tail, blur)
     is_far = end >= _FAR
     if not is_far.any():
@@ -59,14 +60,14 @@ def _side(tail: RowFunction, blur: Floats) -> Floats:
 
 
 def _remainder(end: Floats, at_end: Floats, before: Floats) -> Floats:
-    """Of the power law through the tail at `end` and at a thousandth of that distance."""
+    """Integrate beyond `end`, by the power law through the tail at `end` and at `end` / 1000."""
     power = 2 * np.log(before / at_end) / np.log(1000)
     infinite = np.full_like(end, np.inf)
     return np.asarray(np.divide(at_end**2 * end, power - 1, infinite, where=power > _LEAST_POWER))
 
 
 def _walk(tail: RowFunction, blur: Floats) -> tuple[Floats, Floats]:
-    """The integral of tail² until the rest is negligible or far away, and where that is."""
+    """Integrate tail² until the rest is negligible or far away. Also return where it stopped."""
     total, start, step = np.zeros_like(blur), np.zeros_like(blur), np.full_like(blur, 16)
     at_start = tail(start)
     for _ in range(_MOST_STEPS):

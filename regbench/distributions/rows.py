@@ -1,4 +1,4 @@
-"""Holds a model to one number for each row, where broadcasting would hide a fault."""
+"""Checks that a model gives one number for each row, since broadcasting would hide a fault."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,18 +10,18 @@ from regbench.core.arrays import Floats
 from regbench.core.errors import ModelError
 
 RowFunction = Callable[[Floats], Floats]
-"""Takes one value for each row, and gives one."""
+"""A function from one value for each row to another."""
 
 
 def as_floats(values: Any) -> Floats:
-    """Of an array, a frame or a tensor, which may be on a GPU or carry a gradient."""
+    """Convert an array, frame or tensor to float64. A tensor may be on a GPU or have a gradient."""
     if hasattr(values, "detach"):
         values = values.detach().cpu().double().numpy()
     return np.asarray(values, dtype=np.float64)
 
 
 def per_row(values: Any, rows: int, kind: str) -> Floats:
-    """A vector. One column counts as one."""
+    """Return the values as a vector with one for each row. A single column is accepted too."""
     array = as_floats(values)
     if array.shape not in ((rows,), (rows, 1)):
         raise ModelError(f"its {kind} has the shape {array.shape}, not ({rows},)")
@@ -29,7 +29,7 @@ def per_row(values: Any, rows: int, kind: str) -> Floats:
 
 
 def check_shape(shape: tuple[int, ...], rows: int) -> None:
-    """Of a distribution's parameters. Scalars make one distribution that all rows share."""
+    """Check the shape of a distribution's parameters. Scalars are shared by all the rows."""
     if shape in ((), (rows,), (rows, 1)):
         return
     if len(shape) == 1:
@@ -39,7 +39,7 @@ def check_shape(shape: tuple[int, ...], rows: int) -> None:
 
 
 def row_function(method: Callable[[Floats], Any], rows: int, name: str) -> RowFunction:
-    """Calls a method with a vector, or with a column if its parameters are columns."""
+    """Wrap a method, calling it with a vector, or with a column if its parameters are columns."""
     shape = (rows, 1) if _holds_columns(method, rows) else (rows,)
 
     def call(x: Floats) -> Floats:
@@ -59,7 +59,7 @@ def row_function(method: Callable[[Floats], Any], rows: int, name: str) -> RowFu
 
 
 def _holds_columns(method: Callable[[Floats], Any], rows: int) -> bool:
-    """Asked with a single value, as a vector against a column would take rows² of memory."""
+    """Return whether the parameters are columns. One value is tried, as a vector may cost rows²."""
     with suppress(Exception), np.errstate(all="ignore"):  # It may insist on a value for each row.
         return rows > 1 and as_floats(method(np.full((1, 1), 0.5))).shape == (rows, 1)
     return False

@@ -7,11 +7,11 @@ from regbench.core.arrays import Floats
 from regbench.distributions.histogram import Histogram
 
 _STEPS = np.linspace(0, 8, 401)
-"""Where a tail is cut into flat bins, in its own scale. Beyond them lies 1e-15 of it."""
+"""The points that cut a tail into flat bins, in its own scale. Only 1e-15 of it lies beyond."""
 
 
 class TailedHistogram(Histogram):
-    """Each outer bin's mass is a half-normal, which has half of it inside that bin.
+    """A histogram whose outer bins are half-normals, each with half its mass inside the bin.
 
     All rows share the `edges`. The density is exact. The other scores are those of tails cut into
     fine bins, whose cdf is off by at most 3e-5 of a tail's mass.

@@ -7,6 +7,6 @@ __all__ = ["Protocol", "find_protocol"]
 
 
 def find_protocol(name: str) -> Protocol:
-    """From a name such as `holdout` or `kfold:5x2`."""
+    """Return the protocol for a name such as `holdout` or `kfold:5x2`."""
     protocol: Protocol = plugins.parse(__name__, "protocol", name)
     return protocol

@@ -1,4 +1,4 @@
-"""What every protocol answers."""
+"""The base class of the protocols, which split a dataset into folds."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
@@ -17,25 +17,25 @@ if TYPE_CHECKING:
     from regbench.data.source import Source
 
 Split = tuple[Indices, Indices, Indices]
-"""Rows to train, to validate and to test."""
+"""The training, validation and test rows of one fold."""
 
 _OF_PAPERS = ("holdout", "nested-cv")
 
 SPLITS = "the file of splits"
-"""Its name among a fingerprint's revisions."""
+"""The key under which a fingerprint's revisions hold the checksum of a file of splits."""
 
 VALIDATION_SHARE = 0.2
-"""Of the non-test rows, where a protocol has no rule of its own."""
+"""The share of the non-test rows that is used for validation, unless a protocol has its own."""
 
 
 class Protocol(ABC):
     name: str
-    """As it is typed and stored."""
+    """The protocol's name, as users type it and results store it."""
     caption: str
-    """Its folds, in words that follow "over"."""
+    """A description of the folds, which follows the word "over" in a caption."""
     count: int
     refits: bool = True
-    """The chosen settings are fitted again, on the training and validation rows together."""
+    """Whether the chosen settings are fitted again, on training and validation rows together."""
     overlap: float | None = None
     """Test rows per row of the final fit, for Nadeau and Bengio's (2003) correction.
 
@@ -47,18 +47,18 @@ class Protocol(ABC):
 
     @classmethod
     def parse(cls, argument: str) -> Self:
-        """From what follows the colon in its name."""
+        """Build the protocol from the text after the colon in its name."""
         if argument:
             raise UsageError(f"The protocol {cls.name} takes nothing after a colon.")
         return cls()
 
     def on(self, origin: Origin) -> "Protocol":
-        """What it comes to for the dataset of this origin, if that decides its folds."""
+        """Return the protocol adapted to one dataset, if the dataset decides the folds."""
         return self
 
     @abstractmethod
     def splits(self, dataset: Dataset) -> Iterable[Split]:
-        """Raises `UsageError` if this dataset cannot be split so."""
+        """Yield the rows of each fold, or raise `UsageError` if the dataset cannot be split."""
 
     def folds(self, dataset: Dataset) -> list[Fold]:
         return [Fold(number, *split) for number, split in enumerate(self.splits(dataset))]
@@ -80,12 +80,12 @@ class Protocol(ABC):
         return list(firsts.values())
 
     def training_rows(self, source: "Source") -> int:
-        """Of the first fold. Override it where that is known without the data."""
+        """Count the first fold's training rows. Override this if it needs no data."""
         return len(next(iter(self.splits(source.load())))[0])
 
     @property
     def revisions(self) -> Mapping[str, str]:
-        """What decides its folds, besides its name and the dataset."""
+        """Return hashes of whatever decides the folds, besides the name and the dataset."""
         return {SPLITS: checksum(self.file)[:16]} if self.file else {}
 
     @property
@@ -94,7 +94,7 @@ class Protocol(ABC):
         return self.name.partition(":")[0] in _OF_PAPERS
 
     def test_set(self, fold: int) -> int:
-        """Folds that share their test rows give the same number."""
+        """Return the number of a fold's test set. Folds with the same test rows share it."""
         return fold
 
     @property
@@ -102,16 +102,16 @@ class Protocol(ABC):
         return self.test_set(0) == self.test_set(1)
 
     def test_sets(self, values: Mapping[int, float]) -> list[list[float]]:
-        """Values by fold, gathered by the test rows that they come from."""
+        """Group the folds' values by their test set."""
         gathered: dict[int, list[float]] = {}
         for fold, value in values.items():
             gathered.setdefault(self.test_set(fold), []).append(value)
         return list(gathered.values())
 
     def estimate(self, values: Mapping[int, float], ddof: int = 1) -> Estimate:
-        """The mean, with the spread that papers print: that of the folds.
+        """Return the mean, with the spread over the folds that papers print.
 
-        Some of the folds may cover only a few test sets, so their spread is that of those.
+        If a partial result's folds share test sets, the spread is taken over those sets.
         """
         if self.shares_test_sets and len(values) < self.count:
             return Estimate.of_groups(self.test_sets(values))
@@ -119,7 +119,7 @@ class Protocol(ABC):
 
     @property
     def test(self) -> str | None:
-        """Its paired test in words, if it has one."""
+        """A description of the paired test, or None if the protocol has none."""
         if self.overlap is None:
             return None
         return "paired t test over the folds, with Nadeau and Bengio's correction for their overlap"
@@ -132,5 +132,5 @@ class Protocol(ABC):
         return Estimate.of(values.values(), overlap=self.overlap)
 
     def difference(self, gaps: Mapping[int, float]) -> Estimate:
-        """Of two models' scores, fold by fold. Its t statistic is the paired test."""
+        """Estimate the mean of two models' gaps by fold. Its t statistic is the paired test."""
         return self.corrected(gaps)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class FromFile(Protocol):
-    """It has no paired test, since nothing is known of how the folds were drawn."""
+    """Folds read from a file. There is no paired test, as we do not know how they were drawn."""
 
     file: Path
     refits = False

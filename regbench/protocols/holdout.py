@@ -21,7 +21,7 @@ class Holdout(Protocol):
 
     @classmethod
     def parse(cls, argument: str) -> Self:
-        """`holdout:5` has only the first five, as the literature does on large datasets."""
+        """Read N from `holdout:N`. Papers use only the first few splits of large datasets."""
         if argument not in ("", *map(str, range(2, cls.count + 1))):
             raise UsageError(f"Write holdout, or holdout:N for its first 2 to {cls.count} splits.")
         protocol = cls()
@@ -31,7 +31,7 @@ class Holdout(Protocol):
         return protocol
 
     def splits(self, dataset: Dataset) -> Iterator[Split]:
-        """The validation rows are the last fifth, so `Fold.known` is their training list."""
+        """Yield the splits. Validation rows come last, so `Fold.known` is the authors' order."""
         generator, rows = np.random.RandomState(1), len(dataset.y)
         train, known = _sizes(rows)
         for _ in range(self.count):

@@ -50,7 +50,7 @@ class NestedCV(Protocol):
         )
 
     def difference(self, gaps: Mapping[int, float]) -> Estimate:
-        """Cap the wins if every test set is there: fewer cannot show which gaps are unusual."""
+        """Estimate the mean gap. Wins are capped only if all test sets can show the outliers."""
         if len(self.test_sets(gaps)) < _OUTER:
             return self._mean_gap(gaps)
         return with_capped_wins(gaps, self._mean_gap)
@@ -76,7 +76,7 @@ class NestedCV(Protocol):
 
 
 def _k_fold(rows: Indices, parts: int) -> Iterator[tuple[Indices, Indices]]:
-    """scikit-learn's `KFold(parts, shuffle=True, random_state=0)`."""
+    """Yield the same splits as scikit-learn's `KFold(parts, shuffle=True, random_state=0)`."""
     for held_out in np.array_split(np.random.RandomState(0).permutation(len(rows)), parts):
         yield np.delete(rows, held_out), rows[np.sort(held_out)]
 

@@ -15,7 +15,7 @@ from regbench.protocols.base import VALIDATION_SHARE, Protocol, Split
 
 @dataclass
 class TasksOwn(Protocol):
-    """Its count and overlap are those of one task, and are 0 until it is put `on` one."""
+    """An OpenML task's own folds. `count` and `overlap` are 0 until `on` names the task."""
 
     name = "task"
     caption = "each OpenML task's own folds (task)"

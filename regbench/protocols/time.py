@@ -13,7 +13,7 @@ from regbench.protocols.base import VALIDATION_SHARE, Protocol, Split
 
 
 class Time(Protocol):
-    """It has no paired test: each block is of another time, and trains on the earlier ones."""
+    """Tests on successive blocks of time. Each trains on earlier ones, so no paired test holds."""
 
     count = 5
 
@@ -29,7 +29,7 @@ class Time(Protocol):
         return cls(argument.strip())
 
     def splits(self, dataset: Dataset) -> Iterator[Split]:
-        """It splits the distinct times, so that rows of one time stay together."""
+        """Split the distinct times into blocks, so that rows of one time stay together."""
         from sklearn.model_selection import TimeSeriesSplit
 
         assert dataset.key is not None

@@ -1,4 +1,4 @@
-"""The cells that a set of options means: the same to the commands that write and that read."""
+"""Works out which cells a command's options select, in the same way for every command."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -28,10 +28,10 @@ from regbench.results.lookup import Results
 from regbench.searches import find_search
 
 QUICK_BASELINES = ("mean", "linear", "rf", "lightgbm", "catboost")
-"""What `run` fits on a dataset if no model is named."""
+"""The models that `run` fits on a dataset if none is named."""
 
 _DEFAULTS_ONLY = "random:1"
-"""A random search tries the defaults first, so with one trial nothing is tuned."""
+"""The search that tunes nothing: a random search's first trial is the defaults."""
 
 
 class Request:
@@ -54,7 +54,7 @@ class Request:
             _check_protocol(self.paper, options.protocol)
 
     def cells(self) -> list[Cell]:
-        """What `run` fits. Beside --with, that includes a paper's rows only if some are named."""
+        """List the cells that `run` fits. With --with, a paper's rows count only if named."""
         if self.fractions[1:]:
             return [cell for fraction in self.fractions for cell in self.at(fraction).cells()]
         if self.paper:
@@ -89,12 +89,15 @@ class Request:
 
     @cached_property
     def protocol(self) -> str | None:
-        """The paper's, or the one that was asked for."""
+        """The paper's protocol, or else the one that was asked for, if any."""
         typed = self.paper.protocol if self.paper else self.options.protocol
         return self.resolver.resolve_protocol(typed) if typed else None
 
     def usual_protocol(self, models: Sequence[RequestedModel]) -> str:
-        """`task` on OpenML; `holdout` if all models are probabilistic. A user's is imported."""
+        """Return the default protocol. A user's model is imported to decide it.
+
+        That is `task` on OpenML, `holdout` if all models are probabilistic, else `nested-cv`.
+        """
         if any(map(task_number, self.datasets)):
             return "task"
         specs = (self.results.inputs.spec(each.model) for each in models)
@@ -102,7 +105,7 @@ class Request:
 
     @cached_property
     def datasets(self) -> list[str]:
-        """Those that were named: as the paper calls them, or else as results do."""
+        """The named datasets, under the paper's names if there is one, else the results'."""
         if self.paper is None:
             return named_datasets(self.options.dataset, self.resolver)
         if not all(isinstance(each, str | Path) for each in listed(self.options.dataset)):
@@ -144,7 +147,7 @@ class Request:
 
     @cached_property
     def rows(self) -> list[str]:
-        """What --model narrows a paper to, in the paper's own terms."""
+        """The paper's rows that --model selects, under the paper's own names."""
         paper = self.the_paper
         known = {*paper.rows, *map(paper.model_of, paper.rows)}
         return [
@@ -182,7 +185,7 @@ class Request:
         return [replace(cell, settings={**cell.settings, **pins[cell.model]}) for cell in cells]
 
     def _rows_of(self, name: Any) -> list[str]:
-        """The rows with this model and these settings; else the name, for the paper to refuse."""
+        """List the rows with this model and settings, or else the name, for the paper to refuse."""
         paper = self.the_paper
         if isinstance(name, str) and not {":", "("} & set(name):
             return [name]

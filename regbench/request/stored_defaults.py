@@ -36,7 +36,7 @@ def as_stored(request: Request, models: Sequence[RequestedModel]) -> list[Reques
 
 
 def all_variants(request: Request) -> list[list[RequestedModel]]:
-    """By protocol: every variant in the results, or failing that in the shipped results."""
+    """List every stored variant, by protocol. If none is stored, list the shipped ones."""
     cells = _narrowed(request, request.results.store.cells())
     if not cells and request.datasets:
         cells = _narrowed(request, Results(reference_directory()).store.cells())
@@ -58,7 +58,7 @@ def _has(results: Results, cell: Cell) -> bool:
 
 
 def _stored_counts(results: Results, placed: Iterable[RequestedModel]) -> tuple[int, int]:
-    """How many of their cells are stored: here, and here or among the shipped ones."""
+    """Count the models' cells that are stored locally, and those stored locally or shipped."""
     lookups = (results.find(cell) for each in placed for cell in each.cells.values())
     found = [each for each in lookups if each.state != "missing"]
     return sum(not each.from_reference for each in found), len(found)
@@ -67,7 +67,7 @@ def _stored_counts(results: Results, placed: Iterable[RequestedModel]) -> tuple[
 def _under_one_protocol(
     request: Request, models: Sequence[RequestedModel], local: Sequence[Cell]
 ) -> list[RequestedModel]:
-    """Unless one was named: that under which most of their cells are stored."""
+    """Place the models under the named protocol, or else the one with most of their cells."""
     results, named = request.results, request.datasets
     datasets = named or list(dict.fromkeys([*shipped_catalogue(), *(c.dataset for c in local)]))
     local = [cell for cell in local if cell.dataset in datasets]
@@ -117,7 +117,7 @@ def _under_stored_tuning(
 
 
 def _or_papers_recipe(results: Results, model: RequestedModel) -> RequestedModel:
-    """NGBoost on boston, say, may be stored only with the settings that a paper gives it."""
+    """Fall back on a paper's settings for the model, if it is stored only with those."""
 
     def recipe(cell: Cell) -> Cell:
         if cell.settings or cell.grid or _has(results, cell):
@@ -138,7 +138,7 @@ def _or_papers_recipe(results: Results, model: RequestedModel) -> RequestedModel
 
 
 def _narrowed(request: Request, cells: Iterable[Cell]) -> list[Cell]:
-    """A model with nothing to tune is stored under the grid, whatever search was asked for."""
+    """Keep the cells that the request selects. One with nothing to tune matches any search."""
     kept = [
         cell
         for cell in cells
@@ -146,7 +146,7 @@ def _narrowed(request: Request, cells: Iterable[Cell]) -> list[Cell]:
         if not request.datasets or cell.dataset in request.datasets
         if cell.train_fraction == request.fraction and request.bag in (None, cell.bag)
     ]
-    if request.search is None:  # A race answers for its grid, so it needs no row of its own.
+    if request.search is None:  # A race counts as its grid, so it needs no row of its own.
         return [replace(x, search=Cell.search) if x.search == RACE else x for x in kept]
     asked = (replace(cell, search=request.search) for cell in kept)
     return [cell for cell in asked if _has(request.results, cell)]

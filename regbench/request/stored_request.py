@@ -1,4 +1,4 @@
-"""The request of a command that only reads. Stored results fill in what it leaves unsaid."""
+"""The request of a command that fits nothing. Stored results fill in what it leaves unsaid."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -16,6 +16,6 @@ def reference_directory() -> Path:
 
 
 def directory_to_read(directory: Path | str | None) -> Path:
-    """The name `reference` means the shipped results if no folder has that name."""
+    """Return the folder to read. `reference` means the shipped results, unless it is a folder."""
     path = results_directory(directory)
     return reference_directory() if path == Path("reference") and not path.exists() else path

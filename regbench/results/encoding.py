@@ -1,4 +1,4 @@
-"""Where a model gets a table's own categories and gaps, and so other numbers than from arrays."""
+"""Tracks the models that get a table's own categories and gaps, which changes their numbers."""
 
 import numpy as np
 

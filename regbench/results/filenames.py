@@ -1,4 +1,4 @@
-"""What results call a user's file: its name, with as many folders as tell it from another's."""
+"""Names a user's file in results, with just enough folders to tell it from other files."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -53,7 +53,7 @@ class FileNames:
         return next(filter(Path.is_file, self.owners.get(name, ())), None)
 
     def _is_same(self, first: Path, second: Path) -> bool:
-        """Equal tables are one dataset. Equal models may still import different neighbours."""
+        """Return whether two files count as one. Equal models may import different neighbours."""
         if first.resolve() == second.resolve():
             return True
         comparable = self._kind != "model" and first.is_file() and second.is_file()

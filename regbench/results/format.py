@@ -1,4 +1,4 @@
-"""An experiment as JSON text, one fold to a line. docs/results.md describes the format."""
+"""Writes and reads a cell's result as JSON, one fold to a line. See docs/results.md."""
 
 import json
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from regbench.core.records import LEVELS, PIT_BINS, CellResult, FoldResult
 from regbench.scoring.revisions import with_revisions
 
 FORMAT = 3
-"""Each format only adds fields, and each new field has a default, so one reader serves all."""
+"""The current format. Each only adds fields that have defaults, so one reader serves them all."""
 
 # Only a container takes a config, which it passes down to the dataclasses inside.
 _CELL_RESULT = TypeAdapter(tuple[CellResult], config=ConfigDict(allow_inf_nan=False))
@@ -39,7 +39,7 @@ class DamagedFile(UsageError):
 
 
 def dumps(cell_result: CellResult) -> str:
-    """What many folds repeat is listed once, above them, and they give its position."""
+    """Return the result as JSON. What folds repeat is listed once, and they give its position."""
     document = _fields(cell_result)
     document["origin"] = cell_result.origin.as_strings()
     shared: dict[str, dict[str, int]] = {"environments": {}, "imports": {}, "candidates": {}}
@@ -66,7 +66,7 @@ def dumps(cell_result: CellResult) -> str:
 
 
 def loads(content: bytes, path: Path) -> CellResult:
-    """`path` is for the error's message."""
+    """Parse and validate a result file's content. `path` is used only in error messages."""
     try:
         document = json.loads(content)
     except (ValueError, RecursionError):
@@ -113,7 +113,7 @@ def _fold(fold: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:
 
 
 def _faults(cell_result: CellResult) -> Iterator[str]:
-    """What the types alone do not rule out."""
+    """Yield each inconsistency in a result that its types alone do not rule out."""
     if any(number not in range(cell_result.fold_count) for number in cell_result.folds):
         yield "a fold's number is out of range"
     outputs = cell_result.outputs

@@ -12,7 +12,7 @@ from regbench.core.records import CellResult, FoldResult, Imports
 from regbench.results.format import DamagedFile, dumps, loads
 
 SMALL = 20
-"""A cell with no more folds than this is rewritten for each, and never has a journal."""
+"""The most folds for which a cell is rewritten after each, without a journal."""
 
 
 def path_of(cell_file: Path) -> Path:
@@ -46,7 +46,7 @@ class Journal:
     head: CellResult
     """The result without its folds."""
     room: int
-    """The folds that may be appended. The file is rewritten whenever their number has doubled."""
+    """How many folds may be appended. The file is rewritten whenever their number has doubled."""
     outputs: list[str]
     done: set[int] = field(default_factory=set)
     imports: list[Imports] = field(default_factory=list)
@@ -54,7 +54,7 @@ class Journal:
 
     @classmethod
     def after(cls, cell_file: Path, written: CellResult) -> "Journal":
-        """Start one for a cell whose file has just been written whole."""
+        """Start a journal for a cell whose file has just been written whole."""
         room = len(written.folds) if len(written.folds) >= SMALL else 0
         journal = cls(cell_file, replace(written, folds={}), room, written.outputs)
         for result in written.done:

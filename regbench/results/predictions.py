@@ -16,7 +16,7 @@ Rows = NDArray[Any]
 
 
 def name_of(rows: Rows) -> str:
-    """A hash, so that a fold's scores can only ever be joined to the forecasts that gave them."""
+    """Name forecasts by their hash, so that scores are joined only to those that gave them."""
     return hashlib.sha256(rows.tobytes()).hexdigest()[:16]
 
 
@@ -28,7 +28,7 @@ def pack(folds: Mapping[str, Rows]) -> bytes:
 
 
 def unpack(path: Path) -> dict[str, Rows]:
-    """The arrays that are intact. Folds whose forecasts are lost count as never having kept any."""
+    """Return the intact arrays. A fold whose forecasts are lost counts as having kept none."""
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
             return {name: rows for name, rows in arrays.items() if name_of(rows) == name}

@@ -34,7 +34,7 @@ def _moved_along(file: Path, project: Path, first: Path, results: Path) -> Path:
 
 
 def _guessed(file: Path, results: Path, result: Path) -> Path:
-    """Format 1 does not say where its results were.
+    """Guess where a file is today, for format 1, which does not record where its results were.
 
     A project is taken for a copy of another if that has the same result in the same place, or no
     longer has the file.

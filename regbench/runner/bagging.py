@@ -24,7 +24,7 @@ class Bag(Tuned):
     members: Sequence[Tuned]
     encoding: Encoding
     spread_models: Mapping[str, SpreadModel] = field(default_factory=dict)
-    """For each output that has no distribution of its own."""
+    """A spread model for each output that has no distribution of its own."""
 
     def predict(self, X: Floats) -> dict[str, Prediction]:
         by_member = [member.predict(X.copy()) for member in self.members]

@@ -6,7 +6,7 @@ from regbench.core.errors import UsageError
 
 
 def check_device(device: str, local: bool = True) -> None:
-    """A cluster's GPUs are its workers' affair, so only a local one is looked for."""
+    """Refuse an unknown device or a missing local GPU. A cluster's workers check their own."""
     named = re.fullmatch(r"cpu|cuda(?::(0|[1-9][0-9]*))?", device)
     if not named:
         raise UsageError(f"Unknown device {device!r}. Choose cpu, cuda or cuda:N.")

@@ -1,4 +1,4 @@
-"""Which folds a request still needs. Everything that can be refused is refused here."""
+"""Works out which folds a request still needs. Whatever can be refused is refused here."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -48,7 +48,7 @@ class Job:
     folds: tuple[int, ...] = ()
     damaged: DamagedFile | None = None
     withdrawn: Sequence[int] = ()
-    """The stored folds that stop counting when it starts."""
+    """The stored folds that stop counting when the job starts."""
 
     @property
     def cell(self) -> Cell:
@@ -61,7 +61,7 @@ class Job:
 
     @cached_property
     def cell_result(self) -> CellResult:
-        """What its folds are stored under."""
+        """The result, still without folds, that the job's folds are added to."""
         resolved, source, protocol = self.resolved, self.data.source, self.data.protocol
         origin = source.origin | source.reader | resolved.spec.origin | Origin(splits=protocol.file)
         if origin or resolved.spec.is_external:
@@ -72,7 +72,7 @@ class Job:
 
     @cached_property
     def candidates(self) -> list[Settings]:
-        """Those of the first fold."""
+        """The settings that the first fold tries."""
         return self.resolved.candidates(self._seed(0))
 
     @property
@@ -126,14 +126,14 @@ class Job:
         return self.data.protocol.refits and (self.resolved.spec.refittable or self.cell.bag > 1)
 
     def _fetch_weights(self) -> None:
-        """Here, so that no worker ever downloads."""
+        """Download pretrained weights in the driver, so that workers need no network."""
         if checkpoint := self.resolved.spec.checkpoint:
             for own in {each.get("weights") for each in self.candidates}:
                 checkpoint.find(own, download=self.data.source.options.may_download)
 
 
 def make_plan(cells: Iterable[Cell], results: Results, demand: Demand) -> list[Job]:
-    """One job for each distinct cell, finished ones too. Nothing is written."""
+    """Return a job for each distinct cell, including finished ones. Nothing is written."""
     inputs, store = results.inputs, results.store
     datasets: dict[tuple[str, str], SplitData] = {}
     jobs: dict[Path, Job] = {}

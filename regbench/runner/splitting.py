@@ -54,12 +54,12 @@ class SplitData:
 
     @cached_property
     def warnings(self) -> tuple[DataWarning, ...]:
-        """What is stored with each result, to be noted wherever its scores are shown."""
+        """The warnings that are stored with each result, and shown wherever its scores are."""
         return (*self.source.warnings, *tied_targets(self.source.load()))
 
     @property
     def notes(self) -> list[str]:
-        """What was read and, under `time:`, the first and last time of each block."""
+        """Notes on what was read and, under `time:`, on the period of each block."""
         notes = list(self.source.notes)
         if self.protocol.key and self.protocol.key.kind == "time":
             notes += [

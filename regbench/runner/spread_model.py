@@ -17,13 +17,13 @@ _FLOOR = 1e-3
 """The least scale, as a share of the residuals' standard deviation."""
 
 _DEGREES_OF_FREEDOM = (1.1, 200.0)
-"""Above 1, so that the distribution has a mean."""
+"""The range of the degrees of freedom. It starts above 1, so that the distribution has a mean."""
 
 
 @dataclass(frozen=True)
 class SpreadModel:
     trees: Any
-    """Predicts a residual's size from the features and the point forecast."""
+    """The trees that predict a residual's size from the features and the point forecast."""
     floor: float
     multiplier: float
     degrees_of_freedom: float

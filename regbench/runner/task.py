@@ -28,7 +28,7 @@ class FoldTask:
     """Settings for a first, untimed fit that loads the model's libraries and compiled code."""
     keep_predictions: bool = False
     planned_at: float = field(default_factory=time.time, compare=False)
-    """A file that is younger than this was written during the run."""
+    """When the task was planned. A younger file was written during the run."""
 
     @property
     def spec(self) -> ModelSpec:
@@ -36,5 +36,5 @@ class FoldTask:
 
     @property
     def data(self) -> tuple[str, str]:
-        """Names its dataset. A protocol may take a column out of that."""
+        """The key of its data. It includes the protocol, which may take a column out."""
         return self.resolved.cell.dataset, self.resolved.cell.protocol

@@ -50,9 +50,9 @@ class _Attempt:
     settings: Settings
     model: Adapter
     outputs: Mapping[str, Prediction]
-    """On the validation rows."""
+    """The model's outputs on the validation rows."""
     loss: float
-    """Of the main output."""
+    """The validation loss of the main output."""
 
 
 def tune(

@@ -23,7 +23,7 @@ class Estimate:
 
     @classmethod
     def of(cls, values: Collection[float], ddof: int = 1, overlap: float = 0.0) -> "Estimate":
-        """`overlap` is test rows per training row: Nadeau and Bengio's (2003) correction."""
+        """Estimate a mean. `overlap`, test rows per training row, is Nadeau and Bengio's."""
         scores = np.fromiter(values, float)
         variance = scores.var(ddof=ddof) if len(scores) > 1 else 0.0
         return cls(float(scores.mean()), sqrt(variance * (1 / len(scores) + overlap)), len(scores))
@@ -42,7 +42,7 @@ class Estimate:
         return cls(mean, width / _errors_per_width(spread, folds), folds)
 
     def width(self, spread: Spread) -> float:
-        """What follows the ±, or half the interval."""
+        """Return the number that follows the ±, or half the interval."""
         return self.error * _errors_per_width(spread, self.folds)
 
     @property
@@ -61,7 +61,7 @@ class Estimate:
         return self.shifted(-bound)
 
     def text(self, spread: Spread | None, decimals: int) -> str:
-        """`5.365 ± 0.367` or `[5.193, 5.537]`; the mean alone without a spread."""
+        """Format it as `5.365 ± 0.367` or `[5.193, 5.537]`, or with no spread as the mean."""
         if spread is None or self.folds < 2:
             return f"{self.mean:z.{decimals}f}"
         if spread == "interval":

@@ -8,7 +8,7 @@ from regbench.scoring.intervals import Estimate
 from regbench.scoring.metrics import Metric
 
 MOST_FOR_NOISE = 3
-"""However noisy a run is, its margin is at most so many times the tolerance."""
+"""The largest margin that noise can earn a run, as a multiple of the tolerance."""
 
 Side = Literal["within", "better", "worse"]
 
@@ -38,12 +38,12 @@ class Margin:
 
     @property
     def in_the_noise(self) -> bool:
-        """It is outside the tolerance, but chance could have put it there."""
+        """Whether the score is outside the tolerance, but near enough for chance to explain."""
         return self.tolerance < abs(self.ours - self.expected) <= self.noise
 
 
 def published_tolerance(metric: Metric, published: Estimate, rounding: float) -> float:
-    """Two standard errors of the difference of two such runs, or the floor, plus the rounding.
+    """Return two standard errors of a difference of two runs, or the floor, plus the rounding.
 
     Only the published spread counts, so a noisy rerun cannot widen its own margin.
     """
@@ -53,10 +53,11 @@ def published_tolerance(metric: Metric, published: Estimate, rounding: float) ->
 def regression(
     metric: Metric, earlier: Estimate, change: Estimate, tolerance: float | None = None
 ) -> Margin:
-    """`change` is paired by fold. It must pass the tolerance, and twice its own standard error.
+    """Return the margin for a `change` from an earlier run, which is paired by fold.
 
-    That error is capped at twice what two unpaired runs like the earlier one would have. Otherwise
-    a few folds that blow up would widen the margin faster than they move the mean.
+    A regression must exceed the tolerance and twice its own standard error. That error is capped at
+    twice that of two unpaired runs, or a few wild folds would widen the margin faster than the
+    mean.
     """
     floor = metric.floor(earlier.mean, tolerance)
     noise = 2 * min(change.error, 2 * sqrt(2) * earlier.error)

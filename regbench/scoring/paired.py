@@ -78,7 +78,7 @@ def p_value(gap: Estimate) -> float:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's (1979) adjustment for a family of tests, in the order given."""
+    """Return the p values with Holm's (1979) adjustment, in the order given."""
     adjusted = [0.0] * len(p_values)
     largest = 0.0
     for rank, test in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):

@@ -9,10 +9,10 @@ from dataclasses import replace
 from regbench.core.records import LEVELS, CellResult, Scores
 
 OF_SAMPLES = {"crps": 2}
-"""Revision 1 took the values for independent draws, which let a forecast beat the truth."""
+"""The revisions for samples. Revision 1 assumed independent draws, and so could beat the truth."""
 
 OF_TIES = {"calibration_error": 2} | {f"coverage_{level}": 2 for level in LEVELS}
-"""Revision 1 counted all of a value's probability as lying at or below a target equal to it."""
+"""The revisions for ties. Revision 1 put all of a value's mass at or below a target equal to it."""
 
 _CURRENT = OF_SAMPLES | OF_TIES
 

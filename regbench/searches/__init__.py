@@ -7,6 +7,6 @@ __all__ = ["Search", "Space", "find_search"]
 
 
 def find_search(name: str) -> Search:
-    """From a name such as `grid` or `random:20`."""
+    """Return the search for a name such as `grid` or `random:20`."""
     search: Search = plugins.parse(__name__, "search", name)
     return search

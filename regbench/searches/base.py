@@ -1,4 +1,4 @@
-"""What every search answers. The planner, the cost estimate and the worker all ask it."""
+"""The base class of the searches, which the planner, the cost estimate and the worker all use."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -12,25 +12,25 @@ from regbench.core.errors import UsageError
 from regbench.models.spec import ModelSpec
 
 Choices = Mapping[str, Any]
-"""For each setting, a list of values or a distribution, which has the method `rvs`."""
+"""A list of values for each setting, or a distribution that has the method `rvs`."""
 
 
 @dataclass(frozen=True)
 class Space:
-    """What may be tried for one cell. Pinned settings are in every part, with one value."""
+    """The settings that may be tried for one cell. Every field includes the pinned settings."""
 
     grids: Sequence[Choices]
-    """Alternatives, as scikit-learn's searches take them."""
+    """The alternative grids, in the form that scikit-learn's searches take."""
     wide: Sequence[Choices]
-    """For a search that draws its settings: the model's own space, or else its grids."""
+    """The space that a random search draws from: the model's own, or else its grids."""
     fixed: Settings
-    """What holds for the model's defaults too."""
+    """The settings that hold in every trial, including the trial of the model's defaults."""
 
 
 class Attempt(Protocol):
     @property
     def loss(self) -> float:
-        """On the validation rows."""
+        """The loss on the validation rows."""
 
 
 _Attempt = TypeVar("_Attempt", bound=Attempt)
@@ -38,33 +38,33 @@ _Attempt = TypeVar("_Attempt", bound=Attempt)
 
 class Search(ABC):
     name: str
-    """As it is typed and stored."""
+    """The search's name, as users type it and results store it."""
     caption: str = ""
     """How models were tuned, where a table must say so."""
 
     @classmethod
     def parse(cls, argument: str) -> Self:
-        """From what follows the colon in its name."""
+        """Build the search from the text after the colon in its name."""
         if argument:
             raise UsageError(f"The search {cls.name} takes nothing after a colon.")
         return cls()
 
     def for_model(self, spec: ModelSpec, shape: Shape) -> "Search":
-        """What it comes to for this model, which may be another search."""
+        """Return the search to use for this model, which may be of another kind."""
         return self
 
     @abstractmethod
     def candidates(self, space: Space, seed: int) -> list[Settings]:
-        """The settings to try on the fold with this seed. A fold of any seed has as many."""
+        """List the settings to try on the fold with this seed. Their number never varies."""
 
     def choose(
         self, candidates: Sequence[Settings], attempt: Callable[[Settings], _Attempt]
     ) -> _Attempt:
-        """The first with the least loss. Only the best fit so far is held in memory."""
+        """Return the first attempt with the least loss, keeping only the best fit in memory."""
         return min(map(attempt, candidates), key=lambda each: each.loss)
 
     def cost(self, seconds: Sequence[float]) -> float:
-        """Of `choose`, given what a whole fit of each candidate would take."""
+        """Estimate the time of `choose`, from that of a whole fit of each candidate."""
         return sum(seconds)
 
     def grid(self, spec: ModelSpec, budget: Budget, shape: Shape) -> Grid:
@@ -76,7 +76,7 @@ class Search(ABC):
         return ()
 
     def revisions(self, spec: ModelSpec) -> Mapping[str, str]:
-        """What decides its candidates, besides its name and the grid."""
+        """Return the revisions of whatever decides the candidates, besides name and grid."""
         return {}
 
 

@@ -1,4 +1,4 @@
-"""Every setting of the grid, each to its end."""
+"""Grid search, which fits every combination of settings in full."""
 
 from regbench.core.cell import Settings
 from regbench.core.errors import UsageError

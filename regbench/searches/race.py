@@ -1,4 +1,4 @@
-"""Every setting of the grid, dropping those that fall behind on the validation rows."""
+"""Racing: a grid search that drops the settings that fall behind on the validation rows."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -14,16 +14,18 @@ from regbench.searches.base import Attempt, Search
 from regbench.searches.grid import GridSearch
 
 REVISION = 1
-"""Raise it when the same rungs would drop other settings, as after a change to a model's `work`."""
+"""The race's revision. Raise it when the same rungs would drop other settings, as after a change to
+a model's `work`.
+"""
 
 OWN_RUNGS = (1 / 9, 1 / 3)
-"""For a user's model, as shares of its limit on epochs or trees."""
+"""The rungs for a user's model, as shares of its limit on epochs or trees."""
 
 _Attempt = TypeVar("_Attempt", bound=Attempt)
 
 
 def survivors(runners: int) -> int:
-    """Of a rung: the best third, and at least two."""
+    """Return how many fits go on after a rung: the best third, and at least two."""
     return min(runners, max(2, ceil(runners / 3)))
 
 
@@ -37,7 +39,7 @@ class Race(GridSearch):
 
 
 class ResumingRace(Race):
-    """For a built-in model, whose fit pauses at each rung."""
+    """The race for a built-in model, whose fit pauses at each rung."""
 
     def __init__(self, spec: ModelSpec, shape: Shape) -> None:
         assert spec.rungs is not None
@@ -89,7 +91,7 @@ class _Field(Generic[_Attempt]):
 
     @property
     def winner(self) -> _Attempt:
-        """Of the fits that reached their own end, the one that the grid would choose."""
+        """Return the fit that the grid would choose among those that ran to their end."""
         return self._ended[0][2]
 
     def standing(self, runner: int) -> tuple[float, int]:
@@ -116,7 +118,7 @@ class _Field(Generic[_Attempt]):
 
 
 class RestartingRace(Race):
-    """For a user's model, which is fitted anew at each rung with a lower `race_limit`."""
+    """The race for a user's model, which is fitted anew at each rung, up to a `race_limit`."""
 
     def __init__(self, spec: ModelSpec) -> None:
         self._spec = spec

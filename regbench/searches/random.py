@@ -30,7 +30,8 @@ class RandomSearch(Search):
         return cls(int(argument))
 
     def candidates(self, space: Space, seed: int) -> list[Settings]:
-        """A space of lists alone is drawn from without replacement, so it may run out."""
+        """List the defaults, then the draws. Lists are drawn without replacement and may run out.
+        """
         from sklearn.model_selection import ParameterSampler
 
         draws = self.trials - 1
@@ -41,7 +42,7 @@ class RandomSearch(Search):
         return [space.fixed, *(each for each in drawn if each.keys() != space.fixed.keys())]
 
     def grid(self, spec: ModelSpec, budget: Budget, shape: Shape) -> Grid:
-        """The number of trials is the budget, so `lean` keeps only what it does to each fit."""
+        """Return the grid. The trials are the budget, so `lean` only shortens each fit."""
         searched = {n: values for n, values in spec.grid("paper", shape).items() if len(values) > 1}
         grid = {**spec.grid(budget, shape), **searched}
         grid = {name: values for name, values in grid.items() if name not in spec.space}

@@ -40,12 +40,12 @@ class Filters(DataOptions):
         parse=lambda texts: list(map(parse_value, distinct(texts))),
     )
     quiet: bool = False
-    """Print no remarks and no progress on standard error."""
+    """Whether to print no remarks and no progress on standard error."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class CellOptions(Filters):
-    """Models on datasets, or a paper's cells, which those names then narrow."""
+    """The options that select cells: models on datasets, or some of a paper's cells."""
 
     paper: Place = shared.paper()
     budget: Budget = shared.budget()
@@ -70,7 +70,7 @@ class ScoreOptions(CellOptions):
     label: Texts | None = naming("A name for each model, or for each of your own.", "TEXT")
     group: Texts | None = naming("The group of all your rows, or of each in order.", "TEXT")
     fallback: bool = True
-    """Use the shipped results for cells that were never tried."""
+    """Whether to use the shipped results for cells that were never tried."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,6 +78,6 @@ class TextOptions(ScoreOptions):
     """The options of every command that prints tables of scores."""
 
     format: Format | Literal["frame"] = "terminal"
-    """`frame` gives a DataFrame of what `csv` would hold."""
+    """The format of the output. `frame` gives a DataFrame of what `csv` would hold."""
     standalone: bool = shared.output(False, "A whole LaTeX document.")
     colour: bool = False

@@ -12,7 +12,7 @@ from regbench.core.syntax import distinct, parse_params, parse_value, split
 
 
 class Estimator(Protocol):
-    """An instance or a class. docs/your-model.md says what else it may have."""
+    """A model, as an instance or a class. docs/your-model.md lists its optional members."""
 
     @property
     def fit(self) -> Any: ...
@@ -32,10 +32,10 @@ Rows = Frame | tuple[Any, Any]
 """A table that holds the target, or `(X, y)`."""
 Dataset = str | Path | Rows
 Datasets = Dataset | Iterable[Dataset] | Mapping[str, Rows]
-"""One or several. A mapping gives names to tables in memory."""
+"""One dataset or several. A mapping gives names to tables in memory."""
 Model = str | Path | Estimator
 Models = Model | Iterable[Model] | Mapping[str, Model]
-"""One or several. A mapping gives them labels."""
+"""One model or several. A mapping gives them labels."""
 Place = Path | str | None
 
 RUNNING, OUTPUT = "How it runs", "Output"
