@@ -59,8 +59,7 @@ def ruled_claims(
 
 
 def _overall(claim: Claim, rulings: Mapping[str, Ruling]) -> Outcome:
-    """Combine the datasets' rulings. Each is another chance for luck, which `at_least` allows for.
-    """
+    """Combine the datasets' rulings, allowing for each being another chance for luck."""
     needed = claim.at_least or len(rulings)
     fatal = len(rulings) - needed + 1
     outcome = decided(

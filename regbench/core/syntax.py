@@ -70,7 +70,7 @@ def parse_variant(text: str) -> tuple[str, dict[str, Any]]:
     if found is None:
         return text, {}
     if not found[2]:
-        return found[1], parse_params([])
+        return found[1], {}
     pairs: list[str] = []
     for piece in found[2].split(","):
         if pairs and (_is_open(pairs[-1]) or not re.match(r"\s*\w+\s*=", piece)):

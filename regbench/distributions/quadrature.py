@@ -21,8 +21,7 @@ _STEP_ERROR = 1e-7
 _MOST_STEPS = 5_000
 _NEGLIGIBLE = 1e-9
 _FAR = 1e18
-"""Where integration stops, in units of the least CRPS. A heavy tail is still above rounding here.
-"""
+"""Where integration stops, in units of the least CRPS. Heavy tails are still above rounding."""
 _LEAST_POWER = 1.0001
 """The slowest decay that converges. 1 / distance diverges, and the excess allows for rounding."""
 

@@ -54,7 +54,7 @@ class Adapter:
             self.form: Form = encoding.form_for(self.model) if encoding else "array"
 
     def check_settings(self) -> None:
-        """Check them by the model's own rules, or by scikit-learn's where it has them."""
+        """Check the settings by the model's own rules, or by scikit-learn's where it has them."""
         if hasattr(self.model, "check_settings"):
             self.model.check_settings()
         elif hasattr(self.model, "_parameter_constraints"):

@@ -41,7 +41,7 @@ class Rows(NamedTuple):
 
 
 class Regressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[misc]
-    """Takes and returns original units. Subclasses see checked float64 arrays."""
+    """The base of every estimator. It works in original units; subclasses see float64 arrays."""
 
     def fit(
         self,
@@ -62,11 +62,11 @@ class Regressor(RegressorMixin, BaseEstimator, ABC):  # type: ignore[misc]
         return self._predict(self._features(X))
 
     def predict_outputs(self, X: ArrayLike) -> dict[str, Prediction]:
-        """Every output of the fit by name, the main one first."""
+        """Return every output of the fit by name, the main one first."""
         return {"main": Prediction(self.predict(X))}
 
     def refit_settings(self) -> Settings:
-        """What a clone needs to stop at the same point without validation rows."""
+        """Return the settings with which a clone stops at the same point without validation."""
         return {}
 
     def check_settings(self) -> None:
@@ -156,7 +156,7 @@ def integer_seed(random_state: Seed) -> int:
 def hold_out(
     train: Rows, validation: Rows | None, fraction: float, rng: np.random.Generator
 ) -> tuple[Rows, Rows | None]:
-    """The validation rows if there are any, else a random `fraction` of the training rows."""
+    """Split off a random `fraction` of the training rows, unless there are validation rows."""
     if validation is not None or fraction == 0:
         return train, validation
     order = rng.permutation(len(train.y))

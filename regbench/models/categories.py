@@ -17,7 +17,7 @@ from regbench.models.scaling import Scaler, is_constant
 
 
 class CategoryRegressor(Regressor):
-    """Takes a DataFrame's columns of the dtype `category` as categories.
+    """A regressor that takes a DataFrame's columns of the dtype `category` as categories.
 
     Subclasses see each as codes from 0, with NaN for a gap or a label that no training row has.
     """

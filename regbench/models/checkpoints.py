@@ -1,4 +1,4 @@
-"""Where a pre-trained model's weights are. Light: specs import it."""
+"""Finds a pretrained model's weights. The specs import this module, so it imports little."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ class Checkpoint:
     file: str
 
     def find(self, own: str | None, download: bool = False) -> Path:
-        """The user's own file, or else this one from Hugging Face's cache."""
+        """Return the user's own file, or else this one from Hugging Face's cache."""
         if own is not None:
             if not (path := Path(own).expanduser()).is_file():
                 raise UsageError(f"There is no file of weights at {own}.")

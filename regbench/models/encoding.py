@@ -24,7 +24,7 @@ class Encoding:
 
     schema: Schema
     medians: Floats
-    """What fills the gaps of each encoded column. They come from the fold's training rows."""
+    """The values that fill each encoded column's gaps, from the fold's training rows."""
     form: Form | None = None
     """How a built-in model takes the table. A user's model is asked instead."""
 

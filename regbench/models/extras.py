@@ -1,4 +1,4 @@
-"""The packages that only some models need. Light: specs import it."""
+"""The packages that only some models need. The specs import this module, so it imports little."""
 
 from dataclasses import dataclass
 from importlib import import_module
@@ -11,7 +11,7 @@ from regbench.core.errors import UsageError
 @dataclass(frozen=True)
 class Extra:
     name: str
-    """In pyproject.toml."""
+    """The extra's name in pyproject.toml."""
     package: str
 
     @property
@@ -27,7 +27,7 @@ class Extra:
             raise UsageError(f"This model needs the package {self.package}: {self.command}")
 
     def load(self, submodule: str = "") -> Any:
-        """A fit calls this, so that every estimator can be imported without its package."""
+        """Import the package. A fit does so, so that its estimator can be imported without it."""
         self.require()
         return import_module(self.package.replace("-", "_") + (submodule and f".{submodule}"))
 

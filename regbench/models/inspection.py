@@ -109,7 +109,7 @@ def validation_target(model: Any) -> str:
 
 
 def setting_names(model_class: Any) -> list[str]:
-    """A class's or a factory's settings, with those that it passes on as keywords."""
+    """List a class's or a factory's settings, with those that it passes on as keywords."""
     parameters = signature(model_class).parameters.values()
     names = [each.name for each in parameters if each.kind is not Parameter.VAR_KEYWORD]
     may_list_them = hasattr(model_class, "get_params") or not isinstance(model_class, type)

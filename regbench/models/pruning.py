@@ -42,7 +42,7 @@ class PausableFit(Generic[_Result]):
         return self._outcome.done()
 
     def run_to(self, steps: float) -> None:
-        """Returns once it has taken that many in all, or has ended."""
+        """Run the fit until it has taken that many steps in all, or has ended."""
         self._limit = steps
         if not self.finished and self.steps < steps:
             self._its_turn.release()
@@ -53,7 +53,7 @@ class PausableFit(Generic[_Result]):
         self.run_to(inf)
 
     def result(self) -> _Result:
-        """Of a finished fit. It raises what the fit raised."""
+        """Return a finished fit's result, or raise what the fit raised."""
         return self._outcome.result(timeout=0)
 
     def report(self, validation_error: float, steps: int) -> bool:

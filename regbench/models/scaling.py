@@ -11,7 +11,7 @@ _ROUNDING = 64 * np.finfo(np.float64).eps
 
 
 def is_constant(values: Floats) -> np.ndarray:
-    """Per column: whether the values differ by no more than rounding."""
+    """Return whether each column's values differ by no more than rounding."""
     return np.asarray(np.ptp(values, axis=0) <= _ROUNDING * np.abs(values).max(axis=0))
 
 

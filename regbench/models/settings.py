@@ -14,9 +14,9 @@ Whole = Annotated[int, Field(ge=0)]
 Positive = Annotated[float, Field(gt=0)]
 NonNegative = Annotated[float, Field(ge=0)]
 Fraction = Annotated[float, Field(ge=0, lt=1)]
-"""From 0 up to, but not including, 1."""
+"""A number from 0 up to, but not including, 1."""
 Share = Annotated[float, Field(gt=0, le=1)]
-"""Above 0, up to and including 1."""
+"""A number above 0, up to and including 1."""
 Seed = Whole | np.random.RandomState | None
 EngineName = Literal["compiled", "torch"]
 

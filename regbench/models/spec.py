@@ -19,13 +19,13 @@ from regbench.models.checkpoints import Checkpoint
 from regbench.models.extras import Extra
 
 RUNTIME_SETTINGS = frozenset({"random_state", "device", "n_jobs"})
-"""Set by the runner, so no part of a cell."""
+"""The settings that the runner sets, which are no part of a cell."""
 
 TRAINER: Mapping[str, int] = {"trainer": 1}
 """The revision of `models/engine`. Raise it when the trainer's numerics change."""
 
 _PARSER = Lock()
-"""Python 3.11's parser is not safe across threads, and a cluster's workers have several."""
+"""A lock, since Python 3.11's parser is not thread-safe and a cluster's workers have threads."""
 
 Checksum = Callable[[Path], str]
 
@@ -40,13 +40,13 @@ class Rungs:
     """Where a race compares a model's settings. Its training loop must call `pruning.report`."""
 
     steps: tuple[int, ...]
-    """Epochs, trees or iterations, of a setting whose `work` is 1."""
+    """The epochs, trees or iterations at each rung, for a setting whose `work` is 1."""
     usual: int
     """The steps of a whole fit, for the cost estimate."""
     work: Callable[[Shape, Settings], float] = lambda shape, settings: 1.0
-    """Of one step. It is a count, and never a time, so that a race can be repeated."""
+    """The work of one step. It is a count, and never a time, so that a race can be repeated."""
     validated: bool = False
-    """`benchmarks/race.py` found it as good as the grid. Only then does a race get a verdict."""
+    """Whether `benchmarks/race.py` found it as good as the grid. Only then is there a verdict."""
 
 
 @dataclass(frozen=True)
@@ -54,50 +54,50 @@ class ModelSpec:
     """A model's entry in the registry."""
 
     is_external: ClassVar[bool] = False
-    """It is a user's: nothing is known of it until it is imported, and it may keep state."""
+    """Whether it is a user's model, which is unknown until it is imported and may keep state."""
 
     name: str
     path: str
-    """`module:Class`."""
+    """Where the estimator is, as `module:Class`."""
     summary: str
     cost: Callable[[Shape, Settings], float]
     """Rough CPU-seconds of one fit, given all its settings."""
     title: str = ""
-    """Its name in tables and figures, if that is not `name`."""
+    """The model's name in tables and figures, if that is not `name`."""
     plot_style: int | None = None
     """Which of the 27 fixed styles it has in figures. Without one, it takes a free colour."""
     revision: int | str = 1
-    """Raise it whenever the same settings would give other numbers."""
+    """The model's revision. Raise it whenever the same settings would give other numbers."""
     stands_on: Mapping[str, int] = field(default_factory=dict)
     """Revisions of shared code that decides its numbers, such as `TRAINER`."""
     wraps: str | None = None
     """The setting that may name another registered model, whose revision then counts too."""
     outputs: tuple[str, ...] = ("main",)
     probabilistic: bool = False
-    """It predicts a distribution, and its settings are chosen by NLL instead of RMSE."""
+    """Whether it predicts a distribution. Its settings are then chosen by NLL, not RMSE."""
     own_split: bool = False
-    """It splits the rows of its final fit by its paper's recipe, so it needs no trial fit."""
+    """Whether it splits its final fit's rows by its paper's recipe, and so needs no trial fit."""
     needs_trial: bool = True
-    """A refit takes its stopping point or its spread from a fit that held rows out."""
+    """Whether a refit takes its stopping point or its spread from a fit that held rows out."""
     refittable: bool = True
-    """False if it cannot do without validation rows. It then keeps its fit to the training rows."""
+    """Whether it can do without validation rows. If not, it keeps its fit to the training rows."""
     form: Form = "array"
     """How it takes a user's table. A paper's dataset always has its paper's encoding."""
     gpu: bool = False
     extra: Extra | None = None
     checkpoint: Checkpoint | None = None
-    """What its setting `weights` defaults to."""
+    """The weights that its setting `weights` defaults to."""
     paper: GridRule = field(default_factory=dict)
     lean: GridRule = field(default_factory=dict)
     """What replaces parts of `paper` to fit ten CPU-minutes for 20 folds; empty where it fits."""
     reduction: str = ""
-    """`lean`, in words."""
+    """A description of what `lean` changes."""
     smoke: GridRule = field(default_factory=dict)
     """What replaces parts of `paper` to finish in seconds."""
     space: Mapping[str, Any] = field(default_factory=dict)
     """Lists and `ranges` for a random search, wider than any paper's grid."""
     rungs: Rungs | None = None
-    """Without them, a race is the plain grid."""
+    """Where a race compares its settings. Without rungs, a race is the plain grid."""
 
     def grid(self, budget: Budget, shape: Shape) -> Grid:
         """The settings to search at a budget."""
@@ -123,7 +123,7 @@ class ModelSpec:
 
     @property
     def setting_names(self) -> list[str]:
-        """Runtime settings included."""
+        """The names of all its settings, including the runtime ones."""
         return list(_declared_defaults(*self.ref))
 
     @property
@@ -137,7 +137,7 @@ class ModelSpec:
 
     @contextmanager
     def opened(self) -> Iterator[Any]:
-        """The class, for use inside the block."""
+        """Yield the estimator's class, for use inside the block."""
         yield self.load()
 
     def declared(self) -> tuple[Sequence[Mapping[str, Any]], Sequence[Mapping[str, Any]]]:

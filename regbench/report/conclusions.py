@@ -59,7 +59,7 @@ class ClaimRow:
     card: ClaimCard
     overall: Outcome | None
     outcomes: Mapping[str, Outcome]
-    """By the dataset's label. A claim that compares datasets has a ruling only as a whole."""
+    """The outcome on each dataset, by label. A claim that compares datasets has only `overall`."""
 
 
 def claim_rows(matrices: Sequence[ScoreMatrix]) -> list[ClaimRow]:

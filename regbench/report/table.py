@@ -27,7 +27,7 @@ class Entry:
     underline: bool = False
     tone: Tone = "plain"
     below: tuple["Entry", ...] = ()
-    """Further lines, one for each of the table's `layers` after the first. A heading's unit."""
+    """The lines below: one for each of the table's further `layers`, or a heading's unit."""
 
 
 def lines_of(entry: Entry) -> tuple[Entry, ...]:
@@ -41,7 +41,7 @@ class Section:
     title: str
     rows: Sequence[Sequence[Entry]]
     units: Mapping[int, str] = field(default_factory=dict)
-    """By column, in a table that is `stacked`: the unit of these rows' figures."""
+    """The unit of these rows' figures in each column, if the table is `stacked`."""
 
 
 @dataclass(frozen=True)
@@ -59,15 +59,15 @@ class Table:
     sections: Sequence[Section]
     notes: Sequence[str] = ()
     name: str = ""
-    """For cross-references: a LaTeX label, an HTML id."""
+    """The name for cross-references, used as a LaTeX label and an HTML id."""
     layers: Sequence[str] = ()
     """What each line of a cell is, where cells have several."""
     emphasis: Mapping[Literal["bold", "underline"], str] = field(default_factory=dict)
     """What bold and underlined cells mean."""
     flipped: bool = False
-    """It is printed with its rows as columns."""
+    """Whether the table is printed with its rows as columns."""
     bands: Sequence[Band] = ()
-    """They cover every column but the first. A table that has them is not `flipped`."""
+    """Headings over groups of columns, covering all but the first. They rule out `flipped`."""
     description: str = ""
     """What the figures are, where the caption is the user's. It is the first note."""
     raw: Collection[str] = ()
@@ -81,7 +81,7 @@ class Table:
         rows: Iterable[Iterable[str | Entry]],
         notes: Iterable[str] = (),
     ) -> "Table":
-        """A table of text with no groups."""
+        """Build a table of plain text with no groups."""
         entries = [[Entry(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
         return cls(caption, [Entry(text) for text in header], [Section("", entries)], list(notes))
 
@@ -91,7 +91,7 @@ class Table:
 
     @property
     def numeric(self) -> list[bool]:
-        """For each column, whether it holds figures and so is aligned to the right."""
+        """Whether each column holds figures, and so is aligned to the right."""
         columns = list(zip(self.header, *self.rows, strict=True))
         figures = [
             any(_FIGURE.match(line.text) for entry in entries for line in (entry, *entry.below))
@@ -118,13 +118,13 @@ class Table:
 
     @property
     def band_titles(self) -> list[str]:
-        """For each column; empty where it is under none."""
+        """The title of the band over each column, or an empty string if there is none."""
         titles = [band.title for band in self.bands for _ in range(band.span)]
         return ["", *titles] if titles else [""] * len(self.header)
 
     @property
     def footer(self) -> list[str]:
-        """The description, the key to layers and emphasis, then the notes."""
+        """The text under the table: the description, the key, and then the notes."""
         key = [f"Each cell gives: {', '.join(self.layers)}."] if self.layers else []
         words = {"bold": "Bold", "underline": "Underlined"}
         key += [f"{words[style]}: {meaning}." for style, meaning in self.emphasis.items()]
@@ -162,7 +162,7 @@ class Table:
         return replace(self, header=header, sections=sections, bands=())
 
     def as_printed(self) -> "Table":
-        """With rows and columns exchanged if it is `flipped`; groups move into the headings."""
+        """Return the table, transposed if it is `flipped`, with its groups in the headings."""
         if not self.flipped:
             return self
         named = [
@@ -190,6 +190,6 @@ _FIGURE = re.compile(r"(\w+=\S+ )?[\[<]? ?[-+−]?\d[\d.,e+-]*(?:[\]%×]|\s[-±\
 
 
 def printable(text: str) -> str:
-    """On one line, and free of the characters that steer a terminal or break XML."""
+    """Return the text on one line, without characters that steer a terminal or break XML."""
     spaced = re.sub(r"\s", " ", text)
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "?", spaced)

@@ -5,7 +5,7 @@ import re
 from regbench.core.errors import UsageError
 
 COLUMN, PAGE = 3.25, 6.75
-"""In inches: one column of a two-column paper, and both."""
+"""The widths in inches of one column of a two-column paper, and of both."""
 
 POINTS_PER_INCH = 72.27
 

@@ -94,13 +94,10 @@ class Request:
         return self.resolver.resolve_protocol(typed) if typed else None
 
     def usual_protocol(self, models: Sequence[RequestedModel]) -> str:
-        """Return the default protocol. A user's model is imported to decide it.
-
-        That is `task` on OpenML, `holdout` if all models are probabilistic, else `nested-cv`.
-        """
+        """Pick `task` on OpenML, `holdout` if all models are probabilistic, else `nested-cv`."""
         if any(map(task_number, self.datasets)):
             return "task"
-        specs = (self.results.inputs.spec(each.model) for each in models)
+        specs = (self.results.inputs.spec(each.model) for each in models)  # Imports a user's.
         return "holdout" if all(spec.predicts_distribution() for spec in specs) else "nested-cv"
 
     @cached_property

@@ -125,9 +125,8 @@ def _or_papers_recipe(results: Results, model: RequestedModel) -> RequestedModel
         for paper in map(load_paper, paper_names()):
             if cell.model in paper.rows and paper.protocol == cell.protocol:
                 theirs = paper.cell(cell.model, cell.dataset)
-                if _has(
-                    results, found := replace(cell, settings=theirs.settings, grid=theirs.grid)
-                ):
+                found = replace(cell, settings=theirs.settings, grid=theirs.grid)
+                if _has(results, found):
                     return found
         return cell
 

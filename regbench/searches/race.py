@@ -14,9 +14,7 @@ from regbench.searches.base import Attempt, Search
 from regbench.searches.grid import GridSearch
 
 REVISION = 1
-"""The race's revision. Raise it when the same rungs would drop other settings, as after a change to
-a model's `work`.
-"""
+"""The race's revision. Raise it when the same rungs, or a new `work`, would drop other settings."""
 
 OWN_RUNGS = (1 / 9, 1 / 3)
 """The rungs for a user's model, as shares of its limit on epochs or trees."""

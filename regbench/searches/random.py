@@ -30,8 +30,7 @@ class RandomSearch(Search):
         return cls(int(argument))
 
     def candidates(self, space: Space, seed: int) -> list[Settings]:
-        """List the defaults, then the draws. Lists are drawn without replacement and may run out.
-        """
+        """List the defaults, then the draws. A space of lists alone may run out of draws."""
         from sklearn.model_selection import ParameterSampler
 
         draws = self.trials - 1

@@ -24,7 +24,7 @@ def plain_log_ticks(axis: Axis, style: str = "g", most: int = 7) -> None:
 
 
 def count_ticks(axes: Axes, counts: Sequence[int]) -> None:
-    """A logarithmic x axis with a tick at each count."""
+    """Give the axes a logarithmic x axis with a tick at each count."""
     axes.set_xscale("log")
     axes.set_xticks(counts, map(str, counts))
     axes.set_xticks([], minor=True)

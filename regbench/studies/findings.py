@@ -41,13 +41,13 @@ class Findings:
 
     @property
     def all_tables(self) -> list[Table]:
-        """With the claims as a last table."""
+        """The tables, followed by one of the claims."""
         rows = [(each.statement, each.verdict, each.evidence) for each in self.claims]
         claims = Table.plain("The paper's claims", ("Claim", "Verdict", "Evidence"), rows)
         return [*self.tables, claims] if rows else list(self.tables)
 
     def unjudged(self, reason: str) -> "Findings":
-        """Without verdicts, and with the reason over each figure and under each table."""
+        """Return the findings without verdicts, with the reason on each figure and table."""
         for figure in self.figures.values():
             figure.suptitle(reason, fontsize=9)
         remark = f"{reason}: this is no reproduction, and no claim is judged."
@@ -55,7 +55,7 @@ class Findings:
         return replace(self, tables=tables, claims=())
 
     def write(self, folder: Path, name: str) -> list[Path]:
-        """The tables as Markdown and LaTeX, and each figure as PNG and PDF."""
+        """Write the tables as Markdown and LaTeX, and each figure as PNG and PDF."""
         texts = {
             folder / f"{name}.md": render(self.all_tables, "markdown"),
             folder / f"{name}.tex": render(self.all_tables, "latex"),
@@ -73,12 +73,12 @@ class Findings:
 
 
 def beside(rerun: str, published: str | None) -> Entry:
-    """A cell with the paper's value under ours. Pass its table through `layered`."""
+    """Return a cell with the paper's value under ours. Pass its table through `layered`."""
     return Entry(rerun, below=(Entry(published or "", tone="muted"),))
 
 
 def layered(table: Table) -> Table:
-    """Names the lines of `beside` cells, or drops the second where the paper has no value."""
+    """Name the lines of `beside` cells, or drop the second where the paper has no value."""
     if any(line.text for row in table.rows for entry in row for line in entry.below):
         return replace(table, layers=("rerun", "published"))
     sections = [

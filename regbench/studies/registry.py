@@ -1,4 +1,4 @@
-"""The studies by name. Light: a study's own module is imported only to run it."""
+"""Lists the studies by name. A study's own module is imported only to run it."""
 
 from dataclasses import dataclass
 from importlib import import_module
@@ -19,7 +19,7 @@ _SCREENED_SETS = (
 
 @dataclass(frozen=True)
 class Study:
-    """Its code is `run(setup)` in `studies/<paper>/<name>.py`."""
+    """A study's entry in the registry. Its code is `run(setup)` in `studies/<paper>/<name>.py`."""
 
     name: str
     paper: str
@@ -27,11 +27,11 @@ class Study:
     """The paper's figures and tables that it reruns."""
     summary: str
     datasets: tuple[str, ...] | None = None
-    """The paper's, which `--dataset` replaces. None if the study draws its own rows."""
+    """The paper's datasets, which `--dataset` replaces. None if the study draws its own rows."""
     runs: int = 1
-    """Seeds or folds, of which `--folds` takes the first few."""
+    """The number of seeds or folds, of which `--folds` takes the first few."""
     reads_results: bool = False
-    """It fits nothing: `--dataset` and `--model` select among the stored results."""
+    """Whether it fits nothing, so that `--dataset` and `--model` select among stored results."""
 
     def run(self, setup: "Setup") -> "Findings":
         from regbench.studies.threads import one_thread

@@ -13,7 +13,7 @@ from regbench.report.table import Entry, Table, printable
 from regbench.studies.rules import Explanation, Rule
 
 _MOST_DRAWN = 200
-"""Rules, or features, in a heat map."""
+"""The most rules, or features, that a heat map can show."""
 _LONGEST_LABEL = 40
 
 
@@ -64,7 +64,7 @@ def _numbers(values: Iterable[float], digits: int = 4) -> list[Entry]:
 
 @styled()
 def heat_map(found: Explanation) -> Figure:
-    """Slopes and means per standard deviation of each feature, so that they can be compared."""
+    """Draw the slopes and means per standard deviation of each feature, so that they compare."""
     rules, features, scaler = found.rules, found.dataset.features, Scaler.of(*found.train)
     if max(len(rules), len(features)) > _MOST_DRAWN:
         raise UsageError(

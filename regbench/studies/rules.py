@@ -16,10 +16,10 @@ from regbench.scoring.scores import rmse
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """In original units."""
+    """One linear rule, in original units."""
 
     number: int
-    """Its row in the model's `coef_`."""
+    """The rule's row in the model's `coef_`."""
     slopes: Floats
     intercept: float
     rows: int
@@ -32,7 +32,7 @@ class Rule:
 
     @property
     def thin(self) -> bool:
-        """It has too few rows for its coefficients."""
+        """Whether the rule has too few rows for its coefficients."""
         return self.rows < ROWS_PER_COEFFICIENT * (int(np.count_nonzero(self.slopes)) + 1)
 
 
@@ -44,11 +44,11 @@ class Explanation:
     dataset: Dataset
     train: Rows
     rules: Sequence[Rule]
-    """Those that any training or test row reaches."""
+    """The rules that any training or test row reaches."""
     rules_rmse: float
-    """On the test rows, like the next two."""
+    """The RMSE of the rules on the test rows, where the next two are measured as well."""
     model_rmse: float
-    """Differs from `rules_rmse` only if the model does more than apply its rules."""
+    """The model's RMSE. It differs from `rules_rmse` only if it does more than apply its rules."""
     line_rmse: float
     remarks: Sequence[str] = ()
 
@@ -89,7 +89,7 @@ class Explanation:
         return found
 
     def records(self) -> Iterator[dict[str, object]]:
-        """One for each rule, at full precision."""
+        """Yield a record for each rule, at full precision."""
         features = self.dataset.features
         for rule in self.rules:
             yield {
@@ -103,7 +103,7 @@ class Explanation:
 
 
 def _mean(values: Floats) -> Floats:
-    """Over the rows; NaN if there are none."""
+    """Return the mean over the rows, or NaN if there are none."""
     return np.asarray(values.mean(axis=0) if len(values) else np.full(values.shape[1:], np.nan))
 
 

@@ -26,15 +26,15 @@ _T = TypeVar("_T")
 class Setup:
     sources: Sequence[Source] = ()
     stored: Sequence[str] = ()
-    """For a study that reads results: the datasets to read, or none for all."""
+    """The datasets whose stored results a study reads. If there are none, it reads them all."""
     models: Sequence[str] = ()
-    """For such a study: stored names, or variants."""
+    """The models whose stored results a study reads, as names or variants."""
     budget: Budget = "lean"
     runs: int = 1
-    """Seeds or folds."""
+    """The number of seeds or folds."""
     seed: int = 0
     results: Results = field(default_factory=Results)
-    """Its `inputs` hold the sources."""
+    """The stored results, whose `inputs` hold the sources."""
     how: Execution = field(default_factory=Execution)
 
     @property
@@ -43,18 +43,18 @@ class Setup:
 
     @property
     def seeds(self) -> range:
-        """One for each run. Another `--seed` gives ten others."""
+        """A seed for each run. Another `--seed` gives ten others."""
         return range(10 * self.seed, 10 * self.seed + self.runs)
 
     def model(self, name: str, seed: int, **settings: Any) -> Any:
-        """An unfitted model with its defaults, cut short at the smoke budget, and `settings`."""
+        """Build an unfitted model with `settings`. At the smoke budget its training is short."""
         spec = find_spec(name)
         quick = spec.grid("smoke", Shape(rows=1000, columns=10)) if self.smoke else {}
         runtime = {"random_state": seed} if "random_state" in spec.setting_names else {}
         return spec.load()(**{key: values[0] for key, values in quick.items()} | runtime | settings)
 
     def track(self, steps: Sequence[_T], unit: str) -> Iterator[_T]:
-        """The steps, with a line of progress after each."""
+        """Yield the steps, and print a line of progress after each."""
         start = time.monotonic()
         for done, step in enumerate(steps, 1):
             yield step

@@ -14,10 +14,10 @@ from regbench.studies.setup import Setup
 
 
 def cell_results(setup: Setup, cells: Sequence[Cell]) -> list[CellResult]:
-    """Each cell's first `setup.runs` folds, in order.
+    """Return each cell's result on its first `setup.runs` folds, in order.
 
-    The shipped reference results answer a cell that was never tried locally. Every other cell goes
-    through the runner, which stores its folds and skips the finished ones.
+    A cell that was never tried locally takes the shipped result. Every other cell goes through the
+    runner, which stores its folds and skips the finished ones.
     """
     cells = [replace(cell, budget=setup.budget, seed=setup.seed) for cell in cells]
     results, store = setup.results, setup.results.store
@@ -37,7 +37,7 @@ def cell_results(setup: Setup, cells: Sequence[Cell]) -> list[CellResult]:
 
 
 def fitted_fold(setup: Setup, cell: Cell, number: int) -> tuple[Fitted, Fold]:
-    """The very fit that `run` would score, made in this process. Nothing is stored."""
+    """Make the same fit that `run` would score, in this process. Nothing is stored."""
     cell = replace(cell, budget=setup.budget, seed=setup.seed)
     (job,) = make_plan([cell], setup.results, Demand(number + 1, force=True))
     task = job.tasks("cpu")[number]

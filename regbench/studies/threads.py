@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """On a busy machine more threads wait on each other, and the waiting counts as CPU time."""
+    """Use one thread. On a busy machine more wait on each other, which counts as CPU time."""
     before = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

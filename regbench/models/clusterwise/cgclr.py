@@ -124,7 +124,7 @@ class CGCLR(NetworkRegressor, RuleRegressor):
         rng: np.random.Generator,
         watch: Callable[[int, Network], None] | None = None,
     ) -> Trained:
-        """One start, on standardised rows. `watch` is shown the network after every epoch."""
+        """Train once on standardised rows. `watch` is shown the network after every epoch."""
         start, head = self._start(k, train, rng), CodebookHead(self.alignment)
         trained = train_network(
             start, head, train, validation, self._schedule(), rng, self.engine, self.device, watch
@@ -165,7 +165,7 @@ class CGCLR(NetworkRegressor, RuleRegressor):
 
 
 def assign_rules(network: Network, X: Floats) -> Indices:
-    """For each standardised row, the rule whose prediction is nearest the proxy's."""
+    """Return, for each standardised row, the rule whose prediction is nearest the proxy's."""
     rules = np.empty(len(X), dtype=np.intp)
     for rows in gen_batches(len(X), 1024):
         x = with_bias(X[rows])

@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 _CODES_AT_ONCE = 24
-"""So many rules' predictions for a batch stay in the first-level cache."""
+"""The number of rules whose predictions for a batch stay in the first-level cache."""
 
 
 @dataclass(frozen=True)
 class CodebookHead:
-    """The loss is fit + (1 + alignment) * align, from equations 3 to 5 of the paper.
+    """CG-CLR's head, whose loss is fit + (1 + alignment) * align (equations 3 to 5).
 
     The network's outputs are a row's own coefficients; the head's parameters are the codebook.
     """
@@ -63,7 +63,7 @@ def _proxy(coefficients: Floats, x: Floats) -> Floats:
 def _keep_nearest(
     predictions: Floats, first: int, proxy: Floats, nearest: Indices, gap: Floats
 ) -> None:
-    """A running minimum over whole vectors of rows, four rules to a pass and with no branch."""
+    """Update each row's nearest rule, with four rules to a pass and no branch."""
     for k in range(0, len(predictions), 4):
         for i in range(len(proxy)):
             code, least = nearest[i], gap[i]

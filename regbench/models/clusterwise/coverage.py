@@ -1,4 +1,4 @@
-"""The CG-CLR paper's budgets for the number of linear rules. Light: specs import it."""
+"""The CG-CLR paper's budgets for the number of linear rules. It imports little, for the specs."""
 
 from math import ceil, log2
 from typing import Literal
@@ -9,7 +9,7 @@ _ROWS_PER_COEFFICIENT = {"medium": 5, "large": 10, "xlarge": 20}
 
 
 def rule_count(k: int | Coverage, rows: int, columns: int) -> int:
-    """K itself, or the K at which each rule covers that many training rows."""
+    """Return K itself, or the K at which each rule covers that many training rows."""
     if not isinstance(k, str):
         return int(k)
     if k == "small":

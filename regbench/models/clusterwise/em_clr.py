@@ -10,9 +10,9 @@ from regbench.models.clusterwise.routing import NearestLandmarkRegressor, Routed
 from regbench.models.settings import Count, NonNegative, Positive, Seed
 
 _LEAST_VARIANCE = 1e-6
-"""Of a standardised target. Without it, a line through a few rows has unbounded likelihood."""
+"""A floor on the standardised variance, or a line through a few rows has unbounded likelihood."""
 _LEAST_MASS = 1e-8
-"""In rows. A line with less is dropped: it has no centroid."""
+"""The weight, in rows, below which a line is dropped, since it has no centroid."""
 
 
 @estimator
@@ -72,7 +72,7 @@ class EMCLR(NearestLandmarkRegressor):
 
 
 def _expect(squared_errors: Floats, posteriors: Floats) -> tuple[Floats, float]:
-    """Finish the M step with the shares and variances; then the new posteriors and likelihood."""
+    """Finish the M step's shares and variances, and return the new posteriors and likelihood."""
     mass = posteriors.sum(axis=1)
     variances = np.maximum(np.vecdot(posteriors, squared_errors) / mass, _LEAST_VARIANCE)
     log_peaks = np.log(mass / mass.sum() / np.sqrt(2 * np.pi * variances))

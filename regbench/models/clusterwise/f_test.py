@@ -8,7 +8,7 @@ from scipy.special import fdtrc
 
 @dataclass(frozen=True)
 class FTest:
-    """Of `k` rules against one fewer."""
+    """The test of `k` rules against one fewer."""
 
     k: int
     statistic: float

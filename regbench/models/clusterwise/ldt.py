@@ -15,9 +15,9 @@ from regbench.models.scaling import Scaler, is_constant
 from regbench.models.settings import Count, Fraction
 
 _DECIMALS = 5
-"""To which mean squared errors of the standardised target are compared."""
+"""The decimals to which mean squared errors of the standardised target are compared."""
 _DEPENDENT = 1e-12
-"""A column adds nothing if the others leave less than this share of its sum of squares."""
+"""The share of a column's sum of squares that the others must leave for it to count."""
 
 
 class Condition(NamedTuple):

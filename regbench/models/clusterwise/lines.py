@@ -11,14 +11,14 @@ import numpy as np
 from regbench.core.arrays import Floats, Indices
 
 RIDGE = 1e-6
-"""Enough to settle a line that has fewer rows than coefficients, and too little to bend others."""
+"""A penalty that settles a line with fewer rows than coefficients, but bends no other."""
 
 _BLOCK = 2**16
-"""Residuals held at a time."""
+"""The number of residuals that are held at a time."""
 
 
 def least_squares(problems: Iterable[tuple[Floats, Floats]], ridge: float = RIDGE) -> Floats:
-    """For each design and target, the line with the least squared error + ridge |line|^2."""
+    """Return the line with the least squared error + ridge |line|^2 for each problem."""
     grams, moments = zip(*((design.T @ design, y @ design) for design, y in problems), strict=True)
     stabilised = np.array(grams) + ridge * np.eye(len(moments[0]))
     return np.linalg.solve(stabilised, np.array(moments)[..., None])[..., 0]
@@ -27,7 +27,7 @@ def least_squares(problems: Iterable[tuple[Floats, Floats]], ridge: float = RIDG
 def fit_lines(
     design: Floats, y: Floats, labels: Indices, previous: Floats, ridge: float = RIDGE
 ) -> Floats:
-    """One line per label, fitted to its rows. A label without rows keeps its `previous` line."""
+    """Fit a line to each label's rows. A label without rows keeps its `previous` line."""
     order = np.argsort(labels, kind="stable")
     present, starts = np.unique(labels[order], return_index=True)
     groups = np.split(order, starts[1:])
@@ -37,7 +37,7 @@ def fit_lines(
 
 
 def closest_line(design: Floats, y: Floats, lines: Floats) -> Indices:
-    """For each row, the line with the smallest residual."""
+    """Return the line with the smallest residual for each row."""
     rows, planes = np.column_stack([design, y]), np.vstack([lines.T, -np.ones(len(lines))])
     height = max(64, _BLOCK // len(lines))
     blocks = (rows[start : start + height] @ planes for start in range(0, len(y), height))
@@ -52,7 +52,7 @@ def random_labels(rows: int, k: int, rng: np.random.Generator) -> Indices:
 def hard_em(
     design: Floats, y: Floats, labels: Indices, k: int, rounds: int, ridge: float = RIDGE
 ) -> tuple[Floats, Indices]:
-    """From `labels`, refit `k` lines and hand each row to its closest, until no row moves.
+    """Refit `k` lines and move each row to its closest, from `labels` until no row moves.
 
     Returns the lines and each row's closest. A line that never has a row is zero.
     """

@@ -9,13 +9,13 @@ from regbench.core.arrays import Floats, Indices
 from regbench.models.clusterwise.lines import closest_line, fit_lines, hard_em, random_labels
 
 ROWS_PER_COEFFICIENT = 2
-"""With fewer, least squares mostly fits a cluster's noise."""
+"""The fewest rows per coefficient for a refit. With fewer, least squares mostly fits noise."""
 
 _EM_TRIES = 8
 _EM_ROUNDS = 30
 _REFIT_ROUNDS = 20
 _STRAY = 2 * 1.4826
-"""Two standard deviations of a Normal, in median absolute residuals."""
+"""The residual, in median absolute residuals, that is two standard deviations of a Normal."""
 
 
 def em_codebook(design: Floats, y: Floats, k: int, rng: np.random.Generator) -> Floats:

@@ -98,7 +98,7 @@ class SIME(NetworkRegressor, RuleRegressor):
         self.coef_, self.intercept_ = self.scaler_.original_rules(self.network_.head.astype(float))
 
     def _start(self, train: Rows, rng: np.random.Generator) -> Network:
-        """The last layer starts at zero, so that every expert starts with the same share."""
+        """Build the first network. Its last layer is zero, so all experts get the same share."""
         k = rule_count(self.k, *train.X.shape)
         widths = self._widths(train, outputs=k + 1)
         weights = fan_in_uniform(widths, rng)

@@ -24,9 +24,9 @@ f32 = np.float32
 
 _TEMPERATURE = 0.2
 _GUARD = 1e-3
-"""Added to a squared norm, which the Gram matrix's rounding could leave below zero."""
+"""What is added to a squared norm, which the Gram matrix's rounding could leave below zero."""
 _EXPERTS_AT_ONCE = 48
-"""So many rows of the K x K similarities are held at a time."""
+"""The number of rows of the K x K similarities that are held at a time."""
 
 
 def torch_diversity(experts: "Tensor", x: "Tensor", noisy: "Tensor") -> "Tensor":
@@ -39,7 +39,7 @@ def torch_diversity(experts: "Tensor", x: "Tensor", noisy: "Tensor") -> "Tensor"
 
 @kernel
 def _times_gram(experts: Floats, a: Floats, b: Floats) -> Floats:
-    """`experts @ G`, where G is the symmetric part of `a @ b.T`."""
+    """Return `experts @ G`, where G is the symmetric part of `a @ b.T`."""
     gram, product = np.empty((len(a), len(a)), f32), np.empty_like(experts)
     multiply_transposed(a, b, gram)
     for i in range(len(gram)):

@@ -24,7 +24,7 @@ _NOISE_MEAN = 0.1
 
 @dataclass(frozen=True)
 class SIMEHead:
-    """The loss is the mixture's negative log-likelihood plus three weighted terms.
+    """S-IME's head, whose loss is the mixture's negative log-likelihood plus three terms.
 
     The network's outputs are a logit per expert and then an auxiliary prediction. The head's
     parameters are the experts. The validation error is that of each row's top expert alone.

@@ -120,7 +120,7 @@ def _is_filled(cell: Any) -> bool:
 
 
 def _parts(value: Any) -> Any:
-    """Plainer values that say all there is to say of this one."""
+    """Return plainer values that together say all there is to say of this one."""
     if isinstance(value, staticmethod | classmethod):
         return value.__func__
     if isinstance(value, property):

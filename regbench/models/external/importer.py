@@ -23,7 +23,7 @@ class LocalFile(Loader):
 
     path: Path
     source: bytes | None
-    """None for a package that has no `__init__.py`."""
+    """The file's content, or None for a package that has no `__init__.py`."""
 
     @property
     def is_package(self) -> bool:
@@ -34,7 +34,7 @@ class LocalFile(Loader):
 
 
 class Importer(MetaPathFinder):
-    """Installed packages come first, then the model's folder, then the rest of `sys.path`.
+    """Finds a model's modules: installed ones first, then in its folder, then on `sys.path`.
 
     It keeps every local file that it finds, and is sent to the workers with them. So they need no
     copy of the files, and see no later edit.
@@ -66,7 +66,7 @@ class Importer(MetaPathFinder):
 
     @contextmanager
     def active(self) -> Iterator[None]:
-        """Outside the block, the folder's modules are gone, and any that they hid are back."""
+        """Make the folder's modules importable in the block, and restore any they hid after it."""
         if self in sys.meta_path:
             yield
             return
@@ -97,7 +97,7 @@ class Importer(MetaPathFinder):
         )
 
     def is_taken(self, name: str) -> bool:
-        """By the standard library or an installed package."""
+        """Return whether the standard library or an installed package has this name."""
         found = self.locate(name, None)
         return found is not None and not is_local(found.origin)
 
@@ -130,7 +130,7 @@ class Importer(MetaPathFinder):
         return self.files.get(name)
 
     def _take_out_modules(self) -> dict[str, ModuleType]:
-        """Those that have the name of a module in the folder."""
+        """Remove and return the imported modules that are named like one in the folder."""
         beside = {name for name, file in self.files.items() if self.folder in file.path.parents}
         with suppress(OSError):  # A cluster's worker need not have the folder.
             stems = (path.stem for path in self.folder.glob("*.py") if path.stem in sys.modules)
@@ -150,7 +150,7 @@ def is_local(origin: str | None) -> bool:
 
 
 def _in_package(name: str, folder: Path) -> ModuleSpec | None:
-    """By its last part alone: `PathFinder` would look for the parent among the imported modules."""
+    """Find a module by its last part, as `PathFinder` would want its parent imported."""
     return PathFinder.find_spec(name.rpartition(".")[2], [str(folder)])
 
 

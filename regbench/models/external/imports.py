@@ -84,7 +84,7 @@ def file_changes(
 
 
 def package_changes(packages: Mapping[str, str]) -> Iterator[str]:
-    """A package that is not installed here shows no change: results are read on any machine."""
+    """Yield the changed packages. A missing one is no change, so results are read anywhere."""
     for name, earlier in packages.items():
         if (version := version_here(name)) not in (None, earlier):
             yield f"{name} changed" + (
@@ -93,7 +93,7 @@ def package_changes(packages: Mapping[str, str]) -> Iterator[str]:
 
 
 def version_here(package: str) -> str | None:
-    """Without a build's own tag, as in 2.13.0+cpu."""
+    """Return the installed version, without a build's own tag such as `+cpu`."""
     if _is_built_in(package):
         spec = registered().get(package.removeprefix(_BUILT_IN))
         return digest([spec.revision, dict(spec.stands_on)]) if spec else None

@@ -17,18 +17,18 @@ def is_external(model: str) -> bool:
 
 
 def is_object(model: str) -> bool:
-    """Of a stored name: its model was an object in memory, which no command line can name."""
+    """Return whether a stored name is of an object in memory, which no command line can name."""
     return model.startswith("object:")
 
 
 def stored_name(model: str) -> str:
-    """A file's name without its folders: what results call it, unless another file has that."""
+    """Return the name without its folders, which results use unless another file has it."""
     ref = ModelRef.parse(model)
     return str(ref.at(ref.file.name)) if ref.file else model
 
 
 def external_spec(model: str) -> ExternalSpec:
-    """Refuses what cannot exist, as far as that shows without importing anything."""
+    """Return a user's model's spec, refusing one that plainly cannot exist. Nothing is imported."""
     place, name = ModelRef.parse(model)
     if not (place and name.isidentifier()):
         raise UsageError(f"Name a model as FILE.py:Class or package.module:Class, not {model!r}.")
@@ -46,12 +46,12 @@ def external_spec(model: str) -> ExternalSpec:
 
 
 def absent_spec(name: str, revision: str) -> ExternalSpec:
-    """For a stored result whose model cannot be found."""
+    """Return the spec for a stored result whose model cannot be found."""
     return ExternalSpec(name, name, revision=revision, absent=True)
 
 
 def _module_revisions(module: str, name: str) -> tuple[str, str]:
-    """An installed package's version, or else a hash of all its sources; and format 1's form."""
+    """Return a package's version or else its sources' hash, in today's form and in format 1's."""
     package, *inner = module.split(".")
     found = Importer(Path.cwd()).locate(package, None) if package.isidentifier() else None
     places = [] if found is None else found.submodule_search_locations or [found.origin or ""]
@@ -69,7 +69,7 @@ def _module_revisions(module: str, name: str) -> tuple[str, str]:
 
 
 def _has_module(root: Path, inner: list[str], module: str, name: str) -> bool:
-    """Where the module is Python source, it must also be able to define `name`."""
+    """Return whether the module exists. If it is Python source, it must define `name`."""
     path = root.joinpath(*inner)
     for file in (path, path / "__init__.py", path.with_name(f"{path.name}.py")):
         if file.suffix == ".py" and file.is_file():

@@ -35,7 +35,7 @@ class ObjectSpec(ExternalSpec):
 
 
 def object_spec(model: Any) -> tuple[ExternalSpec, Settings]:
-    """An instance with plain settings is its class with those pinned, as if it had been named."""
+    """Return an object's spec and pins. An instance with plain settings counts as its class."""
     if not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise UsageError(f"A model is a name, or has `fit` and `predict`. {model!r} is neither.")
     if isinstance(model, type):
@@ -118,7 +118,7 @@ def _plain_settings(model: Any) -> Settings | None:
 
 
 def _public_module(model: type) -> str:
-    """`sklearn.linear_model` for what is defined in `sklearn.linear_model._ridge`."""
+    """Return the shortest module that offers a class, as `sklearn.linear_model` does `Ridge`."""
     parts = model.__module__.split(".")
     parents = (".".join(parts[:length]) for length in range(1, len(parts)))
     offering = (n for n in parents if vars(sys.modules[n]).get(model.__name__) is model)

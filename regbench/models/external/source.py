@@ -18,7 +18,7 @@ def byte_hash(source: bytes) -> str:
 
 @lru_cache(maxsize=1024)
 def code_hash(source: bytes) -> str:
-    """The same for sources that differ only in comments, docstrings and layout."""
+    """Hash a source, ignoring its comments, docstrings and layout."""
     if (tree := _tree(source)) is None:
         return byte_hash(source)
     for node in ast.walk(tree):
@@ -28,7 +28,7 @@ def code_hash(source: bytes) -> str:
 
 
 def bound_names(source: bytes) -> list[str] | None:
-    """Every name that the module could define. None if that cannot be told."""
+    """List every name that the module could define, or return None if that cannot be told."""
     if (tree := _tree(source)) is None:
         return None
     names = []

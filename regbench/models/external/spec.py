@@ -1,4 +1,4 @@
-"""A user's model, as the planner, the workers and the readers know it."""
+"""The spec of a user's model, which the planner, the workers and the tables all use."""
 
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -25,7 +25,7 @@ from regbench.models.selection import takes_frame
 from regbench.models.spec import Checksum, ModelSpec
 
 _DECLARATIONS = ("tuning_grid", "search_space", "depends_on", "takes_frame")
-"""These are read from an instance itself, so a copy need not keep them."""
+"""The attributes that are read from an instance itself, so that a copy need not keep them."""
 
 
 def _unknown_cost(*_: object) -> float:
@@ -34,7 +34,8 @@ def _unknown_cost(*_: object) -> float:
 
 @dataclass(frozen=True)
 class ExternalSpec(ModelSpec):
-    """Its defaults and grid are in its source, which its revision is a hash of."""
+    """The spec of a user's model. Its revision is a hash of the source with its defaults and grid.
+    """
 
     is_external = True
 
@@ -46,7 +47,7 @@ class ExternalSpec(ModelSpec):
     released_revision: str = ""
     """What format 1 recorded: a hash of the bytes, comments and all."""
     absent: bool = False
-    """It is neither where it was run from nor named anew, so no edit of it can be seen."""
+    """Whether the model cannot be found, so that no edit of it can be seen."""
 
     @property
     def defaults(self) -> Settings:
@@ -73,7 +74,7 @@ class ExternalSpec(ModelSpec):
 
     @contextmanager
     def opened(self) -> Iterator[Any]:
-        """Its class, or for an instance a `Cloner`. Its modules exist only inside the block."""
+        """Yield its class, or a `Cloner` for an instance. Its modules exist only in the block."""
         with self.importer.active():
             model = self._import()
             if not (hasattr(model, "fit") and hasattr(model, "predict")):
@@ -149,7 +150,7 @@ class ExternalSpec(ModelSpec):
 
     @cached_property
     def importer(self) -> Importer:
-        """Made once, by the planner, and sent along with the spec."""
+        """The importer of its files, which the planner makes once and sends with the spec."""
         importer = Importer(self.file.parent if self.file else Path.cwd())
         if self.file and self.source is not None:
             importer.files[self._module] = LocalFile(self.file, self.source)
@@ -163,7 +164,7 @@ class ExternalSpec(ModelSpec):
 
     @cached_property
     def _module(self) -> str:
-        """A file has its own name if it can, so that a process which it starts can import it."""
+        """The name to import it by: its file's if free, so that a child process can import it."""
         if self.file is None:
             return self.ref.place
         stem = self.file.stem

@@ -17,7 +17,7 @@ from regbench.core.errors import UsageError
 from regbench.models.seeds import own_settings
 
 _WRITES_TO_INITIALISE = 8
-"""PyTorch counts the writes to a tensor. Initialising takes a few, and training one a step."""
+"""The most writes to a tensor that initialising takes. Training adds one for each step."""
 
 _TELLING_R_SQUARED = 0.5
 """The share of the targets' variance that untrained weights are not expected to explain."""

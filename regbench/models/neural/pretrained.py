@@ -26,7 +26,7 @@ _BLOCK = 2_000
 
 
 class PretrainedRegressor(DistributionRegressor, CategoryRegressor):
-    """The packages work in float32, so they get a standardised target. A fit never downloads."""
+    """The base of the pretrained models. They work in float32, so the target is standardised."""
 
     max_rows: int
     random_state: Seed

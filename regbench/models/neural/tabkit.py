@@ -21,7 +21,7 @@ from regbench.models.settings import Count, Fraction, NonNegative, Positive, See
 
 
 class TabKitRegressor(CategoryRegressor):
-    """The package works in float32, so it is given standardised numbers. It encodes categories."""
+    """The base of PyTabKit's models, which get standardised numbers and encode categories."""
 
     _takes_gaps = False
 

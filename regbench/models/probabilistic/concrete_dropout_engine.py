@@ -23,7 +23,7 @@ from regbench.models.probabilistic.dropout_passes import (
 )
 
 VALIDATION_PASSES = 20
-"""The same passes score every epoch, so that luck in the masks does not choose the best."""
+"""The passes that score an epoch. They are always the same, so that luck does not pick the best."""
 
 
 def concrete_masks(network: Network, uniforms: Sequence[Floats]) -> list[Floats]:
@@ -72,7 +72,7 @@ class ConcreteEngine(ABC):
     def gradient(self) -> Floats: ...
 
     def validation_error(self) -> float:
-        """The likelihood needs dropout on: the noise is only what the passes leave over."""
+        """Return the NLL with dropout on, since the noise is only what the passes leave over."""
         network, (X, y) = self.network(), self._validation
         means = pass_outputs(network, concrete_masks(network, self._uniforms), X)
         return mixture_nll(means, y, noise_std(network))
@@ -82,7 +82,7 @@ class ConcreteEngine(ABC):
         return replace(self._start, weights=parameters[:count], head=parameters[count:])
 
     def _draws(self, rows: Sized) -> Floats:
-        """Uniform, for each input of each layer and, within it, each row."""
+        """Draw a uniform number for each input of each layer and, within it, each row."""
         return self._rng.random(sum(self._start.widths[:-1]) * len(rows), np.float32)
 
     @abstractmethod
@@ -94,7 +94,7 @@ class ConcreteEngine(ABC):
 
 
 class CompiledConcreteEngine(ConcreteEngine):
-    """A step is two calls of compiled code."""
+    """The compiled engine, in which a step is two calls of compiled code."""
 
     def _prepare(self, parameters: Floats, table: Floats, device: str) -> None:
         self._parameters, self._table = parameters, table

@@ -16,7 +16,7 @@ f32 = np.float32
 SHARPNESS = 10
 """One over the relaxation's temperature. It is whole, so a power stands in for exp and log."""
 GUARD = 1e-7
-"""Keeps the odds of a uniform draw finite and positive."""
+"""A small number that keeps the odds of a uniform draw finite and positive."""
 
 
 @kernel

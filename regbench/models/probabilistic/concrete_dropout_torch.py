@@ -14,7 +14,7 @@ from regbench.models.probabilistic.concrete_dropout_kernels import GUARD, SHARPN
 
 
 class TorchConcreteEngine(ConcreteEngine):
-    """The loss, written as in the paper."""
+    """The PyTorch engine, with the loss written as in the paper."""
 
     def _prepare(self, parameters: Floats, table: Floats, device: str) -> None:
         self._parameters = torch.tensor(parameters, device=device, requires_grad=True)

@@ -16,7 +16,7 @@ _LEAST_VARIANCE = 1e-6
 
 
 def variance(output: Floats) -> Floats:
-    """From the second output, by a softplus."""
+    """Return the variance that the second output stands for, by a softplus."""
     return np.asarray(np.logaddexp(0, output) + _LEAST_VARIANCE)
 
 

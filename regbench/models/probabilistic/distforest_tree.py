@@ -15,7 +15,7 @@ _SINGULAR = 1e-9  # Of the scores' covariance, as it is where the target has two
 
 @dataclass(frozen=True, eq=False)
 class DistributionalTree:
-    """Arrays by node. The root is node 0."""
+    """A tree, as arrays with an entry for each node. The root is node 0."""
 
     child: Indices
     """The left child, with the right one after it; 0 in a leaf."""

@@ -18,7 +18,7 @@ from regbench.models.engine.network import Network
 Passes = Annotated[int, Field(ge=1, le=MAX_COMPONENTS)]
 
 _ROWS_AT_ONCE = 512
-"""Few enough for their activations to stay in cache."""
+"""The rows predicted at a time, which are few enough for their activations to stay in cache."""
 
 
 def stratified_uniforms(network: Network, passes: int, rng: np.random.Generator) -> list[Floats]:

@@ -95,7 +95,7 @@ class _SpreadScoring:
         self.information = cho_factor(2 * (design.T @ design) + penalty)
 
     def step(self, coef: Floats, residual: Floats) -> tuple[Floats, float]:
-        """Coefficients that are no worse, and their deviance."""
+        """Return coefficients that are no worse, and their deviance."""
         r = residual / np.exp(_log_std(self.design, coef))
         step = cho_solve(self.information, (r**2 - 1) @ self.design - self.penalty @ coef)
         before = self.deviance(coef, residual)
@@ -106,7 +106,7 @@ class _SpreadScoring:
         return coef, before
 
     def deviance(self, coef: Floats, residual: Floats) -> float:
-        """With the spread's penalty, and without the constant."""
+        """Return the deviance, with the spread's penalty and without the constant."""
         log_std = _log_std(self.design, coef)
         misfit = np.sum((residual / np.exp(log_std)) ** 2 + 2 * log_std)
         return float(misfit + coef @ self.penalty @ coef)

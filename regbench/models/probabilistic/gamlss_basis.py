@@ -33,7 +33,7 @@ class AdditiveBasis:
         return cls(X.min(0), X.max(0), np.flatnonzero(linear), np.flatnonzero(smooth), intervals)
 
     def design(self, X: Floats) -> Floats:
-        """Beyond its training range a feature counts as at the end of that range."""
+        """Return the design matrix, with each feature clipped to its training range."""
         X = X.clip(self.low, self.high)
         knots = np.arange(-_DEGREE, self.intervals + _DEGREE + 1) / self.intervals
         units = ((X[:, j] - self.low[j]) / (self.high[j] - self.low[j]) for j in self.smooth)

@@ -28,14 +28,14 @@ class Kernel:
         return cls(logs[:-2].exp(), logs[-2].exp(), logs[-1].exp())
 
     def __call__(self, A: Tensor, B: Tensor) -> Tensor:
-        """Covariances without the noise."""
+        """Return the covariances between the rows of A and B, without the noise."""
         A, B = A / self.lengths, B / self.lengths
         exponent = (A @ B.T).sub_(A.square().sum(1)[:, None] / 2).sub_(B.square().sum(1) / 2)
         # The lower limit keeps products of covariances from being subnormal, which is very slow.
         return exponent.clamp_(-100, 0).exp_().mul_(self.signal)
 
     def gradient(self, A: Tensor, B: Tensor, weighted: Tensor) -> Tensor:
-        """By the log lengths and log signal, given each covariance times its own derivative."""
+        """Differentiate by the log lengths and log signal, given covariances times derivatives."""
         A, B = A / self.lengths, B / self.lengths
         by_row, by_column = weighted.sum(1), weighted.sum(0)
         lengths = by_row @ A.square() + by_column @ B.square() - 2 * (A * (weighted @ B)).sum(0)
@@ -43,7 +43,7 @@ class Kernel:
 
 
 class Posterior(NamedTuple):
-    """With k the covariances to `points`: the mean is k'weights, and |root k|**2 is explained."""
+    """A fitted process. For covariances k to `points`: mean k'weights, explained |root k|**2."""
 
     points: Tensor
     weights: Tensor
@@ -61,7 +61,7 @@ class Exact:
         self.loss = y @ self.weights / 2 + self.L.diagonal().log().sum()
 
     def gradient(self) -> Tensor:
-        """Of `loss`, by the kernel's logarithms."""
+        """Return the gradient of `loss` by the kernel's logarithms."""
         # The inverse is symmetric; transposed, it is laid out like K.
         twice = torch.cholesky_inverse(self.L).T.addr_(self.weights, self.weights, alpha=-1)
         noise = self.kernel.noise * twice.trace()
@@ -96,7 +96,7 @@ class Sparse:
         self.loss = (misfit + len(y) * kernel.noise.log()) / 2 + self.LB.diagonal().log().sum()
 
     def gradient(self) -> Tensor:
-        """Of `loss`, by the kernel's logarithms."""
+        """Return the gradient of `loss` by the kernel's logarithms."""
         kernel, rows, noise = self.kernel, len(self.y), self.kernel.noise
         identity, inverse = _identity(self.L), _inverse(self.L)
         shrinkage = torch.cholesky_inverse(self.LB) - identity

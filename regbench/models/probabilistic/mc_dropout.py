@@ -22,7 +22,7 @@ from regbench.models.probabilistic.dropout_passes import (
 from regbench.models.settings import Count, EngineName, Fraction, NonNegative, Positive, Seed
 
 _RELATIVE_PRECISIONS = 2 ** np.arange(-1, 20, 0.5)
-"""Noise from 1.4 down to 0.001 of the target's standard deviation."""
+"""The precisions to try, for noise from 1.4 down to 0.001 of the target's standard deviation."""
 
 
 @estimator

@@ -13,7 +13,7 @@ from regbench.models.probabilistic.ngboost_tree import SortedColumns, grow
 
 
 class _NormalLogScore(LogScore):  # type: ignore[misc]
-    """In closed form, where the library calls SciPy and solves a system per row."""
+    """The log score in closed form, where the library calls SciPy and solves a system per row."""
 
     loc: Floats
     log_scale: Floats
@@ -32,7 +32,7 @@ class _NormalLogScore(LogScore):  # type: ignore[misc]
 
 
 class _Normal(Normal):  # type: ignore[misc]
-    """Without the SciPy distribution that the library builds at each step of its line search."""
+    """The library's Normal, without the SciPy object that it builds at each line-search step."""
 
     scores = (_NormalLogScore,)
 
@@ -53,7 +53,7 @@ class FastNGBRegressor(NGBRegressor):  # type: ignore[misc]
         return self
 
     def sample(self, X: Floats, y: Floats, weights: None, params: Floats) -> tuple[Any, ...]:
-        """Everything, as slices, so that no stage copies the features."""
+        """Select all rows and columns, as slices, so that no stage copies the features."""
         return slice(None), slice(None), X, y, weights, params
 
     def fit_base(self, X: Floats, gradients: Floats, weights: None = None) -> Floats:

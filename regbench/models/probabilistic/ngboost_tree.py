@@ -18,7 +18,7 @@ _NO_VARIANCE = float(np.finfo(np.float64).eps)
 
 @dataclass(frozen=True, eq=False)
 class SortedColumns:
-    """Row j of `values` is feature j in ascending order, and of `rows` where each came from."""
+    """Sorted features: `values[j]` is feature j in ascending order, and `rows[j]` their rows."""
 
     X: Floats
     rows: Indices

@@ -3,7 +3,7 @@ from regbench.models.spec import ModelSpec
 
 
 def boosting_cost(shape: Shape, settings: Settings) -> float:
-    """Of one fit of the default anchor."""
+    """Estimate the CPU-seconds of one fit of the default anchor."""
     splits: int = settings["anchor_stages"] * settings["anchor_depth"]
     return 4e-9 * splits * shape.rows * shape.columns
 

@@ -4,7 +4,7 @@ from regbench.models.spec import ModelSpec
 
 
 def depths(shape: Shape) -> Grid:
-    """One deeper than the CG-CLR paper's Table 5 prints, which is what gives its CART row."""
+    """Return the depths to try: one more than the CG-CLR paper's Table 5, as its CART row needs."""
     deepest = depth_cap(shape.rows, shape.columns) + 1
     return {"max_depth": range(1, deepest + 1)}
 

@@ -4,7 +4,7 @@ from regbench.models.spec import TRAINER, ModelSpec
 
 
 def _cost(shape: Shape, settings: Settings) -> float:
-    """The masks and the validation passes about triple the price of an epoch."""
+    """Estimate a fit's cost. The masks and the validation passes about triple an epoch's."""
     return 3 * expected_epochs(settings) * epoch_seconds(shape, settings)
 
 

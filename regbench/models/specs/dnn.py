@@ -9,7 +9,7 @@ def _lean(shape: Shape) -> Grid:
 
 
 def _operations(shape: Shape, width: int, layers: int) -> int:
-    """For one row: the products, what each unit adds, and a share of a step's own cost."""
+    """Count a row's operations: the products, what each unit adds, and a share of a step's cost."""
     return width * (shape.columns + width * (layers - 1) + 1) + 15 * width * layers + 300
 
 

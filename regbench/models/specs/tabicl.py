@@ -5,7 +5,7 @@ from regbench.models.spec import ModelSpec
 
 
 def cost(shape: Shape, settings: Settings) -> float:
-    """From the size of the network: the real weights have never been timed."""
+    """Estimate a fit's cost from the network's size. The real weights have never been timed."""
     rows = min(shape.rows, settings["max_rows"])
     return float(settings["members"] * rows * (rows + 2000) * 3e-7)
 

@@ -1,4 +1,4 @@
-"""The boosters' tuning grids and costs. Light: specs import it."""
+"""The boosters' tuning grids and costs. The specs import this module, so it imports little."""
 
 from regbench.core.cell import Grid, Settings, Shape
 from regbench.models.spec import Rungs
@@ -37,7 +37,7 @@ def cost(shape: Shape, settings: Settings) -> float:
 
 
 def _work(shape: Shape, settings: Settings) -> float:
-    """A tree passes over the rows once for each level, and once for the gradients."""
+    """Return a tree's work: a pass over the rows for each level, and one for the gradients."""
     return float((settings["max_depth"] or 9) + 1) / 6
 
 

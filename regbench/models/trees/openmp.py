@@ -15,7 +15,7 @@ _REMEDIES = {
 
 @contextmanager
 def needing_openmp(library: str) -> Iterator[None]:
-    """Around an import: turns the loader's complaint about OpenMP into advice."""
+    """Turn the loader's complaint about OpenMP, during an import in the block, into advice."""
     try:
         yield
     except (OSError, ValueError) as error:  # XGBoost wraps the OSError in a ValueError of its own.

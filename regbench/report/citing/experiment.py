@@ -19,7 +19,7 @@ from regbench.report.table import printable
 @dataclass(frozen=True)
 class Experiment:
     matrices: Sequence[ScoreMatrix]
-    """They share a protocol. Each is for one metric, or for one of a paper's tables."""
+    """The matrices, which share a protocol. Each is for one metric or one of a paper's tables."""
     own_labels: Collection[str] = ()
 
     @property
@@ -28,7 +28,7 @@ class Experiment:
 
     @cached_property
     def rows(self) -> list[ScoreRow]:
-        """Each model once, under its printed name, with a score that has a figure if any has."""
+        """One row for each model, under its printed name. Scores with a figure are preferred."""
         merged: dict[tuple[str, ...], ScoreRow] = {}
         for row in (row for matrix in self.matrices for row in matrix.rows if row.scores):
             earlier = merged.setdefault(_identity(row), row)

@@ -7,7 +7,7 @@ from regbench.report.citing.references import references_for
 from regbench.report.render.tex import escape
 
 _FENCE = "\x1f"
-"""It stands on both sides of a citation's subject. No printable text contains it."""
+"""The character on both sides of a citation's subject. No printable text contains it."""
 
 _NATBIB = "\\providecommand{\\citep}{\\cite}% For a document without natbib.\n"
 

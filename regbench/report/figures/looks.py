@@ -28,7 +28,7 @@ class Look:
     dashes: str = "-"
 
     def points(self, hollow: bool = False) -> dict[str, Any]:
-        """Arguments of `Axes.plot`."""
+        """Return the arguments with which `Axes.plot` draws points in this look."""
         face = "white" if hollow else self.colour
         return {"color": self.colour, "marker": self.marker, "mfc": face, "linestyle": ""}
 

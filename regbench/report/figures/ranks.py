@@ -7,12 +7,12 @@ from regbench.report.figures.canvas import SMALL, Canvas, Drawing, for_print
 from regbench.report.figures.plot_data import PlotData, Series
 
 _LINE, _BAR = 0.135, 0.06
-"""In inches: the height of a line of text, and of a bar with its gap."""
+"""The heights in inches of a line of text, and of a bar with its gap."""
 
 
 @for_print()
 def ranks(data: PlotData, width: float | None = None) -> Drawing:
-    """Models hang from an axis of mean ranks; a bar joins those that are not told apart."""
+    """Draw the models on an axis of mean ranks, with bars joining those not told apart."""
     data = data.ranked()
     data.require(
         len(data.datasets) > 1 and len(data.series) > 1,

@@ -15,15 +15,15 @@ from regbench.report.figures.canvas import Canvas, Drawing, for_print
 from regbench.report.figures.plot_data import PlotData, Series
 
 Kept = Callable[[CellResult], Mapping[int, NDArray[Any]]]
-"""By fold, records of the shape (outputs, test rows)."""
+"""A function that gives a result's kept forecasts by fold, in the shape (outputs, test rows)."""
 
 _LEAST = 1.3
-"""A panel's width, in inches."""
+"""The least width of a panel, in inches."""
 
 
 @for_print()
 def residuals(data: PlotData, kept: Kept, width: float | None = None) -> Drawing:
-    """One panel for each dataset and model. A dataset's panels share their scales."""
+    """Draw one panel for each dataset and model. A dataset's panels share their scales."""
     data.require_results()
     data = data.without(lambda score: _obstacle(score, kept))
     data.require(
@@ -84,7 +84,7 @@ def _obstacle(score: CellScore, kept: Kept) -> str | None:
 
 
 def _rows(score: CellScore, kept: Kept) -> NDArray[Any]:
-    """Of every fold and seed, so that a row comes as often as it was tested."""
+    """Return the forecasts of every fold and seed, so a row comes as often as it was tested."""
     return np.concatenate(
         [
             outputs[cell_result.outputs.index(score.output) if score.output else 0]

@@ -6,6 +6,6 @@ _WHOLE = re.compile(r"(\w+=\S+ )?[\[<]? ?[-+−]?\d+(,\d{3})*")
 
 
 def whole_part(text: str) -> str | None:
-    """All that precedes the first figure's point: `[-12` of `[-12.3, 4.5]`. None for words."""
+    """Return the text before the first point, as `[-12` of `[-12.3, 4.5]`, or None for words."""
     found = _WHOLE.match(text)
     return found[0] if found else None

@@ -47,13 +47,13 @@ _PREAMBLE = r"""\documentclass{article}
 
 # In inches, each a little under the real thing.
 _TEXT_WIDTHS = (4.75, 5.45, 6.7)
-"""Those of LaTeX's article, of NeurIPS and ICLR, and of two columns as in ICML and AISTATS."""
+"""The text widths of LaTeX's article, of NeurIPS and ICLR, and of ICML and AISTATS."""
 _COLUMN, _PAGE_HEIGHT, _STANDALONE_WIDTH = 3.15, 7.5, 6.65
 _WIDEST_COLUMN = 3.6
-"""A --width up to this is that of one column of two."""
+"""The largest --width that is taken to mean one column of a two-column page."""
 
 _CAPTION_SIZE, _CAPTION_SPACE = 11, 20
-"""In points."""
+"""The caption's type size and the space around it, in points."""
 
 
 @dataclass

@@ -44,10 +44,10 @@ class Layout:
 
     table: Table
     width: float
-    """The room that it has, in points."""
+    """The width that the table may take, in points."""
     size: int
     prose_share: float
-    """Names wrap at this share of the width. If it is finite, headings wrap at every word."""
+    """The share of the width at which names wrap. If it is finite, headings wrap at every word."""
 
     @cached_property
     def panels(self) -> list[list[int]]:
@@ -153,7 +153,7 @@ class Layout:
 
     @cached_property
     def _widest(self) -> list[Counter[str]]:
-        """For each column, all that any of its figures has before the point."""
+        """The most of each character that precedes a figure's point, for each column."""
         widest: list[Counter[str]] = [Counter() for _ in self.table.header]
         for row in self.table.rows:
             for column, entry in enumerate(row):

@@ -26,14 +26,14 @@ def to_markdown(table: Table) -> str:
 
 
 def escape(text: str) -> str:
-    """Brackets stay bare, so that intervals read well, unless they could close a link."""
+    """Escape text for Markdown. Brackets, as in intervals, stay bare unless they form a link."""
     text = re.sub(r"[\\`*_|~$#]|(?<=\])[(:\[]|^[-+]\B", r"\\\g<0>", printable(text).strip())
     text = re.sub(r"^(\d+)([.)] )", r"\1\\\2", text)
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 def code(lines: Iterable[str]) -> str:
-    """An indented block, which nothing in the lines can close."""
+    """Return the lines as an indented code block, which nothing in them can close."""
     return "\n".join(f"    {printable(line)}" for line in lines)
 
 

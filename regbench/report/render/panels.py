@@ -20,9 +20,9 @@ class Column:
     figures: int = 0
     """The width that figures are aligned to, with their marks hanging beyond it; 0 for prose."""
     decimals: int = 0
-    """Of that width, what follows the point; 0 where figures are only aligned to the right."""
+    """The part of that width from the point on, or 0 if figures are only aligned to the right."""
     tight: bool = False
-    """No space comes before a note's letter."""
+    """Whether the space before a note's letter is left out."""
 
     @property
     def least(self) -> int:
@@ -35,7 +35,7 @@ class Column:
 
 
 def panels(table: Table, width: int) -> Iterator[list[Column]]:
-    """Columns that do not fit continue in a further panel, beside those that name the rows."""
+    """Split the columns into panels that fit, each starting with those that name the rows."""
     columns, count = _columns(table, width), table.naming_columns
     names, titles = columns[:count], table.band_titles
     share = max(12, width // (count + 2))
@@ -66,7 +66,7 @@ def suffix(entry: Entry, tight: bool) -> str:
 
 
 def _columns(table: Table, width: int) -> list[Column]:
-    """A table that would not fit gives up lining up its points, and then the spaces it can."""
+    """Measure the columns. To fit, a table stops lining up its points, and then drops spaces."""
     for lined_up, tight in ((True, False), (False, False), (False, True)):
         every = enumerate(zip(table.numeric, table.header, *table.rows, strict=True))
         columns = [
@@ -99,7 +99,7 @@ def _lines(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def _tail(text: str) -> int | None:
-    """The width from a figure's point on. None for words, and for intervals, which end in line."""
+    """Return the width from a figure's point on, or None for words and intervals."""
     whole = whole_part(text)
     if whole is None or "[" in whole or not text[len(whole) :].startswith("."):
         return None
@@ -111,7 +111,7 @@ def _least(columns: Sequence[Column]) -> int:
 
 
 def _squeezed(panel: Sequence[Column], width: int) -> list[Column]:
-    """The widest prose gives way, and wraps."""
+    """Narrow the widest columns of prose, which then wrap, until the panel fits."""
     columns = list(panel)
     for _ in range(span(panel) - width):
         if slack := [column for column in columns if column.width > column.least]:

@@ -14,7 +14,7 @@ Record = Mapping[str, Any]
 
 
 def to_csv(records: Iterable[Record], columns: Sequence[str] = ()) -> str:
-    """The columns default to every key, in order. Nested values are written as JSON."""
+    """Write records as CSV, by default with a column for every key. Nested values become JSON."""
     rows = list(records)
     names = columns or list(dict.fromkeys(name for row in rows for name in row))
     text = io.StringIO()
@@ -25,12 +25,12 @@ def to_csv(records: Iterable[Record], columns: Sequence[str] = ()) -> str:
 
 
 def to_json(records: Iterable[Record]) -> str:
-    """A list of objects. JSON has no NaN or infinity, so those become null."""
+    """Write records as a JSON list. JSON has no NaN or infinity, so those become null."""
     return json.dumps([_finite(row) for row in records], indent=1, ensure_ascii=False) + "\n"
 
 
 def frame_to_csv(frame: "DataFrame") -> str:
-    """Like `to_csv`, for the many rows of kept predictions."""
+    """Write a DataFrame as `to_csv` would, but fast enough for the rows of kept predictions."""
     texts = frame.select_dtypes(exclude="number")
     safe = {
         name: each.map({x: _csv_cell(x) for x in each.unique()}) for name, each in texts.items()
@@ -39,7 +39,7 @@ def frame_to_csv(frame: "DataFrame") -> str:
 
 
 def to_parquet(frame: "DataFrame") -> bytes:
-    """Settings differ from model to model, so they are written as JSON."""
+    """Write a DataFrame as Parquet. Settings differ between models, so they become JSON."""
     if "params" in frame:
         frame = frame.assign(params=frame["params"].map(_csv_cell))
     return bytes(frame.to_parquet(index=False))

@@ -28,9 +28,9 @@ class PlacedRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Tabular:
-    """Figures start at the left, after as much blank as brings their points into line.
+    """Writes a layout as LaTeX, padding figures on the left so that their points line up.
 
-    So bold digits, which are wider, and the marks that follow them do not shift the point.
+    Bold digits, which are wider, and the marks that follow them then do not shift the point.
     """
 
     layout: Layout

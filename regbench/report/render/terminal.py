@@ -16,11 +16,11 @@ _CONSOLE = Console(force_terminal=True, color_system="standard", force_jupyter=F
 _COLOURS: dict[Tone, str] = {"good": "green", "bad": "red", "caution": "yellow", "muted": "dim"}
 
 _WIDE = 120
-"""From this width on, a table keeps its printed layout even if it takes a second panel."""
+"""The width from which a table keeps its printed layout, even if it takes a second panel."""
 
 
 def to_terminal(table: Table, colour: bool = False, width: int | None = None) -> str:
-    """Without colour, asterisks stand for bold and underlining."""
+    """Write a table for a terminal. Without colour, asterisks stand for bold and underlining."""
     width = width or shutil.get_terminal_size().columns
     table = table if colour else _starred(table)
     if table.layers and _better_unfolded(table, width):
@@ -126,7 +126,7 @@ def _lines(table: Table, columns: Sequence[Column]) -> Iterator[Text]:
 
 
 def _labelled(table: Table, row: Sequence[Entry], room: int) -> list[list[Entry]]:
-    """Return each cell's lines. Under the row's name, if there is room, stands what each one is."""
+    """Return each cell's lines. If there is room, the layers are named under the row's name."""
     name, *cells = table.shown_layers(row)
     labels = []
     if table.layers:
@@ -139,7 +139,7 @@ def _labelled(table: Table, row: Sequence[Entry], room: int) -> list[list[Entry]
 
 
 def _bands(table: Table, columns: Sequence[Column]) -> Iterator[Text]:
-    """Each title, over a rule as wide as those of its columns that are in this panel."""
+    """Yield the bands' titles, each over a rule as wide as its columns in this panel."""
     titles = table.band_titles
     widths = {x: span(under) for x, under in groupby(columns, lambda each: titles[each.number])}
     merged = [Column(number, width) for number, width in enumerate(widths.values())]

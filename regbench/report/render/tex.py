@@ -51,7 +51,7 @@ _GREEK = {
 
 
 def escape(text: str, raw: Collection[str] = ()) -> str:
-    """Whatever occurs of `raw` is LaTeX already."""
+    """Escape text for LaTeX, except for the strings in `raw`, which are LaTeX already."""
     if not (longest_first := sorted(filter(None, raw), key=len, reverse=True)):
         return _escaped(text)
     parts = re.split(f"({'|'.join(map(re.escape, longest_first))})", text)
@@ -59,7 +59,7 @@ def escape(text: str, raw: Collection[str] = ()) -> str:
 
 
 def _kept(latex: str) -> str:
-    """pdfTeX would stop at a λ, even so. A box is at home in mathematics and in text."""
+    """Keep a user's LaTeX, but put characters that pdfTeX lacks in a box, which suits any mode."""
     composed = unicodedata.normalize("NFC", latex)
     return "".join(x if x.isascii() else rf"\mbox{{{_character(x)}}}" for x in composed)
 

@@ -27,7 +27,7 @@ _EMS = {
     **dict.fromkeys("W→—…", 1.05),
 }
 _OTHER, _CODE_POINT = 0.78, 5.5
-"""In ems: a capital or a sign, and what stands for a character that pdfTeX lacks."""
+"""The widths in ems of a capital or a sign, and of a code point printed for a character."""
 
 _CITATION = " (Author et al., 2000)"
 

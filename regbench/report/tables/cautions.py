@@ -8,7 +8,7 @@ from regbench.analysis.matrix import ScoreMatrix, column
 FEWER_ROWS = "‖"
 
 ENOUGH_DRAWS = 100
-"""With m independent draws, the CRPS is on average 1/m higher than their distribution's."""
+"""The fewest draws that need no warning. With m draws, the CRPS is on average 1/m too high."""
 
 
 def cautions(matrix: ScoreMatrix) -> list[str]:

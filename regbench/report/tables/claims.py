@@ -47,7 +47,7 @@ class ClaimCard:
     """A claim as the report opens with it."""
 
     evidence: Table
-    """Its caption is the claim."""
+    """The table of evidence, whose caption is the claim."""
     statements: Sequence[Statement]
 
 
@@ -57,7 +57,7 @@ def cards(matrix: ScoreMatrix) -> Iterator[ClaimCard]:
 
 
 def sentences(matrix: ScoreMatrix) -> list[str]:
-    """One note for each claim, and one on how to read them."""
+    """Return a note for each claim, and one on how to read them."""
     notes = [
         " ".join([f"Claim: {each.claim.statement.rstrip('.')}.", *map(str, _ruled(matrix, each))])
         for each in matrix.claims
@@ -70,7 +70,7 @@ def sentences(matrix: ScoreMatrix) -> list[str]:
 
 
 def tables(matrix: ScoreMatrix) -> Iterator[Table]:
-    """One for each claim, with the evidence."""
+    """Yield a table of evidence for each claim."""
     for ruled in matrix.claims:
         caption = f"{ruled.claim.statement.rstrip('.')} (Table {matrix.table})"
         said = [*_in_the_paper(ruled.claim), *_as_a_whole(matrix, ruled), *_remark(ruled.claim)]
@@ -176,7 +176,7 @@ def _by_dataset(matrix: ScoreMatrix, ruled: RuledClaim) -> Iterator[Statement]:
 
 
 def _won(tests: Sequence[RivalTest]) -> str:
-    """Against the rival that won most; nothing unless it has met them all."""
+    """Give the folds won against the hardest rival, or nothing unless all were compared."""
     pairs = [test.comparison for test in tests if test.comparison]
     if len(pairs) < len(tests):
         return ""
@@ -185,7 +185,7 @@ def _won(tests: Sequence[RivalTest]) -> str:
 
 
 def _reasons(matrix: ScoreMatrix, claim: Claim, ruling: Ruling) -> str:
-    """Of the tests that stand in the claim's way, or that `compare` would word otherwise."""
+    """Explain the tests that stand in the claim's way, or that `compare` would word otherwise."""
     rivals: dict[str, list[str]] = {}
     tests = [test for test in ruling.tests if test.fails_alone or ruling.outcome != "fails"]
     for test in sorted(tests, key=lambda test: OUTCOMES.index(test.outcome)):

@@ -75,7 +75,7 @@ def _joined(rows: Sequence[Sequence[Entry]]) -> list[Entry]:
 
 
 def _notes(tables: Sequence[Table], metrics: Sequence[Metric]) -> list[str]:
-    """A note that does not hold for every metric names those that it holds for."""
+    """Merge the tables' notes. One that holds for only some metrics names them."""
     notes = []
     for note in dict.fromkeys(note for table in tables for note in table.notes):
         owners = [m.label for m, table in zip(metrics, tables, strict=True) if note in table.notes]

@@ -29,9 +29,9 @@ class Comparison:
     matrix: ScoreMatrix
     commands: Commands
     all_pairs: bool = False
-    """Otherwise the first model meets each of the others."""
+    """Whether every pair is tested. Otherwise the first model is tested against each other."""
     first_is_best: bool = False
-    """The first model was chosen by its scores, so p is adjusted as if every pair were shown."""
+    """Whether the first model was chosen by its scores. p is then adjusted over every pair."""
 
     @classmethod
     def of_best(

@@ -8,10 +8,10 @@ from regbench.core.errors import UsageError
 
 @dataclass(frozen=True)
 class Form:
-    """Whatever is left unset follows the paper's table, or else regbench's own convention."""
+    """The form of a table. What is unset follows the paper's table, or else regbench's default."""
 
     corrected: bool = False
-    """Show Nadeau and Bengio's intervals."""
+    """Whether to show Nadeau and Bengio's intervals."""
     spread: ShownSpread | None = None
     digits: int | None = None
     """The significant digits of each mean."""

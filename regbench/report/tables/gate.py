@@ -34,7 +34,7 @@ class GateReport:
 
     @property
     def _toothless(self) -> bool:
-        """Nothing could have failed, for want of anything else to set the results against."""
+        """Whether no cell could have failed, since there was nothing to compare any with."""
         return all(judgement.basis == "not judged" for judgement in self.judgements)
 
     @property
@@ -49,7 +49,7 @@ class GateReport:
 
     @property
     def summary(self) -> list[str]:
-        """One count for each basis, so that no cell passes for what it was not judged on."""
+        """A line of counts for each basis, so that no cell passes for what it was not judged on."""
         lines = []
         for basis, title in self._titles.items():
             outcomes = Counter(j.outcome for j in self.judgements if j.basis == basis)
@@ -64,7 +64,7 @@ class GateReport:
         return self._as_markdown() if format == "markdown" else self._as_text()
 
     def _as_text(self) -> str:
-        """A line for each cell, failures last, where a CI log opens."""
+        """Write a line for each cell. Failures come last, where a CI log opens."""
         lines = []
         for judgement in sorted(self.judgements, key=lambda judgement: not judgement.passed):
             lines.append(f"{_status(judgement):4}  {_title(judgement)}: {self._finding(judgement)}")
@@ -174,7 +174,7 @@ def _title(judgement: Judgement) -> str:
 
 
 def _figures(judgement: Judgement) -> tuple[str, str, str]:
-    """Ours, the expected value and the tolerance. An unusable result still shows its target."""
+    """Format our score, the expected one and the tolerance. An unusable result has the last two."""
     score, margin = judgement.score, judgement.margin
     if margin:
         expected, tolerance = margin.expected, margin.tolerance

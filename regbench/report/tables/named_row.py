@@ -12,7 +12,7 @@ from regbench.request.stored_request import StoredRequest
 def baseline_rows(
     request: StoredRequest, matrices: Sequence[ScoreMatrix], given: Model
 ) -> list[int | None]:
-    """Its position in each sheet, or None in one that lacks it."""
+    """Return the row's position in each matrix, or None for a matrix that lacks it."""
     found = [_by_label(matrix, given) for matrix in matrices]
     if not any(found):
         found = _by_model(request, matrices, given)
@@ -31,7 +31,7 @@ def _name(row: ScoreRow) -> str:
 
 
 def _by_label(matrix: ScoreMatrix, given: Model) -> list[int]:
-    """A paper's id or a typed label comes first, since rows may share a printed one."""
+    """Find rows by a paper's id or a typed label, or else by a printed one, which may repeat."""
     rows = list(enumerate(matrix.rows))
     exact = [n for n, row in rows if given == _name(row)]
     return exact or [n for n, row in rows if given in (row.label, proper_name(row))]
@@ -40,7 +40,7 @@ def _by_label(matrix: ScoreMatrix, given: Model) -> list[int]:
 def _by_model(
     request: StoredRequest, matrices: Sequence[ScoreMatrix], given: Model
 ) -> list[list[int]]:
-    """The rows with just its settings, or else those that have more besides."""
+    """Find the rows with just the model's settings, or else those that have more besides."""
     try:
         (model,) = request.parsed([given])
     except UsageError:  # It may as well be a mistyped label.

@@ -10,10 +10,10 @@ from regbench.scoring.intervals import Estimate, Spread
 from regbench.scoring.metrics import Metric
 
 _TINY, _HUGE = 0.01, 10_000
-"""A column whose middle figure lies outside this range gets a power of ten."""
+"""The range outside which a column's middle figure gives the column a power of ten."""
 
 _OUTLIER = 1e6
-"""A figure as large as this, after its column's power of ten, gets an exponent of its own."""
+"""The size, after its column's power of ten, at which a figure gets an exponent of its own."""
 
 _MOST_DIGITS = 6
 
@@ -25,7 +25,7 @@ class Precision:
     decimals: int
     """The last place that is printed, in the metric's own unit: -2 stands for hundreds."""
     power: int = 0
-    """The figures are printed as multiples of this power of ten."""
+    """The power of ten that the figures are printed as multiples of."""
     trims: bool = False
     """Whether a figure far above the others gives up the decimals that say nothing of it."""
     digits: int | None = None

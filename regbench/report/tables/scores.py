@@ -31,15 +31,15 @@ class ScoreTable:
     matrix: ScoreMatrix
     commands: Commands
     published: bool = True
-    """Show the paper's figures, with verdicts, notes and claims. If not, it is for a manuscript."""
+    """Whether to show the paper's figures, verdicts, notes and claims. A manuscript has none."""
     form: Form = field(default_factory=Form)
     evidence: bool = True
-    """Give the notes on the paper's figures in full, and not only their first sentences."""
+    """Whether to give the notes on the paper's figures in full, or only their first sentences."""
     ranked: bool = False
     versus: int | None = None
     """The position of the row that the others are tested against."""
     own_labels: Collection[str] = ()
-    """What the user called rows, which no proper name replaces."""
+    """The labels that the user gave to rows, which no proper name replaces."""
     together: Sequence[ScoreMatrix] = ()
     """Every matrix of the combined table that this is a part of. They share marks and letters."""
 
@@ -142,7 +142,7 @@ class ScoreTable:
 
     @cached_property
     def _whole(self) -> ScoreMatrix:
-        """With the readings of every metric that is printed beside this one."""
+        """One matrix with the scores of every metric that is printed beside this one."""
         rows = [row for matrix in self._matrices for row in matrix.rows]
         return replace(self._matrices[0], metric=self.matrix.metric, rows=rows)
 

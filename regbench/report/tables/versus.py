@@ -20,7 +20,7 @@ Place = tuple[int, str]
 class Versus:
     matrix: ScoreMatrix
     position: int
-    """Of the row that the others meet."""
+    """The position of the row that the others are tested against."""
 
     def __post_init__(self) -> None:
         if self.matrix.protocol.test is None:
@@ -43,7 +43,7 @@ class Versus:
 
     @property
     def notes(self) -> list[str]:
-        """An unmarked figure would pass for one that was tested and found no different."""
+        """The notes on the tests. They name untested figures, which would pass for ties."""
         notes = []
         if self._tests:
             family = counted(len(self._tests), "test")
@@ -72,10 +72,12 @@ class Versus:
 
     @cached_property
     def _obstacles(self) -> dict[Place, str | None]:
-        """For each cell of the other rows: why it cannot be tested, or None."""
+        """The reason why each cell of the other rows cannot be tested, or None if it can."""
         obstacles: dict[Place, str | None] = {}
         for position, row in enumerate(self.matrix.rows):
-            for dataset, ours in row.scores.items() if position != self.position else ():
+            if position == self.position:
+                continue
+            for dataset, ours in row.scores.items():
                 if theirs := self._baseline.scores.get(dataset):
                     obstacle = (
                         ours.flaw or theirs.flaw or PairedComparison(ours, theirs).why_untested

@@ -35,7 +35,7 @@ def run(setup: Setup) -> Findings:
 
 
 def _plot_data(panels: dict[str, dict[str, CellScore]]) -> PlotData:
-    """An unfinished result is drawn too, and says so in the legend."""
+    """Gather what is drawn. An unfinished result is drawn too, and says so in the legend."""
     rows, series = _lines(panels), []
     for row, look in zip(rows, looks_of(rows), strict=True):
         parts: dict[str, dict[str, CellScore]] = {}
@@ -47,7 +47,7 @@ def _plot_data(panels: dict[str, dict[str, CellScore]]) -> PlotData:
 
 
 def _lines(panels: dict[str, dict[str, CellScore]]) -> list[ScoreRow]:
-    """A paper's recipe is one line, though its settings differ from dataset to dataset."""
+    """Make a row for each model. A paper's recipe is one row, though its settings vary."""
     cells = [score.cell for rows in panels.values() for score in rows.values()]
     papers = [load_paper(name) for name in paper_names()]
     recipes = [

@@ -20,7 +20,7 @@ from regbench.studies.setup import Setup, fold_rows
 _SMOKE_ROWS = 300
 _WARM_UP_ROWS = 50
 _QUERY_SECONDS = 0.1
-"""Predictions repeat for this long, which even a coarse clock can measure."""
+"""The time for which predictions are repeated, so that even a coarse clock can measure it."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Cost:
     parameters: int
     seconds: float
     throughput: float
-    """Rows a second."""
+    """The rows predicted per second."""
 
     @property
     def texts(self) -> list[str]:

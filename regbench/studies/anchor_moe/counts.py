@@ -43,7 +43,7 @@ def _networks(networks: list[Network]) -> tuple[int, int]:
 
 
 def _trunk_operations(model: Any) -> int:
-    """The projection, the window and the active experts, without a router or the anchor."""
+    """Count the operations of the projection, the window and the active experts alone."""
     shape = model.architecture(model.n_features_in_)
     outputs = len(shape.heads) * shape.components
     expert = _products([shape.inputs, shape.width, shape.width, outputs])

@@ -23,7 +23,7 @@ from regbench.studies.setup import Setup
 
 _BINS = 5
 _ROUNDING = 1e-9
-"""In standard deviations. A smaller direction of the features, or residual, is taken as none."""
+"""The size, in standard deviations, below which a direction or a residual counts as zero."""
 _MOST_WHITE_TERMS = 500
 _MOST_DOTS = 3000
 _HEADER = ("Dataset", "BP", "White", "GQ", "Spearman", "|ρ|", "Levene", "R²")  # noqa: RUF001
@@ -106,7 +106,7 @@ class LineFit:
         )
 
     def _white_terms(self) -> Floats:
-        """White's test is Breusch and Pagan's on these. `het_white` would keep dependent ones."""
+        """The terms of White's test, without the dependent ones that `het_white` would keep."""
         base = with_bias(self.fitted[:, None]) if self.too_wide_for_white else self.design
         first, second = np.triu_indices(base.shape[1])
         return _independent(base[:, first] * base[:, second])

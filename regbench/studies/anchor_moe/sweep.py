@@ -56,7 +56,7 @@ def run(setup: Setup) -> Findings:
 
 
 def _sweep(setup: Setup, source: Source, sizes: list[Size]) -> dict[Size, Result]:
-    """Fitted here, because the store keeps no validation scores."""
+    """Fit and score each size. The store cannot serve, as it keeps no validation scores."""
     train, validation, test = fold_rows(source, "holdout")
     setup.model("anchor-moe", setup.seed, epochs=1, anchor_stages=1).fit(*test)  # To compile.
     results = {}

@@ -32,12 +32,12 @@ _LINE = np.linspace(-_REACH, _REACH, 400)[:, None]
 
 
 class Quality(NamedTuple):
-    """On new rows."""
+    """The scores of a fit on new rows."""
 
     nll: float
     crps: float
     coverage: float
-    """Of the 95% interval."""
+    """The share of the rows that the 95% interval covers."""
     miscalibration: float
     tail_spread: float
 

@@ -20,7 +20,7 @@ from regbench.studies.published import published
 from regbench.studies.setup import Setup, fold_rows
 
 _EVERY = 10
-"""Epochs between two looks at the spectra."""
+"""The number of epochs between two measurements of the spectra."""
 _JACOBIAN_ROWS = 1000
 _BOUNDS = (
     "Least singular value",
@@ -42,9 +42,9 @@ class PrintedAssumptions:
 @dataclass(frozen=True, eq=False)
 class Trace:
     bounds: Floats
-    """One row for each of `_BOUNDS`, and one column for each look."""
+    """The measured bounds, with a row for each of `_BOUNDS` and a column for each measurement."""
     objectives: Floats
-    """After each epoch."""
+    """The objective after each epoch."""
     kept_epoch: int
 
 

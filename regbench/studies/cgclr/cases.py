@@ -26,7 +26,7 @@ from regbench.studies.stored import fitted_fold
 _RECIPES: dict[str, Settings] = {"explain": REFINED, "Paper's recipe": {}}
 _YARDSTICKS = ("One line", "Zeros")
 _OTHER_KS = (2, 3, 4)
-"""For a dataset whose rules the paper does not print."""
+"""The values of K for a dataset whose rules the paper does not print."""
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,11 @@ def matched(ours: Floats, theirs: Floats, scale: Floats) -> tuple[Indices, float
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """One dataset and one K."""
+    """The fits for one dataset and one K."""
 
     dataset: str
     fits: dict[str, list[Explanation]]
-    """By recipe, one for each seed."""
+    """Each recipe's fits, one for each seed."""
     printed: PrintedRules | None
 
     @property
@@ -64,7 +64,7 @@ class Case:
 
     @property
     def scale(self) -> Floats:
-        """Mean absolute deviations: a few wild rows of housing would decide a standard one."""
+        """Each feature's scale. It uses absolute deviations, as housing has a few wild rows."""
         X, y = self.first.train
         return np.asarray(np.abs(X - X.mean(axis=0)).mean(axis=0) / np.abs(y - y.mean()).mean())
 
@@ -78,7 +78,7 @@ class Case:
 
     @cached_property
     def yardsticks(self) -> list[float]:
-        """To the printed rules from those that know no clusters: one line for all, and zeros."""
+        """The distances to the printed rules from a single line for all rows, and from zeros."""
         zeros = np.zeros_like(self.first.model.coef_)
         return self.from_printed([zeros + Linear().fit(*self.first.train).coef_, zeros])
 
@@ -102,7 +102,7 @@ def run(setup: Setup) -> Findings:
 
 
 def _fits(setup: Setup, source: Source, k: int, recipe: str) -> list[Explanation]:
-    """Of the first fold, so that the first recipe's are those of `explain --seed`."""
+    """Fit the first fold with each seed. The first recipe's fits are those of `explain --seed`."""
     cell = Cell(source.name, "nested-cv", "cgclr", {"k": k, **_RECIPES[recipe]})
     dataset, fits = source.load(), []
     for seed in setup.seeds:

@@ -13,7 +13,7 @@ from regbench.models.scaling import with_bias
 
 
 def singular_values(network: Network, X: Floats) -> Floats:
-    """For each row, those of the Jacobian of the proxy's outputs by its weights, ascending.
+    """Return, for each row, the ascending singular values of the proxy's Jacobian by its weights.
 
     A layer with inputs a, whose pre-activations move the outputs by B, adds (|a|^2 + 1) B B' to
     J J'. So J itself, with a column for every weight, is never formed.
@@ -31,14 +31,14 @@ def singular_values(network: Network, X: Floats) -> Floats:
 
 
 def curvatures(network: Network, X: Floats) -> Floats:
-    """For each rule, the eigenvalues of the paper's Hessian 2 X'X over its rows, ascending."""
+    """Return the ascending eigenvalues of the paper's Hessian 2 X'X over each rule's rows."""
     labels = assign_rules(network, X)
     hessians = [2 * X[labels == rule].T @ X[labels == rule] for rule in range(len(network.head))]
     return np.asarray(np.linalg.eigvalsh(hessians).clip(min=0))
 
 
 def objective(network: Network, rows: Rows, alignment: float) -> float:
-    """Equation 5."""
+    """Return the paper's objective (equation 5) on these rows."""
     design = with_bias(rows.X)
     proxy = np.vecdot(network(rows.X), design)
     coded = np.vecdot(network.head[assign_rules(network, rows.X)], design)

@@ -39,7 +39,7 @@ def run(setup: Setup) -> Findings:
 
 
 def _search(setup: Setup, source: Source, settings: Settings) -> KChoice:
-    """What `k="f-test"` does, with each fit scored on the way."""
+    """Choose K as `k="f-test"` does, and score each fit on the way."""
     train, validation, test = fold_rows(source, "nested-cv")
     (rows, columns), errors = train.X.shape, {}
 

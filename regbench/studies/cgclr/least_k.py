@@ -18,13 +18,13 @@ from regbench.studies.setup import Setup
 from regbench.studies.stored import cell_results
 
 LADDER = (1, 2, 3, 4, 5, 8, 15, 24, 32)
-"""The paper does not list the K that it tried. These take in all that it prints."""
+"""The values of K to try. The paper does not list its own, so these include all that it prints."""
 _SMOKE_LADDER = (2, 8)
 
 
 @dataclass(frozen=True)
 class Contest:
-    """On one dataset: Node-GA²M's RMSE, and CG-CLR's for each K in ascending order."""
+    """The RMSE on one dataset of Node-GA²M, and of CG-CLR for each K in ascending order."""
 
     rival: Estimate
     reduced: bool = False
@@ -71,7 +71,7 @@ def _published(row: str, dataset: str) -> tuple[int | None, str]:
 
 
 def claims(contests: Mapping[str, Contest]) -> list[TriedClaim]:
-    """A rival that was trained at a reduced budget gives no verdict."""
+    """Judge the paper's claims, except against a rival that was trained at a reduced budget."""
     found = []
     for outcome, verb in ("tie", "ties with"), ("win", "beats"):
         pairs = {

@@ -53,7 +53,7 @@ class Mixture:
 
 
 def _relative_errors(found: Floats, true: Floats) -> Floats:
-    """The paper's measure, which leaves the intercepts out."""
+    """Return each rule's relative error as the paper measures it, without the intercept."""
     slopes = true[:, :-1]
     gaps = found[:, : slopes.shape[1]] - slopes
     return np.asarray(np.linalg.norm(gaps, axis=1) / np.linalg.norm(slopes, axis=1))
@@ -102,7 +102,7 @@ def _slopes(trial: RecoveryRun) -> Table:
 
 @styled()
 def _projection(trial: RecoveryRun) -> Figure:
-    """Figures 6 and 7: the test rows on their first two principal components."""
+    """Draw the test rows on their first two principal components (Figures 6 and 7)."""
     test = MIXTURE.samples(trial.seed)[1]
     views = {"Truth": (test.rule, test.y)}
     for name, model in zip(METHODS, (trial.paper, trial.refined), strict=False):

@@ -31,7 +31,7 @@ class Truth:
     rules: Floats
     """One row of slopes and an intercept per rule."""
     errors: Callable[[Floats, Floats], Floats]
-    """Of each found rule from the true one in the same row."""
+    """A function that gives the error of each found rule from the true one in the same row."""
     measure: str
     tolerance: float
     style: str
@@ -81,7 +81,7 @@ class Recovery:
 
     @property
     def errors(self) -> Floats:
-        """The worst rule's, by seed and method."""
+        """The error of the worst rule, by seed and method."""
         return np.array([list(map(self.truth.worst, trial.found)) for trial in self.trials])
 
     def table(self, paper_ks: Sequence[int] = ()) -> Table:

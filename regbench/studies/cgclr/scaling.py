@@ -21,10 +21,10 @@ from regbench.studies.setup import Setup, fold_rows
 
 _MODELS = {"dense-moe": "Dense MoE", "em-clr": "EM-CLR*", "cgclr": "CG-CLR"}
 _TIMED_ROUNDS = 20
-"""Of EM-CLR*, whose hundred would take minutes at the largest K."""
+"""The rounds of EM-CLR* that are timed. All hundred would take minutes at the largest K."""
 
 Costs = Mapping[str, Mapping[str, Floats]]
-"""By dataset and model, one for each K."""
+"""A cost for each K, by dataset and model."""
 Intervals = dict[str, dict[str, list[tuple[float, float]]]]
 
 
@@ -64,7 +64,7 @@ def run(setup: Setup) -> Findings:
 
 
 def _measure(setup: Setup, name: str, k: int, train: Rows, validation: Rows) -> tuple[float, float]:
-    """Seconds for 100 epochs, and peak MiB. Tracing slows a fit, so it gets one of its own."""
+    """Return seconds per 100 epochs, and peak MiB from a separate fit, as tracing is slow."""
 
     def fit(epochs: int) -> Any:
         limit = {"rounds": epochs, "tolerance": 0.0} if name == "em-clr" else {"epochs": epochs}

@@ -47,7 +47,7 @@ def least_gap(design: Floats, codebook: Floats) -> float:
 
 
 def _fitted_gap(setup: Setup, source: Source, fold: int) -> float:
-    """Of the fit whose scores are in the paper's tables, unless that has only one rule."""
+    """Return the least gap of the fit in the paper's tables, with two rules if that has one."""
     rows = find_protocol("nested-cv").training_rows(source)
     pins = {} if rule_count("large", rows, source.columns) > 1 else {"k": 2}
     fitted, rows_of = fitted_fold(setup, Cell(source.name, "nested-cv", "cgclr", pins), fold)

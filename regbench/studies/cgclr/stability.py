@@ -20,18 +20,18 @@ from regbench.studies.setup import Setup, fold_rows
 _OVER = ("seeds", "splits")
 _SPLITS = 10
 _STABLE = 0.5
-"""The paper names no limit. Below this, two standard deviations do not change a slope's sign."""
+"""Our limit for a stable slope. Below it, two standard deviations do not change the sign."""
 
 
 @dataclass(frozen=True, eq=False)
 class Variation:
-    """Each is by what was varied, and then of the shape (K, features)."""
+    """The spread and size of slopes, by what was varied, each in the shape (K, features)."""
 
     spread: Mapping[str, Sequence[Sequence[float]]]
     size: Mapping[str, Sequence[Sequence[float]]]
 
     def ratios(self, over: str) -> Floats:
-        """A constant feature has no slope, and gets NaN."""
+        """Return each slope's spread over its size, or NaN for a constant feature."""
         size = np.array(self.size[over])
         return np.asarray(np.array(self.spread[over]) / np.where(size > 0, size, np.nan))
 
@@ -71,7 +71,7 @@ def run(setup: Setup) -> Findings:
 
 
 def spread_and_size(slopes: Floats) -> tuple[list[float], list[float]]:
-    """By feature, from each fit's slopes for each row: (fits, rows, features)."""
+    """Return each feature's spread and size, from slopes of the shape (fits, rows, features)."""
     spread, size = slopes.std(axis=0, ddof=1).mean(axis=0), np.abs(slopes).mean(axis=(0, 1))
     return spread.tolist(), size.tolist()
 
@@ -95,7 +95,7 @@ def _over_seeds(setup: Setup, source: Source, k: int) -> Iterator[CGCLR]:
 
 
 def _over_splits(setup: Setup, source: Source, k: int) -> Iterator[CGCLR]:
-    """Nine tenths of the rows each, of which the model holds some out to stop on."""
+    """Yield fits to nine tenths of the rows each, of which the model holds some out to stop on."""
     dataset = source.load()
     splits = KFold(_SPLITS, shuffle=True, random_state=0).split(dataset.X)
     for seed, (rows, _) in zip(setup.seeds, splits, strict=False):

@@ -70,7 +70,7 @@ class Map:
 
     @property
     def median_errors(self) -> tuple[float, float]:
-        """Of the predictions, and of the coefficients."""
+        """The median errors of the predictions and of the coefficients."""
         return float(np.median(self.errors)), float(np.median(self.coefficient_errors))
 
 
@@ -90,7 +90,7 @@ def coefficient_errors(maps: Sequence[Map]) -> Figure:
 
 
 def _error_maps(maps: Sequence[Map], errors: Sequence[Floats], label: str) -> Figure:
-    """On a square-root scale, so that small errors show beside the jumps at the borders."""
+    """Draw the errors on a square-root scale, so that small ones show beside the large jumps."""
     return _draw(maps, errors, PowerNorm(0.5, 0, max(each.max() for each in errors)), label)
 
 

@@ -19,7 +19,7 @@ class Planes(NamedTuple):
     slopes: Tensor
 
     def parts(self, x: Tensor) -> Tensor:
-        """Both functions at the columns of `x`."""
+        """Evaluate both functions at the columns of `x`."""
         blocks = torch.split(x.T, block_rows(self.offsets.shape[1], x.device))
         heights = ((block @ self.slopes).add_(self.offsets[:, None]) for block in blocks)
         return torch.hstack([each.amax(-1) for each in heights])
@@ -29,7 +29,7 @@ class Planes(NamedTuple):
 
 
 def iterate(x: Tensor, y: Tensor, penalty: float, rho: float, compiled: bool) -> Iterator[Planes]:
-    """The planes after each iteration, without end.
+    """Yield the planes after each iteration, without end.
 
     `x` and `y` must be centred, and on the CPU if `compiled`.
     """

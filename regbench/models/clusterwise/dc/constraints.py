@@ -12,7 +12,7 @@ from torch import Tensor
 from regbench.models.clusterwise.dc import kernels
 
 _CACHE_LINE = 16
-"""In float32s. Rows that start on one are swept a quarter faster."""
+"""The float32s in a cache line. Rows that start on one are swept a quarter faster."""
 
 
 def block_rows(columns: int, device: torch.device) -> int:

@@ -12,19 +12,19 @@ from regbench.models.clusterwise.dc.lanes import WORD, mark_above, padded_width
 from regbench.models.clusterwise.dc.pairs import WorkingSet, aligned
 
 MARGIN = 1e-3
-"""A pair is watched if its c is above minus this, in standard deviations of the target."""
+"""How far below zero a pair's c may be and still be watched, in target standard deviations."""
 SPARSE_SHARE, DENSE_SHARE = 0.15, 0.2
-"""Of all pairs: a working set is taken up below the first, and given up above the second."""
+"""The shares of all pairs below which a working set is taken up, and above which given up."""
 _DENSE_STRETCH = 5
 
 
 def scan_interval(iteration: int) -> int:
-    """Iterations until the next scan. The planes move less and less."""
+    """Return the iterations until the next scan. They grow, as the planes move less and less."""
     return min(25, 1 + iteration // 20)
 
 
 class Duals:
-    """Between scans, a pair outside the working set is taken to meet its constraint."""
+    """One part's duals. Between scans, a pair outside the working set counts as feasible."""
 
     def __init__(self, x: Floats) -> None:
         features, rows = x.shape

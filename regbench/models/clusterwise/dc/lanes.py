@@ -16,9 +16,9 @@ from regbench.models.engine.tiles import LANES
 from regbench.models.jit import kernel
 
 GROUP = 8
-"""Pairs that are updated together."""
+"""The number of pairs that are updated together."""
 WORD = 64
-"""Pairs that one integer marks."""
+"""The number of pairs that one integer marks."""
 
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 _ZERO = ir.Constant(ir.VectorType(_FLOAT, GROUP), None)

@@ -21,14 +21,14 @@ from regbench.models.engine.products import multiply
 from regbench.models.jit import kernel
 
 PANEL = 2 * WORD
-"""Points that stay in the first-level cache while planes pass by."""
+"""The number of points that stay in the first-level cache while planes pass by."""
 _BLOCK = 24
 _STRIP = 20 * _BLOCK
-"""Planes that stay in the second-level cache while panels pass by."""
+"""The number of planes that stay in the second-level cache while panels pass by."""
 
 
 class WorkingSet(NamedTuple):
-    """Row i's partners and their duals lie from `starts[i]` to `starts[i + 1]`.
+    """The watched pairs. Row i's partners and duals lie from `starts[i]` to `starts[i + 1]`.
 
     A row is filled up to whole groups with a partner beyond the last row, whose point is zero.
     """
@@ -55,7 +55,7 @@ def panels_of(points: Floats) -> Floats:
 
 @kernel
 def _places(starts: Indices, i: int) -> range:
-    """Unsigned, which spares each use as an index a test of its sign."""
+    """Return row i's positions. They are unsigned, which spares each index a test of its sign."""
     return range(np.uintp(starts[i]), np.uintp(starts[i + 1]))
 
 
@@ -73,7 +73,7 @@ def scan(planes: Floats, panels: Floats, level: float, marks: Indices) -> None:
 
 @kernel
 def highest(planes: Floats, panels: Floats) -> Floats:
-    """At each point, the greatest product with any plane."""
+    """Return the greatest product of each point with any plane."""
     buffer = np.empty((_BLOCK, PANEL), np.float32)
     heights = np.full((len(panels), PANEL), -np.inf, np.float32)
     for strip in range(0, len(planes), _STRIP):

@@ -20,7 +20,7 @@ from regbench.models.scaling import Scaler
 from regbench.models.settings import Count, Fraction, Positive, Seed, Whole
 
 _BYTES_PER_PAIR = 8
-"""Of rows: a float32 for each of the two parts."""
+"""The memory for each pair of rows: a float32 for each of the two parts."""
 _USABLE_MEMORY = 0.8
 
 

@@ -14,7 +14,7 @@ from regbench.models.clusterwise.dc.duals import Duals
 
 
 def iterate_sparse(x: Tensor, y: Tensor, penalty: float, rho: float) -> Iterator[Planes]:
-    """The planes after each iteration, without end. Each overwrites the last.
+    """Yield the planes after each iteration, without end. Each overwrites the last.
 
     `x` and `y` must be standardised. The planes are not in the order of the rows.
     """
@@ -36,7 +36,7 @@ def iterate_sparse(x: Tensor, y: Tensor, penalty: float, rho: float) -> Iterator
 
 
 class _CompiledPrimalStep:
-    """`PrimalStep.solve` in fewer passes over memory."""
+    """Does the work of `PrimalStep.solve` in fewer passes over memory."""
 
     def __init__(self, plain: PrimalStep) -> None:
         self._x, self._u, self._b, self._mix = (
@@ -73,7 +73,7 @@ class _CompiledPrimalStep:
 
 
 def quick_difference(planes: Planes, x: Tensor) -> Tensor:
-    """`planes.difference(x)` in float32, which is enough to choose among iterates."""
+    """Return `planes.difference(x)` in float32, which is enough to choose among iterates."""
     features, rows = x.shape
     panels = pairs.panels_of(np.vstack([x.numpy(), np.ones(rows)]))
     packed = np.empty((planes.offsets.shape[1], features + 1), np.float32)

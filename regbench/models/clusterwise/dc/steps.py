@@ -9,7 +9,7 @@ from regbench.core.arrays import Floats
 from regbench.models.jit import kernel
 
 _TILE = 64
-"""Rows that are transposed at a time."""
+"""The number of rows that are transposed at a time."""
 
 
 @kernel
@@ -91,7 +91,7 @@ def add_sums(
 def add_bounds(
     slopes: Floats, gamma: Floats, eta: Floats, limits: Floats, price: float, theta: Floats
 ) -> None:
-    """As `kernels.bound`, but it adds its pull to `theta`, and starts from the last `limits`."""
+    """Update the bounds as `kernels.bound` does, from the last `limits`, adding to `theta`."""
     features, n = slopes.shape
     for k in range(features):
         for i in range(n):

@@ -13,7 +13,7 @@ from regbench.models.scaling import Scaler
 from regbench.models.settings import Count
 
 _REACH = 3
-"""Predictions stay within so many half-ranges of the training targets' midrange."""
+"""How many half-ranges from the training targets' midrange a prediction may lie."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Node:
     feature: int
     lines: tuple[Line, ...]
     threshold: float
-    """Rows at or below it go to the first child. Infinite where there is no other."""
+    """The value up to which rows go to the first child. It is infinite if there is no other."""
     low: float
     high: float
     """The feature's range among the node's training rows. The model is flat outside it."""
@@ -39,7 +39,7 @@ class _Path:
     """A branch that is still to be grown."""
 
     orders: Indices
-    """Its rows, sorted by each feature in turn."""
+    """The branch's rows, sorted by each feature in turn."""
     rule: Floats
     """The sum of the lines so far."""
     nodes: int = 0

@@ -13,11 +13,11 @@ from regbench.core.arrays import Floats, Indices
 from regbench.models.jit import kernel
 
 CON, LIN, PCON, BLIN, PLIN = range(5)
-"""A constant; a line; two constants; two lines that meet; two free lines."""
+"""The kinds of model: a constant, a line, two constants, two lines that meet, two free lines."""
 
 _DEGREES_OF_FREEDOM = (1, 2, 5, 5, 7)
 _LEAST_DISTINCT = 5
-"""Values of a feature that a line needs. One fewer will do on the right of PLIN."""
+"""The distinct values of a feature that a line needs. One fewer will do on the right of PLIN."""
 _LEAST_ERROR = 1e-8
 _LEAST_DETERMINANT = 1e-3
 
@@ -26,7 +26,7 @@ Line = tuple[float, float]
 
 
 class Sums(NamedTuple):
-    """Over some rows, of 1, a feature x and the residual r, and of their products."""
+    """The sums over some rows of 1, a feature x, the residual r, and their products."""
 
     n: float
     x: float
@@ -60,7 +60,7 @@ def best_model(
 
 @kernel
 def partition(orders: Indices, goes_left: NDArray[np.bool_], cut: int) -> tuple[Indices, Indices]:
-    """Both children's rows, still in order."""
+    """Split the rows between the two children, keeping their order."""
     left, right = np.empty_like(orders[:, :cut]), np.empty_like(orders[:, cut:])
     for feature in range(len(orders)):
         taken = 0
@@ -98,7 +98,7 @@ def _uncentred(line: Line, middle: float, mean: float) -> Line:
 
 @kernel
 def _best_gains(x: Floats, r: Floats, least_leaf: int) -> tuple[Floats, Indices]:
-    """For each kind, the most that it takes off the squared error, and the cut at which it does."""
+    """Return the most that each kind takes off the squared error, and the cut at which it does."""
     gains, cuts = np.full(PLIN + 1, -np.inf), np.full(PLIN + 1, len(x))
     whole, distinct = _sums(x, r), 1 + np.count_nonzero(x[1:] != x[:-1])
     if distinct >= _LEAST_DISTINCT:

@@ -23,9 +23,9 @@ class Forest:
     """The network's parameters. The first two axes of each, but the bias, are (layers, trees)."""
 
     columns: Tensor
-    """The features that a tree may choose from, as one-hot rows. Not learned."""
+    """The features that a tree may choose from, as one-hot rows. They are not learned."""
     logits: Tensor
-    """For each of a tree's two inputs, its preference among those."""
+    """The preference of each of a tree's two inputs among those features."""
     trees: Tensor
     weights: Tensor
     bias: Tensor
@@ -62,7 +62,7 @@ class Forest:
         return Forest(self.columns, *means)
 
     def for_prediction(self) -> "Forest":
-        """On the CPU and in float64, where a row's result does not depend on its batch."""
+        """Return a float64 copy on the CPU, where a row's result does not depend on its batch."""
         return Forest(*(each.detach().cpu().double() for each in (self.columns, *self.parameters)))
 
 
@@ -110,7 +110,7 @@ def _joined(x: Tensor, outputs: list[Tensor]) -> Tensor:
 
 
 def _quantiles(values: Tensor, levels: Tensor) -> Tensor:
-    """Along the last axis, each series at a level of its own."""
+    """Return a quantile along the last axis, at a separate level for each series."""
     ordered = values.sort().values
     place = levels * (values.shape[-1] - 1)
     below, above = (ordered.gather(-1, rank.long()) for rank in (place.floor(), place.ceil()))

@@ -11,16 +11,16 @@ LEVEL_INPUTS = [0, 1, 0]
 """Which of a tree's two inputs each level reads."""
 
 THRESHOLDS, LOG_SCALES, LEAVES = slice(0, 3), slice(3, 6), slice(6, 14)
-"""Where a tree's row of parameters keeps them."""
+"""Where a tree's row of parameters keeps its thresholds, log scales and leaves."""
 
 
 class Wiring(NamedTuple):
     """The weights that make each tree's two inputs."""
 
     selectors: Tensor
-    """Of the features: (trees, 2, features)."""
+    """The weights of the features, as (trees, 2, features)."""
     mixing: Tensor
-    """Of the earlier layers' outputs, alike for both inputs: (trees, earlier trees)."""
+    """The weights of earlier layers' outputs, alike for both inputs, as (trees, earlier trees)."""
 
     def level_values(self, x: Tensor, earlier: Tensor) -> Tensor:
         """What each level compares with its threshold: (trees, 3, rows)."""

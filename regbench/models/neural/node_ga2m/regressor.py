@@ -22,7 +22,7 @@ _FINAL_TEMPERATURE = 0.01
 _RATE_CUT, _LEAST_RATE = 0.2, 1e-6
 _SNAPSHOTS = 5
 _BLOCK = 1024
-"""Rows predicted at a time."""
+"""The number of rows that are predicted at a time."""
 
 Batch = tuple[Tensor, Tensor]
 """Features, with rows along the last axis, and their targets."""
@@ -153,7 +153,7 @@ class NodeGA2M(Regressor):
 
 
 def _batches(x: Tensor, y: Tensor, size: int, rng: np.random.Generator) -> Iterator[Batch]:
-    """Reshuffled passes without end. A short last batch is kept."""
+    """Yield batches without end, reshuffling for each pass. A short last batch is kept."""
     while len(y) <= size:
         yield x, y
     while True:

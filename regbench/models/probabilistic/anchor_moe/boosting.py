@@ -31,7 +31,7 @@ class Boosting(Regressor):
     Parameters
     ----------
     stages : Trees to grow. Given validation rows, it keeps as many as give the least error there.
-    max_depth : Of each tree.
+    max_depth : The depth of each tree.
     random_state : Breaks ties between equally good splits.
     """
 

@@ -1,4 +1,4 @@
-"""Between original units and the network's."""
+"""Converts between the original units and the network's."""
 
 from dataclasses import dataclass
 
@@ -14,12 +14,12 @@ from regbench.models.scaling import Scaler
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
-    """Its methods take features whose last column is the anchor's forecast, if there is one."""
+    """The scaling of one fit. The features' last column is the anchor's forecast, if any."""
 
     scaler: Scaler
-    """Its spread of the target is the unit of the experts' means and spreads."""
+    """The scaler, whose spread of the target is the unit of the experts' means and spreads."""
     coupled: bool
-    """The experts' means count from the anchor, and not from the target's mean."""
+    """Whether the experts' means count from the anchor, and not from the target's mean."""
 
     def batch(self, device: str, train: Rows, *validation: Rows) -> ScaledRows:
         X, y = (np.concatenate(parts) for parts in zip(train, *validation, strict=True))

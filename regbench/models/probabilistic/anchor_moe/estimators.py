@@ -68,7 +68,7 @@ class AnchoredMixture(ProbabilisticRegressor):
             raise UsageError("coupling='anchor' needs an anchor. Name one, or use coupling='free'.")
 
     def parameter_count(self, columns: int) -> int:
-        """Trainable weights on that many features, the anchor's aside. It needs no fit."""
+        """Count the trainable weights for that many features, without the anchor or a fit."""
         return sum(
             each.numel() for each in MixtureNetwork(self.architecture(columns), 0).parameters()
         )
@@ -89,7 +89,7 @@ class AnchoredMixture(ProbabilisticRegressor):
         return outputs
 
     def refit_settings(self) -> Settings:
-        """Where the experts and the boosting anchor stopped."""
+        """Return the epoch and the stage at which the experts and the boosting anchor stopped."""
         stages = [each.stages_ for each in self.anchor_ if isinstance(each, Boosting)]
         stopped = {"anchor_stages": sum(stages) // len(stages)} if stages else {}
         return {"epochs": self.best_epoch_, **stopped}
@@ -116,7 +116,7 @@ class AnchoredMixture(ProbabilisticRegressor):
     def _search(
         self, network: MixtureNetwork, encoding: Encoding, rows: Rows, validation: Rows
     ) -> None:
-        """The first phase."""
+        """Run the first phase, which finds the best epoch on the validation rows."""
         batch = encoding.batch(self.device, rows, validation)
         self.best_epoch_ = train_to_best(
             network, batch, self.learning_rate, self.epochs, self.patience
@@ -125,7 +125,7 @@ class AnchoredMixture(ProbabilisticRegressor):
     def _finish(
         self, network: MixtureNetwork, anchor: Anchor, encoding: Encoding, rows: Rows, epochs: int
     ) -> None:
-        """The second phase."""
+        """Run the second phase, which trains for `epochs` more, and keep the network."""
         train_for(network, encoding.batch(self.device, rows), self.learning_rate, epochs)
         network.zero_grad(set_to_none=True)
         # In float32 a row's prediction would depend, by rounding, on the rows beside it.
@@ -289,7 +289,7 @@ class CrossFitAnchorMoE(AnchoredMixture):
 
 
 def _split(rows: Rows, share: float, seed: int) -> tuple[Rows, Rows]:
-    """At least two rows are held out, since a line needs as many."""
+    """Hold out a share of the rows, and at least two, since a line needs as many."""
     size = max(ceil(share * len(rows.y)), 2)
     kept, held = train_test_split(np.arange(len(rows.y)), test_size=size, random_state=seed)
     return rows.take(kept), rows.take(held)

@@ -12,7 +12,7 @@ _through_relu = torch.ops.aten.threshold_backward.grad_input
 
 
 class Expert(nn.Module):
-    """Hidden layers are stored as (inputs, outputs), and the heads the other way round.
+    """One expert. Hidden layers are stored as (inputs, outputs), and the heads transposed.
 
     BLAS is several times slower on a product whose result has short rows.
     """
@@ -36,7 +36,7 @@ class Expert(nn.Module):
         return self.Pass(torch.addmm(self.heads_bias, self.heads, second.T), (X, first, second))
 
     def backward(self, saved: Pass, d_outputs: Tensor) -> None:
-        """For as many of the pass's first rows as `d_outputs` has."""
+        """Write the gradients, from as many of the pass's first rows as `d_outputs` has."""
         X, first, second = (layer[: d_outputs.shape[1]] for layer in saved.layers)
         torch.mm(d_outputs, second, out=self.heads.grad)
         torch.sum(d_outputs, 1, keepdim=True, out=self.heads_bias.grad)
@@ -55,10 +55,10 @@ class Experts(nn.Module):
 
     class Pass(NamedTuple):
         outputs: Tensor
-        """As (outputs, active, rows)."""
+        """The experts' outputs, as (outputs, active, rows)."""
         order: Tensor
         counts: list[int]
-        """The first expert's training rows, its other rows, the second's training rows, ..."""
+        """The number of each expert's training rows and then of its other rows, in turn."""
         busy: dict[int, Expert.Pass]
 
     def __init__(self, a: Architecture, generator: Generator) -> None:
@@ -68,7 +68,7 @@ class Experts(nn.Module):
             self.add_module(str(number), member)
 
     def forward(self, X: Tensor, chosen: Tensor, trained: int) -> Pass:
-        """Only the first `trained` rows will take part in `backward`."""
+        """Evaluate the chosen experts. Only the first `trained` rows take part in `backward`."""
         groups = chosen + chosen
         groups[:, trained:] += 1
         order = groups.view(-1).to(torch.int32).argsort(stable=True)
@@ -81,7 +81,8 @@ class Experts(nn.Module):
         return self.Pass(outputs.view(-1, *chosen.shape), order, counts, busy)
 
     def backward(self, saved: Pass, d_outputs: Tensor) -> None:
-        """An expert without training rows keeps its gradients, so zero them beforehand."""
+        """Write the gradients. Zero them first, as an expert without training rows keeps its own.
+        """
         d_outputs = d_outputs.flatten(1)
         grouped = d_outputs.gather(1, saved.order.expand_as(d_outputs))
         d_trained = grouped.split_with_sizes(saved.counts, dim=1)[::2]

@@ -1,4 +1,4 @@
-"""Which experts answer for a row, and with what weight.
+"""The gate, which chooses the experts for a row and weights them.
 
 Rows run along the last axis, so that reductions over experts vectorise. In a `backward`, `d_x` is
 the loss's gradient with respect to x, and `shares` holds each row's weight in the loss.
@@ -66,7 +66,7 @@ class Window(nn.Module):
     class Pass(NamedTuple):
         log_weights: Tensor
         gaps: Tensor
-        """From each centre in units of its scales, as (experts, latent, rows)."""
+        """The distance from each centre in units of its scales, as (experts, latent, rows)."""
         log_scales: Tensor
         bumps: Tensor
         floored: Tensor
@@ -102,10 +102,10 @@ class Router(nn.Module):
         log_p: Tensor
         latent: Tensor
         keys: Tensor
-        """Times `scale`."""
+        """The keys, multiplied by `scale`."""
         scale: float
         slopes: Tensor
-        """Of the logits in the latent code: with these, no row's wide query is ever formed."""
+        """The logits' slopes in the latent code, which spare forming each row's wide query."""
 
     def __init__(self, size: int, experts: int, generator: Generator) -> None:
         super().__init__()
@@ -174,7 +174,7 @@ class Gate(nn.Module):
     def backward(
         self, saved: Pass, d_log_weights: Tensor, shares: Tensor, entropy_weight: float
     ) -> float:
-        """Returns the gate's penalties."""
+        """Write the gradients, and return the gate's penalties."""
         d_chosen = d_log_weights.addcmul(saved.weights, d_log_weights.sum(0), value=-1)
         d_scores = torch.zeros_like(saved.window.log_weights).scatter_(0, saved.chosen, d_chosen)
         d_latent, penalty = self.window.backward(saved.window, d_scores)

@@ -26,7 +26,7 @@ class ScaledRows(NamedTuple):
 
     X: Tensor
     y: Tensor
-    """Measured from the point that the experts' means are added to."""
+    """The targets, measured from the point that the experts' means are added to."""
     trained: int
 
 
@@ -41,13 +41,13 @@ class MixtureNetwork(nn.Module):
     """A mixture of `active_experts * components` Normals for each row."""
 
     class Pass(NamedTuple):
-        """The components are laid out as (components, active experts, rows)."""
+        """What a forward pass keeps. Components are laid out as (components, active, rows)."""
 
         gate: Gate.Pass
         experts: Experts.Pass
         heads: dict[str, Tensor]
         log_mixing: Tensor
-        """Within each expert."""
+        """The log weights of the components within each expert."""
         means: Tensor
         log_stds: Tensor
 
@@ -126,4 +126,4 @@ def _normalise(terms: Tensor) -> tuple[Tensor, Tensor]:
 
 
 Network = MixtureNetwork
-"""Its name in the estimators that users have pickled."""
+"""The class's name in the estimators that users have pickled."""

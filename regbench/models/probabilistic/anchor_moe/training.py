@@ -15,7 +15,7 @@ from regbench.models.probabilistic.anchor_moe.weights import flatten
 _WEIGHT_DECAY = 3e-4
 _MAX_GRADIENT_NORM = 2.0
 _NORM_OFFSET = 1e-6
-"""As in PyTorch's `clip_grad_norm_`."""
+"""What is added to the gradient's norm, as in PyTorch's `clip_grad_norm_`."""
 _COOLING = 0.995
 _WARM_EPOCHS = 150
 _WARM_ENTROPY_WEIGHT = 1e-3
