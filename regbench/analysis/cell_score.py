@@ -30,34 +30,34 @@ Verdict = (
 )
 
 BEYOND_TUNING = 0.03
-"""Less tuning does not explain a reduced result that beats the tolerance by this further share."""
+"""The share beyond the tolerance by which a reduced result must win, to rule out less tuning."""
 
 SAMPLING_ERROR = 0.012
-"""One fold for each test set is within this share of all the folds' mean in 95% of cells."""
+"""The share of all folds' mean within which one fold for each test set lies, in 95% of cells."""
 
 
 @dataclass(frozen=True)
 class CellScore:
     lookups: Sequence[Lookup]
-    """One for each seed. They are averaged within a fold, so seeds never count as folds."""
+    """A lookup for each seed. Seeds are averaged within a fold, so they never count as folds."""
     metric: str
     output: str | None = None
     published: Published | None = None
     folds: Folds | None = None
     """The folds to read. By default all, or one for each test set where only those were run."""
     paper_row: str | None = None
-    """Its id in the paper's file."""
+    """The id of its row in the paper's file."""
     beside_published: bool = False
-    """Its column holds a paper's figure, so it must be averaged as that was."""
+    """Whether its column holds a paper's figure, so that it must be averaged as that was."""
 
     @property
     def lookup(self) -> Lookup:
-        """That of the first seed, or of the first that is unusable."""
+        """The lookup of the first seed that is unusable, or else of the first seed."""
         return next((each for each in self.lookups if each.state in UNUSABLE), self.lookups[0])
 
     @property
     def cell(self) -> Cell:
-        """As asked for. The stored one may have another budget."""
+        """The cell that was asked for. The stored one may have another budget."""
         return self.lookups[0].cell
 
     @property
@@ -165,7 +165,7 @@ class CellScore:
 
     @property
     def budget(self) -> str | None:
-        """The least among the seeds."""
+        """The smallest budget among the seeds' results."""
         budgets = {each.cell.budget for each in self.cell_results}
         return next((each for each in ("smoke", "lean", "paper") if each in budgets), None)
 
@@ -194,7 +194,7 @@ class CellScore:
 
     @property
     def search(self) -> str:
-        """The one that was asked for, unless a race stood in for it."""
+        """The search that was asked for, or the race that was used in its place."""
         return RACE if self.raced else self.cell.search
 
     @property
@@ -203,7 +203,7 @@ class CellScore:
 
     @property
     def other_search(self) -> bool:
-        """It was tuned in another way than the paper's was. A validated race counts as its grid."""
+        """Whether it was tuned otherwise than the paper's. A validated race counts as a grid."""
         if self.published and (self.cell.train_fraction < 1 or self.cell.bag != self.published.bag):
             return True
         if self.published is None or self.published.search == self.search:
@@ -215,7 +215,7 @@ class CellScore:
 
     @property
     def from_residuals(self) -> bool:
-        """The metric is of a distribution that the model itself does not give."""
+        """Whether the metric is of a distribution that the model itself does not give."""
         return self.measure.of_distribution and any(
             each.from_residuals for each in self.fold_scores
         )
@@ -239,12 +239,12 @@ class CellScore:
 
     @property
     def pending(self) -> bool:
-        """A run could still give it a full result, as none can give a point model's density."""
+        """Whether a run could still give it a full result. None gives a point model a density."""
         return self.flaw is not None and self.flaw not in ABSENCES
 
     @property
     def has_figure(self) -> bool:
-        """Its mean may be shown, though perhaps only with a warning."""
+        """Whether its mean may be shown, though perhaps only with a warning."""
         return self.flaw in (None, "smoke", "incomplete")
 
     @property
@@ -258,7 +258,7 @@ class CellScore:
 
     @property
     def margin(self) -> Margin | None:
-        """Against the paper, where there is a full result and a figure."""
+        """The comparison with the paper, if there is a full result and a published figure."""
         if self.flaw or self.published is None:
             return None
         return Margin(self.measure, self.mean, self.published.best.mean, self.published.tolerance)

@@ -44,7 +44,9 @@ def ruled_claims(
 ) -> list[RuledClaim]:
     """Rule on each claim wherever all its rows are there. `scores` is by row, then dataset."""
     found: list[RuledClaim] = []
-    for claim in (claim for claim in paper.claims if claim.table == table):
+    for claim in paper.claims:
+        if claim.table != table:
+            continue
         datasets, rulings = paper.datasets_claimed(claim), {}
         for name in datasets:
             if all(name in scores.get(row, {}) for row in (claim.row, *claim.rivals)):

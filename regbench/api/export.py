@@ -28,12 +28,12 @@ _FIRST_COLUMNS = (
     *(f"{kind}_{level}" for kind in ("coverage", "width") for level in LEVELS),
     *("from_residuals", "fit_seconds", "cpu_seconds", "device", "variant", "params"),
 )
-"""Scripts may rely on their order, so any new column comes after them."""
+"""The first columns. Scripts may rely on their order, so any new column comes after them."""
 
 
 @takes(ExportOptions)
 def export(options: ExportOptions) -> "DataFrame":
-    """Every current score in a results directory, one row per fold and output.
+    """Return every current score in a results directory, one row per fold and output.
 
     With `predictions`, one row for each test row of the folds that kept theirs.
     """
@@ -59,7 +59,7 @@ def stored_records(options: Filters) -> list[Record]:
 
 
 def fold_records(cell_result: CellResult, only: str | None = None) -> Iterator[Record]:
-    """`variant` tells cells of one model apart; `params` is what differs from its defaults."""
+    """Yield a record for each fold and output. `params` holds what differs from the defaults."""
     cell, grid = cell_result.cell, cell_result.fingerprint.grid
     fixed = {name: values[0] for name, values in grid.items() if len(values) == 1}
     names = columns()
@@ -122,7 +122,7 @@ def _predictions(options: Filters) -> "DataFrame":
 
 
 def _selected(options: Filters, results: Results) -> Iterator[tuple[CellResult, str | None]]:
-    """Each with its one named output, if any. What is left out is said on standard error."""
+    """Yield each selected result with its named output, if any, and note what is left out."""
     resolver, params = Resolver(results, options.data), options.params or {}
     datasets, models = (
         named_datasets(options.dataset, resolver),
@@ -156,7 +156,7 @@ def _selected(options: Filters, results: Results) -> Iterator[tuple[CellResult, 
 
 
 def _is_named(lookup: Lookup, model: RequestedModel, results: Results) -> bool:
-    """A model's bare name takes in all its variants; a variant or a paper's row, only its own."""
+    """Return whether a result is the named model's. A bare name takes in all its variants."""
     cell = lookup.cell
     if cell.model != model.model or not model.is_defined_on(cell.dataset):
         return False

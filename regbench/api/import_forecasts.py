@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _LAYOUT = ("separator", "decimal", "encoding", "sheet", "header_row")
-"""These describe a dataset of the user's if one is named, and else the file of forecasts."""
+"""The options that describe the user's dataset if one is named, and else the file of forecasts."""
 
 
 @takes(ImportOptions)
@@ -54,8 +54,9 @@ def carry_out(options: ImportOptions) -> Sequence[CellResult]:
         if store.put(each):
             aside = store.directory / ".stale"
             notes.append(f"Replaced {each.cell}. The earlier result is in {aside}.")
-    for remark in () if options.quiet else notes:
-        note(remark)
+    if not options.quiet:
+        for remark in notes:
+            note(remark)
     return results
 
 

@@ -40,9 +40,10 @@ def splits(options: SplitsOptions) -> dict[str, Splits]:
         raise UsageError("Say which datasets to write: --dataset or --paper.")
     refuse_unused_reading(options, (data.source for data in selected.values()))
     found = {name: _splits(data, exchange.numbers(data)) for name, data in selected.items()}
-    for data in () if options.quiet else selected.values():
-        for remark in data.notes:
-            note(remark)
+    if not options.quiet:
+        for data in selected.values():
+            for remark in data.notes:
+                note(remark)
     if options.out is not None:
         folder, files = Path(options.out).expanduser(), {}
         for name, each in found.items():

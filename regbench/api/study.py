@@ -67,8 +67,9 @@ def _with_names(setup: Setup, study: Study, options: StudyOptions) -> Setup:
     refuse_unused_reading(options, sources)
     for source in sources:
         source.load()  # A missing file should not come to light after an hour's work.
-        for remark in () if options.quiet else source.notes:
-            note(remark)
+        if not options.quiet:
+            for remark in source.notes:
+                note(remark)
     return replace(setup, sources=sources)
 
 

@@ -25,9 +25,8 @@ COMMANDS = {
     "fetch": "Download datasets ahead of time; all of them unless some are named.",
     "status": "Show which cells are done, partial, failed, stale or damaged.",
 }
-"""Each has a module of its name in this package, with the function and an `EXAMPLE`.
-
-A name that Python has taken ends in an underscore there.
+"""The commands, with their summaries. Each has a module of its name in this package, with the
+function and an `EXAMPLE`. A name that Python has taken ends in an underscore there.
 """
 
 

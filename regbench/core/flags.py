@@ -62,8 +62,8 @@ def takes(
     def decorate(function: Callable[[_Options], _Result]) -> Callable[_P, _Result]:
         @wraps(function)
         def call(*args: _P.args, **kwargs: _P.kwargs) -> _Result:
-            for name in kwargs.keys() - declared.parameters.keys():
-                raise unknown("argument", name, declared.parameters)
+            if undeclared := list(kwargs.keys() - declared.parameters.keys()):
+                raise unknown("argument", undeclared[0], declared.parameters)
             given = options(*args, **kwargs)
             with silenced(getattr(given, "quiet", False)):
                 return function(given)

@@ -36,7 +36,7 @@ class Scores:
     pit: tuple[int, ...]
     """Counts of the predicted cdf at the target, in `PIT_BINS` equal bins of [0, 1]."""
     from_residuals: bool
-    """The distribution is a Normal with the spread of the validation residuals."""
+    """Whether the distribution is a Normal with the spread of the validation residuals."""
     further: Mapping[str, float | None] = field(default_factory=dict)
     """Every other metric, by name."""
     infinite: tuple[str, ...] = ()
@@ -45,9 +45,9 @@ class Scores:
     """The number of test rows. Formats 1 and 2 lack this field and those after it."""
     target_mean: float | None = None
     target_variance: float | None = None
-    """The test targets' own, with which the rows of several folds can be pooled."""
+    """The variance of the test targets. With their mean, it lets several folds be pooled."""
     draws: int | None = None
-    """The values for each row, where the forecast is a set of draws."""
+    """The number of values for each row, if the forecast is a set of draws."""
     revisions: Mapping[str, int] = field(default_factory=dict)
     """The revision of each metric whose definition has changed for this kind of forecast."""
 
@@ -55,7 +55,7 @@ class Scores:
     def of(
         cls, values: Mapping[str, float | None], pit: tuple[int, ...], from_residuals: bool
     ) -> "Scores":
-        """The inverse of `by_name`."""
+        """Build the scores from their values by name. This is the inverse of `by_name`."""
         rest: dict[str, Any] = {n: None if value == inf else value for n, value in values.items()}
         return cls(
             rmse=rest.pop("rmse"),
@@ -93,9 +93,9 @@ class Trial:
     """One of the fits that a search chose among."""
 
     settings: Settings
-    """Those that the search varied."""
+    """The settings that the search varied."""
     loss: float | None
-    """On the validation rows. None if it is infinite."""
+    """The loss on the validation rows, or None if it is infinite."""
     cpu_seconds: float
     dropped_after: int | None = None
     """The epochs, trees or iterations after which a race ended it."""
@@ -134,12 +134,12 @@ class FoldResult:
     chosen: Settings = field(default_factory=dict)
     """What the search and the stopping rule settled on."""
     fit_seconds: float = 0.0
-    """By the clock, search and refit included."""
+    """The time by the clock, including the search and the refit."""
     cpu_seconds: float = 0.0
     environment: Mapping[str, str] = field(default_factory=dict)
     """Library versions, processor and its generation, device, GPU and data checksums."""
     trials: tuple[Trial, ...] = ()
-    """Empty where there was nothing to choose among."""
+    """The fits that the search tried. It is empty if there was nothing to choose among."""
     imports: Imports = field(default_factory=Imports)
     predictions: str | None = None
     """The name of its forecasts in the cell's file of predictions, if they were kept."""
@@ -148,7 +148,7 @@ class FoldResult:
     notes: tuple[str, ...] = ()
     """What a reader of these scores should know, such as a distribution that was ignored."""
     imported: bool = False
-    """Its forecasts were made elsewhere, so nothing is known of its fit, and its times are void."""
+    """Whether its forecasts were made elsewhere, so that its fit and its times are unknown."""
 
     @property
     def on_gpu(self) -> bool:
@@ -156,7 +156,7 @@ class FoldResult:
 
 
 def on_unlike_machines(folds: Sequence[FoldResult]) -> bool:
-    """Whether their times cannot be compared. An unrecorded generation may be any."""
+    """Return whether the folds' times cannot be compared. An unrecorded generation may be any."""
     recorded = [fold.environment for fold in folds if not fold.imported]
     machines = {(each.get("processor"), each.get("device"), each.get("gpu")) for each in recorded}
     generations = {each["generation"] for each in recorded if "generation" in each}
@@ -168,7 +168,7 @@ class FoldWithRows(FoldResult):
     """A fold on its way to the store, with the forecasts that are to be kept."""
 
     rows: "NDArray[Any] | None" = field(default=None, compare=False, repr=False)
-    """Records of the shape (outputs, test rows)."""
+    """The forecasts, as records of the shape (outputs, test rows)."""
 
 
 @dataclass(frozen=True)
@@ -176,7 +176,8 @@ class DataWarning:
     """Something about a dataset that is noted wherever its scores are shown."""
 
     kind: Literal["leak", "nll", "dropped"]
-    """`leak` may flatter any score, `nll` concerns densities, and `dropped` names a column."""
+    """Its kind: `leak` may flatter any score, `nll` concerns densities, `dropped` names a column.
+    """
     text: str
 
 
@@ -190,7 +191,7 @@ class CellResult:
     origin: Origin = field(default_factory=Origin)
     folds: Mapping[int, FoldResult] = field(default_factory=dict)
     fold_count: int = 20
-    """The folds of its protocol. Format 1 does not say, and always had 20."""
+    """The number of its protocol's folds. Format 1 does not say, and always had 20."""
     warnings: tuple[DataWarning, ...] = ()
 
     @property

@@ -9,7 +9,7 @@ from regbench.core.errors import ModelError
 from regbench.distributions.rows import as_floats
 
 _BLOCK = 500_000
-"""The bins, over all rows, that are integrated at once."""
+"""The number of bins, over all rows, that are integrated at once."""
 
 
 class Histogram:

@@ -45,10 +45,10 @@ def row_function(method: Callable[[Floats], Any], rows: int, name: str) -> RowFu
     def call(x: Floats) -> Floats:
         try:
             with np.errstate(all="ignore"):  # Far tails overflow harmlessly, and NaN is refused.
-                answer = method(np.array(x, dtype=np.float64).reshape(shape))
+                returned = method(np.array(x, dtype=np.float64).reshape(shape))
         except (ValueError, TypeError) as error:
             raise ModelError(f"its {name} fails on an array of {rows} rows: {error}") from error
-        values = per_row(answer, rows, name)
+        values = per_row(returned, rows, name)
         if bad := np.count_nonzero(np.isnan(values)):
             raise ModelError(
                 f"its {name} is NaN in {bad} of {rows} rows; is a parameter NaN or out of range?"

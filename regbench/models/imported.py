@@ -12,7 +12,7 @@ from regbench.models.specs import registered
 
 @dataclass(frozen=True)
 class ImportedSpec(ModelSpec):
-    """It has no code and no settings, so its results go stale only with their data and folds."""
+    """An imported model's spec. It has no code, so only its data and folds can make it stale."""
 
     @property
     def defaults(self) -> Settings:

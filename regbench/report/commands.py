@@ -36,7 +36,7 @@ class Commands:
         return cls(*(str(place) if place else None for place in places))
 
     def to_fill(self, matrix: ScoreMatrix, row: ScoreRow, gaps: Sequence[CellScore]) -> str:
-        """Runs what one line of a table lacks.
+        """Write the command that runs what one row of a table lacks.
 
         A paper's own rows share one command, unless a race or a fuller grid is to be finished.
         """
@@ -59,7 +59,7 @@ class Commands:
         return self._run([*words, *_params(first.cell)], first)
 
     def to_rerun(self, score: CellScore) -> str:
-        """Runs one cell: again if it is complete, or else its missing folds."""
+        """Write the command that runs a cell again if it is complete, or else its missing folds."""
         if score.imported:
             return self._to_import([score])
         if _in_memory(score):
@@ -129,7 +129,7 @@ class Commands:
         seeds: Sequence[int] = (0,),
         bag: int = Cell.bag,
     ) -> str:
-        """`search`, `seeds` and `bag` are what the command would take if it did not say.
+        """Write a `run` command, which would take `search`, `seeds` and `bag` unless told.
 
         `as_stored` asks for the race or the full grid that stood in for the cell, if one did.
         """
@@ -164,7 +164,7 @@ def _same_but_for_dataset(first: Cell, second: Cell) -> bool:
 
 
 def _model(flag: str, score: CellScore) -> list[str]:
-    """A built-in model takes its grid in parentheses."""
+    """Return the arguments that name a model. A built-in one takes its grid in parentheses."""
     cell = score.cell
     if cell.grid and cell.model in registered():
         return [flag, replace(cell, settings={}).variant]
@@ -177,13 +177,13 @@ def _protocol(score: CellScore) -> list[str]:
 
 
 def _stands_in(score: CellScore) -> bool:
-    """What is stored is a race or a fuller grid, which the cell as asked for would not resume."""
+    """Return whether a race or a fuller grid is stored, which the plain cell would not resume."""
     asked = score.cell
     return score.search != asked.search or (asked.budget != "paper" and _outranks_lean(score))
 
 
 def _outranks_lean(score: CellScore) -> bool:
-    """It was run in full, where a plain rerun would give a reduced result beside it."""
+    """Return whether it was run in full, where a plain rerun would add a reduced result."""
     stored, spec = score.lookup.cell_result, registered().get(score.cell.model)
     if not (stored and spec and score.budget == "paper"):
         return False

@@ -22,7 +22,7 @@ class RequestedModel:
     """A model that a request names. Once it is placed on datasets, it has their `cells`."""
 
     model: str
-    """What results call it."""
+    """The model's name in results."""
     settings: Settings = field(default_factory=dict)
     grid: Grid = field(default_factory=dict)
     row: str | None = None
@@ -33,7 +33,7 @@ class RequestedModel:
     """A readable name for an object, whose stored name ends in a hash."""
     group: str | None = None
     in_paper: bool = False
-    """It is a row of the selected paper."""
+    """Whether it is a row of the selected paper."""
     cells: Mapping[str, Cell] = field(default_factory=dict)
     """The cell on each dataset, under the first seed."""
 
@@ -67,7 +67,7 @@ class RequestedModel:
 
 
 def listed(given: Any) -> list[Any]:
-    """One thing needs no list. A frame, a pipeline and `(X, y)` are each one thing."""
+    """Return an option's value as a list. A frame, a pipeline and `(X, y)` are each one item."""
     if given is None:
         return []
     if isinstance(given, Mapping):
@@ -81,7 +81,7 @@ def texts(given: Any) -> list[str]:
 
 
 def named_models(given: Any, resolver: Resolver) -> list[RequestedModel]:
-    """Refuses what cannot exist. A user's model is not imported."""
+    """Parse and resolve the models, refusing any that cannot exist. A user's is not imported."""
     items = list(_with_labels(listed(given)))
     variants = {item: parse_variant(item) for item, _, _ in items if isinstance(item, str)}
     names = [name for name, _ in variants.values() if not _is_row(name)]
@@ -125,7 +125,7 @@ def _setting_names(model: str, params: Settings) -> list[str]:
 
 
 def named_datasets(given: Any, resolver: Resolver) -> list[str]:
-    """What results call them."""
+    """Resolve the given datasets to their names in results."""
     items = given.items() if isinstance(given, Mapping) else ((None, x) for x in listed(given))
     typed: list[str] = []
     tables: list[str] = []
@@ -177,9 +177,10 @@ def _told_apart(models: Sequence[RequestedModel]) -> list[RequestedModel]:
 
 
 def _with_outputs(given: Sequence[Any]) -> list[tuple[Any, str | None]]:
-    """`cgclr, proxy` is one name, though a list that splits at commas has made it two."""
+    """Pair each model with its output, rejoining a name like `cgclr, proxy` that was split."""
     items: list[tuple[Any, str | None]] = []
-    for item in (str(each) if isinstance(each, Path) else each for each in given):
+    for each in given:
+        item = str(each) if isinstance(each, Path) else each
         if isinstance(item, str):
             name, _, output = item.rpartition(", ")
             if _has_output(name, output):

@@ -49,7 +49,7 @@ class Resolver:
         )
 
     def resolve_papers_dataset(self, typed: str) -> str:
-        """A command that only reads does not need the dataset: its cells show as not run."""
+        """Resolve a paper's dataset. If it is missing, only a command that writes fails."""
         try:
             return self.resolve_datasets([typed])[0]
         except UsageError:
@@ -58,7 +58,7 @@ class Resolver:
             return typed
 
     def resolve_datasets(self, typed: Sequence[str]) -> list[str]:
-        """When only reading, a file without a target stands for each of its stored targets."""
+        """Resolve datasets. When reading, a file without a target means all its stored targets."""
         new = [text for text in typed if text not in self._datasets]
         files = {text: file_and_target(text) for text in new if text not in self._catalogued}
         rivals = [found[0] for found in files.values() if found]
@@ -144,7 +144,9 @@ class Resolver:
             if "/" in text:
                 raise _no_file(text)
             raise unknown("dataset", wanted, [*self._catalogued, *known])
-        for name in found if self.data.reading.keys() - {"target"} else ():
+        if not self.data.reading.keys() - {"target"}:
+            return found
+        for name in found:
             file = self.inputs.names["dataset"].existing(name)
             if file and (earlier := self.inputs.stored_table(name).reading):
                 reading = {**self.data.reading, "target": earlier["target"]}
@@ -152,7 +154,7 @@ class Resolver:
         return found
 
     def _model(self, text: str) -> ModelSpec | None:
-        """Find a model's spec, or return None for a stored result's model that is not at hand."""
+        """Find a model's spec, or return None for a stored result's model that is absent."""
         if names_no_code(text):
             return self._imported(text)
         try:

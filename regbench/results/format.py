@@ -89,7 +89,7 @@ def loads(content: bytes, path: Path) -> CellResult:
         raise DamagedFile(path, "a field is missing or of the wrong kind") from None
     if len(cell_result.folds) < len(document["folds"]):
         raise DamagedFile(path, "a fold is listed twice")
-    for fault in _faults(cell_result):
+    if fault := next(_faults(cell_result), None):
         raise DamagedFile(path, fault)
     return with_revisions(cell_result)
 

@@ -32,5 +32,6 @@ def difference(ours: Origin, theirs: Origin) -> str:
 def reading_flags(origin: Origin) -> Iterator[str]:
     """Yield the options that read a user's file as it was read."""
     for option, value in sorted((origin.reading or {}).items()):
-        for each in map(quoted, map(str, value)) if isinstance(value, list) else [str(value)]:
-            yield from (flag(option), each)
+        texts = [quoted(str(each)) for each in value] if isinstance(value, list) else [str(value)]
+        for text in texts:
+            yield from (flag(option), text)

@@ -1,4 +1,4 @@
-"""Which stored result answers a request, and whether it can be trusted. Reads only."""
+"""Finds the stored result for a cell, and says whether it can be trusted. It never writes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -36,13 +36,14 @@ State = Literal[
     "smoke",
     "missing",
 ]
-"""`smoke`: more was asked for, and only a smoke result is stored. `other data`: the result is
-current, but for another file or reading than the one that is asked for or that it stands beside."""
+"""The state of a cell. `smoke`: only a smoke result is stored, but more was asked for. `other
+data`: it is current, but its file or reading options differ from the request's or its neighbours'.
+"""
 
 FINISHED = ("complete", "one per test set")
 UNUSABLE = ("stale", "damaged", "other data")
 
-_ANSWERED_BY: dict[Budget, tuple[Budget, ...]] = {
+_SERVED_BY: dict[Budget, tuple[Budget, ...]] = {
     "paper": ("paper",),
     "lean": ("paper", "lean"),
     "smoke": ("smoke",),
@@ -54,7 +55,7 @@ class Lookup:
     """What is stored for a cell. One in an `UNUSABLE` state has no folds that may be shown."""
 
     cell: Cell
-    """As it was asked for; the experiment's own cell has the budget that was used."""
+    """The cell as it was asked for. The result's own cell has the budget that was used."""
     state: State
     cell_result: CellResult | None = None
     from_reference: bool = False
@@ -63,7 +64,7 @@ class Lookup:
     origin: Origin = field(default_factory=Origin)
     """Where its files are today, for a command that would run it."""
     unverified: tuple[str, ...] = ()
-    """The user's files and objects that are not at hand, so that an edit would not show."""
+    """The user's files and objects that cannot be found, so that an edit would not show."""
 
     @classmethod
     def of(cls, cell: Cell, stored: CellResult, origin: Origin) -> "Lookup":
@@ -88,7 +89,7 @@ class Results:
         writing: bool = False,
         all_folds: bool = False,
     ) -> None:
-        """With `all_folds`, one fold for each test set counts as a partial result."""
+        """Open a directory. With `all_folds`, one fold for each test set counts as partial."""
         self._enough = ("complete",) if all_folds else FINISHED
         self.store = Store((results_directory if writing else directory_to_read)(directory))
         self.inputs, self.writing = Inputs(self.store), writing
@@ -102,7 +103,8 @@ class Results:
             return next(usable, min(found, key=lambda each: each.state in UNUSABLE))
         if self._reference and (lookup := self._reference.find(cell)).state != "missing":
             return replace(lookup, from_reference=True)
-        for smoke in self._lookups(replace(cell, budget="smoke")):
+        if smoke_runs := self._lookups(replace(cell, budget="smoke")):
+            smoke = smoke_runs[0]
             state = smoke.state if smoke.state in UNUSABLE else "smoke"
             return replace(smoke, cell=cell, state=state)
         others = (each.cell for each in islice(self.store.neighbours(cell), 3))
@@ -117,7 +119,7 @@ class Results:
         return [self._judge(each.cell, each) for each in self.store.cell_results()]
 
     def _lookups(self, cell: Cell) -> list[Lookup]:
-        """A budget depends on the dataset's shape, which the cell's stored neighbours tell."""
+        """Look up each result that could serve. Stored neighbours give the budget its shape."""
         found: dict[Path, Lookup] = {}
         shapes: set[Shape] = set()
         for neighbour in self.store.neighbours(cell):
@@ -134,14 +136,14 @@ class Results:
         return [self._lookup(cell, fault.path) for fault in faults]
 
     def _paths(self, cell: Cell, neighbour: CellResult) -> Iterator[Path]:
-        """The best first: a full grid, a race of it, a reduced grid, a race of that."""
+        """Yield the files that could serve, best first: full grid, its race, lean grid, its race."""
         spec = self.inputs.spec(cell.model, neighbour)
-        answering = [replace(cell, budget=budget) for budget in _ANSWERED_BY[cell.budget]]
+        serving = [replace(cell, budget=budget) for budget in _SERVED_BY[cell.budget]]
         if neighbour.imported:  # A budget and a bag say how regbench trains, which it did not.
-            answering = [replace(cell, budget=neighbour.cell.budget, bag=neighbour.cell.bag)]
+            serving = [replace(cell, budget=neighbour.cell.budget, bag=neighbour.cell.bag)]
         if cell.search == Cell.search and (spec.rungs or spec.is_external):
-            answering = [x for each in answering for x in (each, replace(each, search=RACE))]
-        for each in answering:
+            serving = [x for each in serving for x in (each, replace(each, search=RACE))]
+        for each in serving:
             resolved = resolve(each, "", neighbour.shape, spec)
             if (path := self.store.path(resolved.cell)).exists():
                 yield path
@@ -167,7 +169,7 @@ class Results:
         return replace(lookup, state="stale", reasons=tuple(changes)) if changes else lookup
 
     def _other_data(self, lookup: Lookup, cell_result: CellResult) -> str | None:
-        """Where the request says how a file is read, and the result was read another way."""
+        """Say how the result's file was read, if the request says to read it another way."""
         asked, stored = self.inputs.sources.get(lookup.cell.dataset), self.store.origin(cell_result)
         if asked is None or asked.folder is None:
             return None
@@ -177,7 +179,7 @@ class Results:
         return difference(stored, lookup.origin)
 
     def _changes(self, lookup: Lookup, cell_result: CellResult) -> tuple[list[str], list[str]]:
-        """Why it is stale, and what could not be looked at."""
+        """List why the result is stale, and the files that could not be checked."""
         cell, stored, unverified = cell_result.cell, cell_result.fingerprint, []
         spec = self.inputs.spec(cell.model, cell_result)
         if getattr(spec, "absent", False):

@@ -9,7 +9,7 @@ from regbench.results.older import given_an_array
 
 
 def same_identity(first: str, second: str) -> bool:
-    """Format 2 hashed the reader's revision into the identities of some tables."""
+    """Compare two identities, allowing for the reader's revision that format 2 hashed in."""
     return first in (second, digest([second, 2])) or second == digest([first, 2])
 
 

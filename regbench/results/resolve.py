@@ -80,7 +80,7 @@ def resolve(
     spec: ModelSpec | None = None,
     splits: Mapping[str, str] | None = None,
 ) -> ResolvedCell:
-    """Requests that would fit the same models resolve to the same cell.
+    """Return a cell's canonical form, so that requests for the same fits share a result.
 
     A `lean` budget that reduces nothing becomes `paper`, a pin that changes nothing is dropped,
     and a search with nothing to try is the grid's. `splits` is the protocol's `revisions`.
@@ -151,7 +151,7 @@ def _revisions(spec: ModelSpec, grid: Grid) -> Iterator[tuple[str, str]]:
 
 
 def _like(default: Any, value: Any) -> Any:
-    """`2` is `2.0` where the default is a float."""
+    """Turn an integer into a float if the setting's default is a float."""
     return float(value) if type(default) is float and type(value) is int else value
 
 

@@ -28,13 +28,13 @@ from regbench.results.relocation import relocated
 
 _NAME = "*-*-" + "[0-9a-f]" * 10 + ".json"
 _BYTES_PER_CELL = 30_000
-"""About what 20 folds of two outputs take."""
+"""About the space that a cell with 20 folds of two outputs takes."""
 _PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0)
 """Seconds between attempts to replace a file, which Windows refuses while another reads it."""
 
 
 class Store:
-    """Readers need no lock, and never write."""
+    """Reads and writes a results directory. Reading takes no lock, and never writes."""
 
     def __init__(self, directory: Path | str) -> None:
         self.directory = Path(directory)
@@ -106,7 +106,7 @@ class Store:
         return {fold: kept[name] for fold, name in folds.items() if name in kept}
 
     def save(self, cell_result: CellResult, result: FoldResult) -> FoldResult:
-        """Add a fold to what is stored of the experiment.
+        """Add a fold to what is stored of the cell.
 
         A failure never replaces scores, and a stale or damaged file is set aside, not overwritten.
         Returns `result`, or the failure that stands in for one that could not be read back.
@@ -248,7 +248,7 @@ class Store:
         return self.directory / _safe(cell.dataset) / _safe(cell.model)
 
     def _keep_a_copy(self, path: Path) -> None:
-        """A copy, not a move, so that readers never find the cell missing."""
+        """Set a copy of a cell's files aside. A move would let others find the cell missing."""
         for file in filter(Path.exists, (path, _beside(path))):
             self._replace(self._aside(file, ".stale"), file.read_bytes())
 

@@ -163,8 +163,8 @@ def _job(cell: Cell, spec: ModelSpec, data: SplitData, store: Store, demand: Dem
     if job.cell.budget == "lean" and not demand.force:
         in_full = planned(replace(cell, budget="paper"))
         job = job if in_full.folds else in_full
-    for part in job.resolved.parts if job.folds else []:
-        if part.extra and not part.extra.installed:
+    for part in job.resolved.parts:
+        if job.folds and part.extra and not part.extra.installed:
             raise UsageError(f"{part.name} needs {part.extra.package}: {part.extra.command}")
     if job.folds and (cell.settings or cell.grid or spec.is_external):
         _check_values(spec, job.candidates)

@@ -21,10 +21,10 @@ ROW_COLUMNS = (
 )
 
 FEW_ROWS = 20
-"""A test set with fewer rows is too small to be scored alone."""
+"""The number of rows below which a test set is too small to be scored alone."""
 
 _SAME_VALUE = 1e-12
-"""Values this close, as a share of their size, differ only by rounding, as after rescaling."""
+"""The share of their size by which values may differ through rounding, as after rescaling."""
 
 
 @dataclass(frozen=True, eq=False)

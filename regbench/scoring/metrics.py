@@ -28,20 +28,20 @@ class Metric:
     caption: str
     """The metric and its unit, as a caption words them."""
     compute: Callable[[Forecast], float | None] | None = None
-    """When a fold is scored. Its value is stored."""
+    """The function that computes the metric when a fold is scored. Its value is stored."""
     derive: Callable[[FoldResult, Scores], float] | None = None
-    """Instead of `compute`: from what is stored, so that older results have it too."""
+    """A function of what is stored, used in place of `compute` so that older results have it."""
     best: Literal["lower", "higher"] | float = "lower"
-    """A number is a target, such as an interval's level."""
+    """Which values are better. A number is a target, such as an interval's level."""
     tolerance: float = 0.03
     """The least change that counts."""
     near: float = 0.1
     """The most that a rerun may miss a figure by and still reproduce it, however wide its ±."""
     relative: bool = True
-    """Those two are shares of the value, and not in the metric's own unit."""
+    """Whether `tolerance` and `near` are shares of the value, and not in the metric's unit."""
     of_distribution: bool = True
     of_the_machine: bool = False
-    """It depends on the processor as much as on the model."""
+    """Whether it depends on the processor as much as on the model."""
     absence: Absence = "undefined"
     """What it means if `compute` gives None."""
     same_as: str | None = None
@@ -61,7 +61,7 @@ class Metric:
         return f"Closer to {self.best:g} is better."
 
     def loss(self, value: float) -> float:
-        """Lower is better, whatever the metric's own direction."""
+        """Convert a value so that lower is better, whatever the metric's own direction."""
         if self.best == "lower":
             return value
         return -value if self.best == "higher" else abs(value - self.best)
@@ -129,7 +129,7 @@ def _width(level: int, forecast: Forecast) -> float | None:
 
 
 def _interval_score(level: int, forecast: Forecast) -> float | None:
-    """Gneiting and Raftery's (2007): the width, plus a penalty for each target outside."""
+    """Return Gneiting and Raftery's (2007) score: the width, plus a penalty for each miss."""
     if level not in forecast.intervals:
         return None
     low, high = forecast.intervals[level]
@@ -142,7 +142,7 @@ def _calibration_error(result: FoldResult, scores: Scores) -> float:
 
 
 def _short(value: np.floating) -> float:
-    """Six digits are ample for a diagnostic, and keep result files small."""
+    """Round to six digits, which are ample for a diagnostic and keep result files small."""
     return float(f"{value:.6g}")
 
 

@@ -17,7 +17,7 @@ Pooling = Literal["mean", "root mean square", "explained variance", "histogram"]
 """How a metric of all the rows follows from what the folds have stored."""
 
 _ROUNDING = 1e-12
-"""A sum of squares below this share of the whole is what subtraction leaves of zero."""
+"""The share of the whole below which a sum of squares is only rounding, and counts as zero."""
 
 
 @dataclass(frozen=True)

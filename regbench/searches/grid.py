@@ -9,7 +9,8 @@ class GridSearch(Search):
     name = "grid"
 
     def candidates(self, space: Space, seed: int) -> list[Settings]:
-        for name in (n for grid in space.grids for n in grid if is_distribution(grid[n])):
+        drawn = (name for grid in space.grids for name in grid if is_distribution(grid[name]))
+        if (name := next(drawn, None)) is not None:
             raise UsageError(
                 f"The setting {name} is drawn from a distribution, which no grid can list. "
                 f"Use --search random:N, or pin it with --param {name}=VALUE."

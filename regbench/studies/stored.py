@@ -27,7 +27,8 @@ def cell_results(setup: Setup, cells: Sequence[Cell]) -> list[CellResult]:
     ]
     missing = [cell for cell, found in zip(cells, shipped, strict=True) if found is None]
     jobs = make_plan(missing, results, Demand(setup.runs))
-    for cell, failure in execute(jobs, store, setup.how):
+    if failures := execute(jobs, store, setup.how):
+        cell, failure = failures[0]
         raise ModelError(f"Fold {failure.fold} of {cell} failed: {failure.error}")
     local = (store.load(job.cell) or job.cell_result for job in jobs)
     return [

@@ -34,8 +34,7 @@ def _unknown_cost(*_: object) -> float:
 
 @dataclass(frozen=True)
 class ExternalSpec(ModelSpec):
-    """The spec of a user's model. Its revision is a hash of the source with its defaults and grid.
-    """
+    """The spec of a user's model. Its revision hashes its source, with its defaults and grid."""
 
     is_external = True
 

@@ -36,8 +36,9 @@ def _stored_warnings(matrix: ScoreMatrix, kinds: Collection[str]) -> list[tuple[
     found = []
     for dataset, label in matrix.datasets.items():
         scores = [each for each in column(matrix.rows, dataset) if each.has_figure]
-        for stored in (result for each in scores for result in each.cell_results):
-            found += [(label, each.text) for each in stored.warnings if each.kind in kinds]
+        for score in scores:
+            for stored in score.cell_results:
+                found += [(label, each.text) for each in stored.warnings if each.kind in kinds]
     return list(dict.fromkeys(found))
 
 

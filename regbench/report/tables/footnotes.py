@@ -205,7 +205,7 @@ def _counts(verdicts: Sequence[str]) -> str:
 
 
 def _other_spreads(matrix: ScoreMatrix, of_reruns: Spread | None) -> Iterator[str]:
-    """Names the published figures whose ± is not what the caption says of the reruns."""
+    """Name the published figures whose ± is not what the caption says of the reruns."""
     for spread in ("sd", "se"):
         names = []
         for row in matrix.rows:

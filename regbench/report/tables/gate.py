@@ -30,10 +30,10 @@ class GateReport:
 
     @property
     def passed(self) -> bool:
-        return not (self.failures or self._toothless)
+        return not (self.failures or self._nothing_judged)
 
     @property
-    def _toothless(self) -> bool:
+    def _nothing_judged(self) -> bool:
         """Whether no cell could have failed, since there was nothing to compare any with."""
         return all(judgement.basis == "not judged" for judgement in self.judgements)
 
@@ -42,7 +42,7 @@ class GateReport:
         cells = counted(len(self.judgements), "cell")
         if self.failures:
             return f"Failed: {len(self.failures)} of {cells}."
-        if self._toothless:
+        if self._nothing_judged:
             return f"Failed: none of {cells} could be judged. Give a baseline with --against DIR."
         judged = sum(judgement.basis != "not judged" for judgement in self.judgements)
         return f"Passed: {judged} of {cells} judged, and none failed."
@@ -85,8 +85,8 @@ class GateReport:
 
     def to_junit(self) -> str:
         counts = {
-            "tests": str(len(self.judgements) + int(self._toothless)),
-            "failures": str(len(self.failures) + int(self._toothless)),
+            "tests": str(len(self.judgements) + int(self._nothing_judged)),
+            "failures": str(len(self.failures) + int(self._nothing_judged)),
             "errors": "0",
             "skipped": str(sum(j.basis == "not judged" for j in self.judgements)),
         }
@@ -103,7 +103,7 @@ class GateReport:
                 failure.text = f"{message}\nrerun: {printable(self._command(judgement))}"
             elif judgement.basis == "not judged":
                 ElementTree.SubElement(case, "skipped", message=message)
-        if self._toothless:
+        if self._nothing_judged:
             case = ElementTree.SubElement(
                 suite, "testcase", classname="gate", name="Any cell judged"
             )

@@ -49,7 +49,8 @@ def _by_model(
     def matches(row: ScoreRow, exactly: bool) -> bool:
         if model.output and any(each.output != model.output for each in row.scores.values()):
             return False
-        for cell in (each.cell for each in row.scores.values()):
+        for score in row.scores.values():
+            cell = score.cell
             asked = model.cell(cell.dataset, cell.protocol)
             pins, own = {**asked.grid, **asked.settings}, {**cell.grid, **cell.settings}
             alike = pins == own if exactly else pins.items() <= own.items()

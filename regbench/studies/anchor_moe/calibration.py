@@ -36,7 +36,7 @@ def run(setup: Setup) -> Findings:
 
 def _plot_data(panels: dict[str, dict[str, CellScore]]) -> PlotData:
     """Gather what is drawn. An unfinished result is drawn too, and says so in the legend."""
-    rows, series = _lines(panels), []
+    rows, series = _model_rows(panels), []
     for row, look in zip(rows, looks_of(rows), strict=True):
         parts: dict[str, dict[str, CellScore]] = {}
         for title, score in row.scores.items():
@@ -46,7 +46,7 @@ def _plot_data(panels: dict[str, dict[str, CellScore]]) -> PlotData:
     return PlotData(METRICS[METRIC], {title: printable(title) for title in panels}, series)
 
 
-def _lines(panels: dict[str, dict[str, CellScore]]) -> list[ScoreRow]:
+def _model_rows(panels: dict[str, dict[str, CellScore]]) -> list[ScoreRow]:
     """Make a row for each model. A paper's recipe is one row, though its settings vary."""
     cells = [score.cell for rows in panels.values() for score in rows.values()]
     papers = [load_paper(name) for name in paper_names()]

@@ -54,7 +54,7 @@ class PrintedCapacity:
 
 @dataclass(frozen=True)
 class Measured:
-    entrant: Contender
+    contender: Contender
     cost: Cost
     crps: float
 
@@ -64,8 +64,8 @@ def run(setup: Setup) -> Findings:
     for source in setup.sources:
         train, validation, test = fold_rows(source, "holdout")
         known = Rows(np.vstack([train.X, validation.X]), np.append(train.y, validation.y))
-        entrants = setup.track(printed.rows, f"models on {source.name}")
-        found[source.name] = [_measure(setup, each, known, test) for each in entrants]
+        contenders = setup.track(printed.rows, f"models on {source.name}")
+        found[source.name] = [_measure(setup, each, known, test) for each in contenders]
     return Findings(
         [_table(name, rows, name == printed.dataset) for name, rows in found.items()],
         {"costs": _figure(found)},
@@ -73,27 +73,27 @@ def run(setup: Setup) -> Findings:
     )
 
 
-def _measure(setup: Setup, entrant: Contender, known: Rows, test: Rows) -> Measured:
-    model = setup.model(entrant.model, setup.seed, **entrant.settings)
+def _measure(setup: Setup, contender: Contender, known: Rows, test: Rows) -> Measured:
+    model = setup.model(contender.model, setup.seed, **contender.settings)
     # A first fit keeps compilation out of the times.
     model.fit(known.X[:_WARM_UP_ROWS], known.y[:_WARM_UP_ROWS]).predict_distribution(test.X[:2])
-    rows = slice(_SMOKE_ROWS if setup.smoke else entrant.most_rows)  # The split shuffled them.
+    rows = slice(_SMOKE_ROWS if setup.smoke else contender.most_rows)  # The split shuffled them.
     start = time.process_time()
     model.fit(known.X[rows], known.y[rows])
     fitted, queries = time.process_time(), 0
     while (spent := time.process_time() - fitted) < _QUERY_SECONDS or not queries:
         predicted, queries = model.predict_distribution(test.X), queries + 1
-    counts = operations_and_parameters(entrant.model, model)
+    counts = operations_and_parameters(contender.model, model)
     cost = Cost(*counts, fitted - start, queries * len(test.y) / spent)
-    return Measured(entrant, cost, float(predicted.crps(test.y).mean()))
+    return Measured(contender, cost, float(predicted.crps(test.y).mean()))
 
 
 def _claims(rows: list[Measured]) -> list[TriedClaim]:
-    ours = [each for each in rows if each.entrant.model == "anchor-moe"]
+    ours = [each for each in rows if each.contender.model == "anchor-moe"]
     slowest = min(each.cost.throughput for each in ours)
-    rivals = {each.entrant.label: each.cost.throughput for each in rows if each not in ours}
+    rivals = {each.contender.label: each.cost.throughput for each in rows if each not in ours}
     faster = [label for label, throughput in rivals.items() if throughput >= slowest]
-    sizes = [(each.cost.parameters, each.entrant.printed.parameters) for each in ours]
+    sizes = [(each.cost.parameters, each.contender.printed.parameters) for each in ours]
     return [
         TriedClaim(
             "Anchor-MoE's trunks have the printed numbers of parameters",
@@ -113,8 +113,8 @@ def _claims(rows: list[Measured]) -> list[TriedClaim]:
 def _table(dataset: str, rows: list[Measured], as_printed: bool) -> Table:
     lines = [
         [
-            Entry(each.entrant.label),
-            *map(beside, each.cost.texts, each.entrant.printed.texts if as_printed else [""] * 4),
+            Entry(each.contender.label),
+            *map(beside, each.cost.texts, each.contender.printed.texts if as_printed else [""] * 4),
             beside(f"{each.crps:#.3g}", None),
         ]
         for each in rows
@@ -139,7 +139,7 @@ def _figure(found: Mapping[str, list[Measured]]) -> Figure:
     figure, axes = panels([dataset for dataset in found for _ in labels])
     for number, rows in enumerate(found.values()):
         values = [(r.cost.parameters, r.cost.seconds, r.cost.throughput, r.crps) for r in rows]
-        names = [row.entrant.label for row in rows]
+        names = [row.contender.label for row in rows]
         for column, label in enumerate(labels):
             panel = axes[number * len(labels) + column]
             panel.plot([each[column] for each in values], names, "o", color=PALETTE[0])

@@ -18,7 +18,7 @@ from regbench.models.jit import kernel
 from regbench.models.settings import Count, Seed
 
 Depth = Annotated[int, Field(ge=1, le=10)]
-"""Bounded because a heap has room for every node, used or not."""
+"""A tree's depth. It is bounded because a heap has room for every node, used or not."""
 
 _SHRINKAGE = 0.05
 _STAGES_PER_CALL = 50

@@ -81,8 +81,7 @@ class Experts(nn.Module):
         return self.Pass(outputs.view(-1, *chosen.shape), order, counts, busy)
 
     def backward(self, saved: Pass, d_outputs: Tensor) -> None:
-        """Write the gradients. Zero them first, as an expert without training rows keeps its own.
-        """
+        """Write the gradients. Zero them first: an expert with no training rows keeps its own."""
         d_outputs = d_outputs.flatten(1)
         grouped = d_outputs.gather(1, saved.order.expand_as(d_outputs))
         d_trained = grouped.split_with_sizes(saved.counts, dim=1)[::2]
