@@ -176,8 +176,7 @@ class DataWarning:
     """Something about a dataset that is noted wherever its scores are shown."""
 
     kind: Literal["leak", "nll", "dropped"]
-    """Its kind: `leak` may flatter any score, `nll` concerns densities, `dropped` names a column.
-    """
+    """The kind: `leak` may flatter any score, `nll` concerns densities, `dropped` is a column."""
     text: str
 
 
