@@ -136,7 +136,7 @@ class Results:
         return [self._lookup(cell, fault.path) for fault in faults]
 
     def _paths(self, cell: Cell, neighbour: CellResult) -> Iterator[Path]:
-        """Yield the files that could serve, best first: full grid, its race, lean grid, its race."""
+        """Yield the files that could serve, best first: full grid, then lean, each with a race."""
         spec = self.inputs.spec(cell.model, neighbour)
         serving = [replace(cell, budget=budget) for budget in _SERVED_BY[cell.budget]]
         if neighbour.imported:  # A budget and a bag say how regbench trains, which it did not.
