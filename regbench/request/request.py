@@ -42,7 +42,7 @@ class Request:
         self.resolver = Resolver(results, options.data)
         self.tables, self.params = texts(options.table), dict(options.params or {})
         self.named, self.added = listed(options.model), listed(options.with_model)
-        """As given, by --model and by --with."""
+        """The models as --model and --with gave them."""
         self.paper = load_paper(options.paper) if options.paper else None
         self.seeds = seeds_of(options.seed) or (list(self.paper.seeds) if self.paper else [0])
         self.fractions = fractions_of(options.train_fraction) or [1.0]

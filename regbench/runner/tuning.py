@@ -36,7 +36,7 @@ class Tuned:
     settings: Settings = field(default_factory=dict)
     """All the settings of the best attempt."""
     validation: Mapping[str, Prediction] = field(default_factory=dict)
-    """That attempt's outputs on the validation rows."""
+    """The best attempt's outputs on the validation rows."""
 
     def predict(self, X: Floats) -> dict[str, Prediction]:
         return {

@@ -23,7 +23,7 @@ class Identity:
 
     def __init__(self, value: object) -> None:
         self.modules: set[str] = set()
-        """Those that its importable parts come from."""
+        """The modules that its importable parts come from."""
         self._definitions: dict[int, Any] = {}
         self._open: list[int] = []
         self._nameless: list[Any] = []
@@ -32,7 +32,7 @@ class Identity:
         self.shape = digest([named, self._nameless]) if self._nameless else named
         """Its classes' names and its settings, and the code of its lambdas and closures."""
         self.code = digest([named, list(self._definitions.values())])
-        """Also the code of what is not importable."""
+        """A hash that also covers the code of whatever is not importable."""
 
     def _describe(self, value: Any) -> Any:
         if value is None or isinstance(value, bool | int | float | complex | str | bytes):

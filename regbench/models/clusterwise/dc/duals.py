@@ -30,7 +30,7 @@ class Duals:
         features, rows = x.shape
         self._x, self._iteration, self._next_scan = x, 0, 0
         self.working: WorkingSet | None = None
-        """None while the duals are held in full."""
+        """The working set, or None while the duals are held in full."""
 
         points = np.vstack([x, np.ones(rows), np.zeros(rows)])
         self._panels = pairs.panels_of(points)
