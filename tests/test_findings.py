@@ -1,4 +1,4 @@
-"""The mean scores that docs/findings.md quotes, against the shipped results."""
+"""The scores and the paired tests that docs/findings.md quotes, against the shipped results."""
 
 import re
 from pathlib import Path
@@ -8,6 +8,7 @@ import pytest
 import regbench
 
 ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT / "results" / "reference"
 FINDINGS = (ROOT / "docs" / "findings.md").read_text(encoding="utf-8").replace("−", "-")
 NUMBER = r"-?\d+\.\d+"
 
@@ -18,7 +19,6 @@ CELLS = {
     "lean sime": {"variant": "sime", "budget": "lean"},
     "dense-moe": {"variant": "dense-moe"},
     "dnn": {"variant": "dnn"},
-    "lean dnn": {"variant": "dnn", "budget": "lean"},
     "dc": {"variant": "dc"},
     "lean dc": {"variant": "dc", "budget": "lean"},
     "ngboost": {"variant": "ngboost"},
@@ -29,25 +29,14 @@ CELLS = {
 }
 
 SENTENCES = {
-    "it gives {} on bike, {} on electrical and {} on plant": (
-        "rmse",
-        [("lean sime", "bike"), ("lean sime", "electrical"), ("lean sime", "plant")],
-    ),
-    "against the codebook ({} against {},": (
+    "S-IME then scores {} on electrical": ("rmse", [("lean sime", "electrical")]),
+    "ahead of the codebook ({} against {},": (
         "rmse",
         [("dnn", "electrical"), ("codebook", "electrical")],
     ),
-    "of 64 units, is not ahead ({})": ("rmse", [("lean dnn", "electrical")]),
-    "level with the tuned DNN ({})": ("rmse", [("proxy", "electrical")]),
-    "On wine it is reproduced ({} against": ("rmse", [("dc", "wine")]),
-    "far behind CG-CLR ({} against {})": (
-        "rmse",
-        [("dc", "electrical"), ("codebook", "electrical")],
-    ),
-    "though not clearly ({} against {},": ("rmse", [("dc", "plant"), ("codebook", "plant")]),
-    "DC scores {} on wine and {} on plant": ("rmse", [("lean dc", "wine"), ("lean dc", "plant")]),
-    "and on yacht ({} against": ("rmse", [("anchor-moe", "yacht")]),
-    "On wine-red it scores {} with stopping, beside Anchor-MoE's {}": (
+    "level with the proxy ({})": ("rmse", [("proxy", "electrical")]),
+    "DC's RMSE on plant from {} to {}": ("rmse", [("dc", "plant"), ("lean dc", "plant")]),
+    "its NLL on wine-red is {}, beside Anchor-MoE's {}": (
         "nll",
         [("ngboost", "wine-red"), ("anchor-moe", "wine-red")],
     ),
@@ -66,7 +55,7 @@ SENTENCES = {
 
 @pytest.fixture(scope="module")
 def shipped():
-    return regbench.export(results=ROOT / "results" / "reference")
+    return regbench.export(results=REFERENCE)
 
 
 @pytest.fixture
@@ -99,16 +88,10 @@ def table(corner):
 
 
 @pytest.mark.parametrize(
-    ("corner", "label", "cell"),
-    [
-        ("Codebook RMSE", "Rerun", "codebook"),
-        ("RMSE", "CG-CLR", "codebook"),
-        ("RMSE", "S-IME", "sime"),
-        ("RMSE", "Dense MoE", "dense-moe"),
-    ],
+    ("label", "cell"), [("CG-CLR", "codebook"), ("S-IME", "sime"), ("Dense MoE", "dense-moe")]
 )
-def test_the_tables_of_cgclr_quote_the_store(assert_quoted, corner, label, cell):
-    for dataset, figure in table(corner)[label].items():
+def test_the_table_of_cgclr_quotes_the_store(assert_quoted, label, cell):
+    for dataset, figure in table("RMSE")[label].items():
         assert_quoted(figure, "rmse", cell, dataset)
 
 
@@ -116,7 +99,7 @@ def test_the_table_of_anchor_moe_quotes_the_store(assert_quoted):
     for label, row in table("RMSE / NLL in original units").items():
         for cell, entry in zip(["anchor-moe", "anchor", "crossfit"], row.values(), strict=True):
             for metric, figure in zip(["rmse", "nll"], entry.split(" / "), strict=True):
-                assert_quoted(figure, metric, cell, label.split()[0])
+                assert_quoted(figure, metric, cell, label)
 
 
 @pytest.mark.parametrize("words", SENTENCES)
@@ -129,10 +112,48 @@ def test_a_sentence_quotes_the_store(assert_quoted, words):
         assert_quoted(figure, metric, *place)
 
 
-def test_the_experts_win_every_split_of_the_whole_of_protein(folds, assert_quoted):
+def test_the_experts_win_every_split_of_the_whole_of_protein(folds):
     whole, anchor = (folds(cell, "protein-full").nll for cell in ("anchor-moe", "anchor"))
     assert list(whole < anchor) == [True] * 5
-    readme = " ".join((ROOT / "README.md").read_text(encoding="utf-8").split())
-    (figures,) = re.findall(rf"rows of protein it is, by ({NUMBER}) against ({NUMBER})", readme)
-    for figure, cell in zip(figures, ["anchor-moe", "anchor"], strict=True):
-        assert_quoted(figure, "nll", cell, "protein-full")
+
+
+def clear_differences(paper, model, rival, metric):
+    """The datasets on which the model is clearly better than its rival, and clearly worse."""
+    tests = regbench.compare(
+        [model, rival], paper=paper, metric=metric, results=REFERENCE, format="frame"
+    )
+    clear = tests[tests.p < 0.05]
+    return set(clear.dataset[clear.difference < 0]), set(clear.dataset[clear.difference > 0])
+
+
+ANCHOR_MOE_PAIRS = {
+    "Against NGBoost": ("anchor-moe", "ngboost"),
+    "Anchor alone": ("anchor-moe/anchor-alone", "anchor-moe"),
+    "No anchor": ("anchor-moe/no-anchor", "anchor-moe"),
+    "No router": ("anchor-moe/no-router", "anchor-moe"),
+    "No calibration": ("anchor-moe/no-calibration", "anchor-moe"),
+}
+
+
+@pytest.mark.parametrize("metric", ["NLL", "RMSE"])
+@pytest.mark.parametrize("label", ANCHOR_MOE_PAIRS)
+def test_the_clear_differences_of_anchor_moe_are_those_of_the_paired_test(label, metric):
+    rows = table("Anchor-MoE") | table("Variant")
+    listed = [set(entry.split(", ")) - {"none"} for entry in rows[f"{label}, by {metric}"].values()]
+    found = clear_differences("anchor-moe", *ANCHOR_MOE_PAIRS[label], metric.lower())
+    assert listed == list(found)
+
+
+@pytest.mark.parametrize(
+    ("words", "model", "rival"),
+    [
+        ("More rules clearly help on", "cgclr/small", "cgclr/xlarge"),
+        ("CG-CLR clearly beats S-IME on", "cgclr", "sime"),
+        ("Dense MoE clearly beats CG-CLR on", "dense-moe", "cgclr"),
+    ],
+)
+def test_the_clear_wins_around_cgclr_are_those_of_the_paired_test(words, model, rival):
+    (listed,) = re.findall(rf"{words} (.*?), (?:but|so|with) ", " ".join(FINDINGS.split()))
+    wins, losses = clear_differences("cgclr", model, rival, "rmse")
+    assert set(re.split(", | and ", listed)) == wins
+    assert not losses
