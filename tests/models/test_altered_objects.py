@@ -4,6 +4,7 @@ import importlib
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from sklearn.base import BaseEstimator
@@ -39,6 +40,33 @@ class RandomStart(Line):
         self.slopes = np.random.default_rng().normal(size=3) / 100
 
 
+class Remembering:
+    def __init__(self):
+        self.rows = []
+
+    def fit(self, X, y):
+        self.rows += zip(X.tolist(), y.tolist(), strict=True)
+        return self
+
+
+class Means:
+    def fit(self, X, y):
+        self.means = pd.Series(y).groupby(X[:, 0] > 0).mean()
+        return self
+
+
+class Formula:
+    def __init__(self):
+        self.slopes, self.history = (1.0, -2.0, 3.0), []
+
+    def fit(self, X, y):
+        self.slopes = tuple(np.linalg.lstsq(X, y + 1)[0].tolist())
+        return self
+
+    def predict(self, X):
+        return X @ self.slopes
+
+
 class Wrapper(BaseEstimator):
     strength = 1
 
@@ -70,6 +98,8 @@ def from_a_notebook(**names):
     "make",
     [
         lambda: Line().fit(X, y),
+        lambda: Remembering().fit(X, y),
+        lambda: Means().fit(X, y),
         lambda: make_pipeline(StandardScaler(), Wrapper(Line().fit(X, y))),
         lambda: Wrapper(network(20)),
         lambda: Wrapper(XGBRegressor(n_estimators=1).fit(X, y).get_booster()),
@@ -85,7 +115,7 @@ def test_training_that_a_copy_would_keep_is_refused(make):
 def test_training_without_a_mark_shows_in_the_predictions():
     loaded = network(0)
     loaded.load_state_dict(network(100).state_dict())
-    for model in (RandomStart().fit(X, y), Wrapper(loaded)):
+    for model in (RandomStart().fit(X, y), Formula().fit(X, y), Wrapper(loaded)):
         refuse_trained(model)
         with pytest.raises(UsageError, match="predicts well before it is fitted"):
             refuse_foresight(model, X, y)
@@ -96,6 +126,8 @@ def test_training_without_a_mark_shows_in_the_predictions():
     [
         Line,
         RandomStart,
+        Remembering,
+        Formula,
         lambda: Wrapper(network(0)),
         lambda: Wrapper(Ridge().fit(X, y)).fit(X, y),
         lambda: make_pipeline(FunctionTransformer(lambda X: X), Ridge()).fit(X, y),

@@ -26,7 +26,7 @@ _TELLING_R_SQUARED = 0.5
 def refuse_trained(model: Any) -> None:
     """Look for the marks that training leaves, in all that a copy of the model would keep."""
     for part in _kept_parts(model):
-        if _has_marks_of_training(part) or _arrays_as_built(part) is False:
+        if _has_marks_of_training(part) or _holds_learned_values(part):
             raise _refusal(model, part, "has been trained")
 
 
@@ -40,7 +40,7 @@ def refuse_foresight(model: Any, X: Floats, y: Floats, frame: Any = None) -> Non
     for part in _kept_parts(model):
         if isinstance(part, type) or not (hasattr(part, "predict") or _is_network(part)):
             continue
-        if not _arrays_as_built(part) and _predicts_well(part, forms, y):
+        if not _is_as_built(part) and _predicts_well(part, forms, y):
             raise _refusal(model, part, "predicts well before it is fitted")
 
 
@@ -105,26 +105,53 @@ def _has_marks_of_training(part: Any) -> bool:
     return any(name.endswith("_") and not name.startswith("_") for name in learned)
 
 
-def _arrays_as_built(part: Any) -> bool | None:
-    """Return whether a plain model has the arrays of a new one, or None if that is not known."""
+def _holds_learned_values(part: Any) -> bool:
+    """Return whether a plain model has other arrays than a new one, or has filled a container."""
+    first, second = _rebuilt(part), _rebuilt(part)
+    if first is None or second is None:
+        return False
+    for name, value in vars(part).items():
+        built = vars(first).get(name)
+        if isinstance(built, list | dict | set) and not built and type(value) is type(built):
+            if value:
+                return True
+        elif (numbers := _numbers(value)) is not None:
+            is_repeatable = _numbers(built) == _numbers(vars(second).get(name))
+            if is_repeatable and numbers != _numbers(built):
+                return True
+    return False
+
+
+def _is_as_built(part: Any) -> bool:
+    """Return whether a plain model equals a new one, as a formula with known constants does."""
+    built = _rebuilt(part)
+    if built is None or vars(built).keys() != vars(part).keys():
+        return False
+    try:
+        return all(
+            cloudpickle.dumps(value) == cloudpickle.dumps(vars(built)[name])
+            for name, value in vars(part).items()
+        )
+    except Exception:  # A model in a file need not be picklable.
+        return False
+
+
+def _rebuilt(part: Any) -> Any:
+    """Return a new plain model with the same settings, or None if one cannot be made."""
     if isinstance(part, type) or hasattr(part, "get_params") or not hasattr(part, "fit"):
         return None
-    try:
+    with suppress(Exception):  # It cannot be built from its own attributes.
         settings = own_settings(part)
-        if settings.keys() != signature(type(part)).parameters.keys():
-            return None
-        given, first, second = map(_arrays, (part, type(part)(**settings), type(part)(**settings)))
-    except Exception:  # It cannot be built from its own attributes.
-        return None
-    repeatable = [name for name in given if first.get(name) == second.get(name)]
-    if any(given[name] != first.get(name) for name in repeatable):
-        return False
-    return True if len(repeatable) == len(given) else None
+        if hasattr(part, "__dict__") and set(settings) == set(signature(type(part)).parameters):
+            return type(part)(**settings)
+    return None
 
 
-def _arrays(part: Any) -> dict[str, bytes]:
-    arrays = {name: value for name, value in vars(part).items() if isinstance(value, np.ndarray)}
-    return {name: array.tobytes() for name, array in arrays.items() if not array.dtype.hasobject}
+def _numbers(value: Any) -> bytes | None:
+    """Return the contents of an array, a Series or a DataFrame of numbers, or else None."""
+    is_pandas = type(value).__module__.startswith("pandas.") and hasattr(value, "to_numpy")
+    array = value.to_numpy() if is_pandas else value
+    return array.tobytes() if isinstance(array, np.ndarray) and not array.dtype.hasobject else None
 
 
 def _predicts_well(part: Any, forms: list[Any], y: Floats) -> bool:
