@@ -80,6 +80,7 @@ class Wrapper(BaseEstimator):
 
 def network(steps):
     layers = torch.nn.Sequential(torch.nn.Linear(3, 8), torch.nn.Linear(8, 1))
+    torch.nn.init.normal_(layers[1].weight, std=0.01)  # Larger ones may predict well by chance.
     optimiser = torch.optim.SGD(layers.parameters(), 0.01)
     for _ in range(steps):
         (layers(torch.tensor(X).float())[:, 0] - torch.tensor(y)).square().mean().backward()
