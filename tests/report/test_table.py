@@ -83,35 +83,35 @@ def test_a_damaged_file_says_so(store):
 
 
 def test_reference_results_are_marked_and_never_hide_a_local_failure(store, reference):
-    for model in ("cart", "ldt", "rf"):
+    for model in ("cart", "pilot", "rf"):
         store("concrete", model, 9.5, to=reference)
     assert "Every score is from the reference" in regbench.table(paper="cgclr")
-    store("concrete", "ldt", 6.2)
+    store("concrete", "pilot", 6.2)
     store("concrete", "rf", 5.3, failed=[0])
     assert "°" in markdown_row("CART", paper="cgclr")
-    assert "°" not in markdown_row("LDT", paper="cgclr")
+    assert "°" not in markdown_row("PILOT", paper="cgclr")
     assert "failed" in markdown_row("RF", paper="cgclr")
 
 
 def test_emphasis_follows_overlapping_intervals_by_group_and_overall(store):
-    for model, rmse in {"catboost": 4.0, "xgboost": 4.05, "rf": 5, "ldt": 6, "cart": 9}.items():
+    for model, rmse in {"catboost": 4.0, "xgboost": 4.05, "rf": 5, "pilot": 6, "cart": 9}.items():
         store("concrete", model, rmse)
-    models = ["catboost", "xgboost", "rf", "ldt", "cart"]
+    models = ["catboost", "xgboost", "rf", "pilot", "cart"]
     selection = {"paper": "cgclr", "dataset": "concrete", "model": models}
-    rows = [markdown_row(x, **selection) for x in ("CatBoost", "XGBoost", "RF", "LDT", "CART")]
+    rows = [markdown_row(x, **selection) for x in ("CatBoost", "XGBoost", "RF", "PILOT", "CART")]
     assert ["**" in row for row in rows] == [True, True, False, True, False]
     assert ["<ins>" in row for row in rows] == [True, True, False, False, False]
     assert "**" not in markdown_row("XGB", table="7", **selection)  # There, only the best is bold.
 
 
 def test_a_users_row_takes_its_label_and_group_and_moves_the_emphasis(store, awkward, cli):
-    store("concrete", "ldt", 6.0)
+    store("concrete", "pilot", 6.0)
     store("concrete", "cart", 9.0)
     store("concrete", "rf", 5.0)
     store("concrete", RIDGE, 3.0, settings={"alpha": 2})
     done = cli(
         f"table --paper cgclr --dataset concrete --format markdown --with {RIDGE} --param alpha=2",
-        "--model=ldt,cart,rf",
+        "--model=pilot,cart,rf",
         *("--label", awkward, "--group", "large coverage"),
     )
     *_, mine = (line for line in done.out.splitlines() if line.startswith("|"))
@@ -138,8 +138,8 @@ def test_nll_is_in_one_named_unit_and_point_models_are_marked(store):
     original = regbench.table(paper="anchor-moe", table="4a", format="markdown")
     assert "original units" in original
     assert "| 2.80 ± 0.00<br><sub>2.82 ± 0.11" in original.replace("**", "")
-    assert "lowest figure on 5 (Boston, Concrete, Power, Protein, Yacht)" in original
-    assert "In like units, on 3 (Naval, Power, Protein)" in original
+    assert "lowest figure on 4 (Boston, Concrete, Power, Yacht)" in original
+    assert "In like units, on 2 (Naval, Power)" in original
     in_z = regbench.table(paper="anchor-moe", table="4a", metric="nll_z", format="markdown")
     assert "z units" in in_z
     assert "| 0.80 ± 0.00<br><sub>0.60 ± 0.11" in in_z.replace("**", "")
