@@ -173,7 +173,7 @@ notes:
     unit: nll_z
     evidence: >
       The paper scores Anchor-MoE on the standardised target, and quotes the baselines in original
-      units. Adding the log of the target's standard deviation puts it in theirs.
+      units. Adding the log of the target's standard deviation converts its score to original units.
   - kind: correction
     rows: [anchor-moe]
     datasets: [energy]
@@ -186,9 +186,9 @@ notes:
     tables: [4a]
     unit: nll_z
     evidence: >
-      The authors' notebooks score these two runs on the standardised target. They keep all 2,000
-      stages at rate 0.05, as we do here, and so overfit the spread. NGBoost's own recipe, which
-      stops by validation NLL, gives us 2.90 on Protein and 0.94 on Wine.
+      The authors' notebooks score NGBoost on the standardised target for Protein and Wine. They
+      keep all 2,000 stages at rate 0.05, as we do here, and so overfit the spread. NGBoost's own
+      recipe, which stops by validation NLL, gives us 2.90 on Protein and 0.94 on Wine.
   - kind: erratum
     rows: [ngboost]
     datasets: [protein, wine-red]
@@ -201,8 +201,8 @@ notes:
     datasets: [energy]
     tables: [4a]
     evidence: >
-      The cell repeats the RMSE of Table 4b. Duan et al. report an NLL of 0.60 ± 0.45, as quoted in
-      Wasserstein Gradient Boosting (2024).
+      The printed NLL repeats the RMSE of Table 4b. Duan et al. report an NLL of 0.60 ± 0.45, as
+      quoted in Wasserstein Gradient Boosting (2024).
   - kind: erratum
     rows: [anchor-moe]
     datasets: [kin8nm]
@@ -214,22 +214,23 @@ notes:
     rows: [anchor-moe/no-router, anchor-moe/no-calibration]
     datasets: [energy]
     evidence: >
-      The authors' notebooks predict the cooling load in these two runs, and the heating load in
-      the others. That is the gain which Table 7's caption credits to calibration.
+      The authors' notebooks predict the cooling load in the runs without the router or the
+      calibration, and the heating load in the others. That change of target is the gain which Table
+      7's caption credits to calibration.
   - kind: erratum
     rows: [anchor-moe/no-router, anchor-moe/no-calibration]
     datasets: [naval]
     evidence: >
-      The authors' notebooks predict the turbine's decay in these two runs, and use the usual
-      target, the compressor's decay, as a feature.
+      The authors' notebooks predict the turbine's decay in the runs without the router or the
+      calibration, and use the usual target, the compressor's decay, as a feature.
   - kind: correction
     rows: [anchor-moe/no-anchor]
     datasets: [naval]
     tables: [5]
     figure: -0.61 ± 0.05
     evidence: >
-      The cell holds the output of the run without the router. The authors' notebook for the run
-      without the anchor gives -0.61 ± 0.05.
+      The printed figure is the output of the run without the router. The authors' notebook for the
+      run without the anchor gives -0.61 ± 0.05.
   - kind: known gap
     rows: [anchor-moe/no-anchor]
     datasets: [naval]
@@ -243,9 +244,9 @@ notes:
     rows: [gp]
     datasets: [kin8nm, naval, power]
     evidence: >
-      Cause not found. We score far better than the quoted figures, even on a reduced budget. A process
-      conditioned on only 2,000 rows of the first split scores -1.11 on Kin8nm and 2.92 on Power, and
-      on Naval even a constant Normal scores -2.78.
+      We score far better than the quoted figures, even on a reduced budget, and did not find the
+      cause. A Gaussian process conditioned on only 2,000 rows of the first split scores -1.11 on
+      Kin8nm and 2.92 on Power, and on Naval even a constant Normal scores -2.78.
   - kind: known gap
     rows: [concrete-dropout]
     datasets: [wine-red]
@@ -264,36 +265,40 @@ notes:
     rows: [ngboost]
     datasets: [yacht]
     evidence: >
-      Cause not found. The untouched library gives our figures too. Its line search of 2019,
-      choosing the stages by squared error, and three other sets of splits come no closer.
+      We score worse than the quoted figures, and did not find the cause. The original library gives
+      the same scores as ours. We came no closer with its line search of 2019, with stages chosen by
+      squared error, or with three other sets of splits.
   - kind: known gap
     rows: [ngboost]
     datasets: [kin8nm]
     evidence: >
-      Cause not found. The untouched library gives our scores on the first split, and a rate of 0.04
-      comes no closer. On the first three splits, trees of depth 4 in place of 3 move the NLL from
-      -0.42 to -0.46, and the RMSE from 0.173 to 0.163. One lead: until February 2020 the default rate
-      of NGBoost's script was 0.02. With stages chosen by RMSE, that gives the printed RMSE (0.159 on
-      the first five splits), but an NLL of -0.36.
+      We score worse than the quoted figures, and did not find the cause. The original library gives
+      our scores on the first split, and a rate of 0.04 comes no closer. On the first three splits,
+      trees of depth 4 in place of 3 move the NLL from -0.42 to -0.46, and the RMSE from 0.173 to
+      0.163. One possible cause is that until February 2020 the default rate of NGBoost's script was
+      0.02. With stages chosen by RMSE, that gives the printed RMSE (0.159 on the first five
+      splits), but an NLL of -0.36.
   - kind: known gap
     rows: [ngboost]
     datasets: [naval]
     tables: [4a]
     evidence: >
-      Every split is still improving when its 2,000 stages at rate 0.01 run out. On the first two
-      splits, where we score -4.91, a rate of 0.02 gives -5.22 and one of 0.04 gives -5.35.
+      Every split is still improving when its 2,000 stages at a learning rate of 0.01 run out. On
+      the first two splits, where we score -4.91, a rate of 0.02 gives -5.22 and one of 0.04 gives
+      -5.35.
   - kind: known gap
     rows: [deep-ensemble]
     datasets: [naval]
     evidence: >
-      We fall a little short. The source's rate of 0.1 diverges here, in plain PyTorch too. Every
-      split chooses 0.003, the least in our grid, without which we score -3.35.
+      We score slightly worse than the quoted figure. The source's learning rate of 0.1 diverges
+      here, in plain PyTorch too. Every split chooses 0.003, the smallest rate in our grid, without
+      which we score -3.35.
   - kind: known gap
     rows: [gamlss]
     datasets: [concrete, yacht]
     evidence: >
-      Our P-splines score better than the quoted figures. Cubics without inner knots give
-      3.24 ± 0.07 on Concrete and 0.65 ± 0.42 on Yacht, so the quoted model was probably stiffer.
+      Our P-splines score better than the quoted figures. Cubics without inner knots give 3.24 ±
+      0.07 on Concrete and 0.65 ± 0.42 on Yacht, so the quoted model was probably less flexible.
   - kind: known gap
     rows: [gamlss]
     datasets: [boston]
@@ -310,8 +315,8 @@ notes:
     rows: [distforest]
     datasets: [wine-red]
     evidence: >
-      Cause not found. We score better than the quoted figure, and 200 trees, trying every feature,
-      and smaller leaves come no closer.
+      We score better than the quoted figure, and did not find the cause. We came no closer with 200
+      trees, with every feature tried at each node, or with smaller leaves.
   - kind: known gap
     rows: [concrete-dropout]
     datasets: [boston, concrete, energy, kin8nm, yacht]
@@ -324,23 +329,25 @@ notes:
     rows: [concrete-dropout]
     datasets: [naval]
     evidence: >
-      One split scores 46.8, and the other 19 average -6.42. A refit keeps its last epoch, and on
-      this noiseless simulation the error swings tenfold from epoch to epoch, far past the learned noise.
-      So the mean is a matter of chance. The lean budget, with batches of 128, gives -6.56.
+      One split scores 46.8, and the other 19 average -6.42. Our final fit has no validation rows,
+      so it keeps its last epoch. On this noiseless simulation the error swings tenfold from epoch
+      to epoch, far beyond the noise that the model has learned. So the mean is a matter of chance.
+      The lean budget, with batches of 128, gives -6.56.
   - kind: known gap
     rows: [anchor-moe/no-router]
     datasets: [boston]
     tables: [5]
     evidence: >
-      One split scores 5.9, and the other 19 average 0.49. Seeds 1 and 2 have no such split, and give
-      0.58 and 0.51. The shipped result is seed 0, like all others.
+      One split scores 5.9, and the other 19 average 0.49. Seeds 1 and 2 have no such split, and
+      give 0.58 and 0.51. The shipped result uses seed 0, as all the others do.
   - kind: known gap
     rows: [gamlss]
     datasets: [naval]
     evidence: >
       We score far better than the quoted figure, as splines fit this noiseless simulation almost
       exactly. On the first three splits, scikit-learn's additive splines reach an RMSE below 0.0001
-      too, and cubics without inner knots score -6.9. The quoted model was probably stiffer still.
+      too, and cubics without inner knots score -6.9. The quoted model was probably
+      less flexible still.
   - kind: known gap
     rows: [distforest]
     datasets: [naval]
@@ -353,7 +360,7 @@ notes:
     tables: [5]
     evidence: >
       One split scores 0.33, and the other 19 average -1.23. Seeds 1 and 2 have no such split, and
-      give -1.28 and -1.30. The shipped result is seed 0, like all others.
+      give -1.28 and -1.30. The shipped result uses seed 0, as all the others do.
   - kind: known gap
     rows: [anchor-moe/no-anchor]
     datasets: [kin8nm]
@@ -436,4 +443,5 @@ claims:
       Table 7: >
         Calibration can reduce RMSE significantly on Energy dataset, although it slightly increase
         RMSE on others
-    remark: As in the authors' notebooks, the run without calibration also trains on its rows.
+    remark: >
+      As in the authors' notebooks, the run without calibration also trains on the calibration rows.

@@ -237,92 +237,98 @@ notes:
     rows: [pilot]
     datasets: [bike, concrete]
     evidence: >
-      The figures are those of one straight line: in cement on CONCRETE (14.531 ± 0.629, printed
-      14.530 ± 0.629), and in temperature on BIKE (165.88 ± 1.30, printed 165.87 ± 1.30). The code of
-      PILOT's authors, at the paper's depth, about halves the error on CONCRETE.
+      The printed figures are those of one straight line: in cement on CONCRETE (14.531 ± 0.629,
+      printed 14.530 ± 0.629), and in temperature on BIKE (165.88 ± 1.30, printed 165.87 ± 1.30).
+      The code of PILOT's authors, at the paper's depth, about halves the error on CONCRETE.
   - kind: known gap
     rows: [pilot]
     datasets: [housing, electrical, plant, wine]
     evidence: >
-      Cause not found. We score better than printed. One straight line, which explains BIKE and
-      CONCRETE, does not give these figures.
+      We score better than printed, and did not find the cause. One straight line, which explains
+      the figures on BIKE and CONCRETE, does not give these figures.
   - kind: known gap
     rows: [mlr, mlr/small, mlr/medium, em-clr]
     evidence: >
-      The paper gives no start, step size, stopping rule or grid. Its figures are near the error of
-      predicting the mean (181 on BIKE, 16.7 on CONCRETE). Ours refit their lines exactly, and choose
-      MLR*'s ridge and EM-CLR*'s rounds on the validation rows.
+      The paper does not say how this model is started, stepped, stopped or tuned. Its figures are
+      near the error of predicting the mean (181 on BIKE, 16.7 on CONCRETE). Our models refit their
+      lines exactly, and choose the ridge penalty of MLR* and the number of rounds of EM-CLR* on the
+      validation rows.
   - kind: erratum
     rows: [cgclr/tie]
     datasets: [wine]
     evidence: >
       K = 24 is printed for both the tie and the win, with intervals that do not overlap. The win's
-      interval is also Table 2's, so the tie's K is the misprint. It is probably 2, at which the
-      least-k study gives the printed interval to the last digit.
+      interval is also in Table 2, so the K of the tie is the misprint. It is probably 2, at which
+      the least-k study gives the printed interval to the last digit.
   - kind: known gap
     rows: [node-ga2m]
     datasets: [bike]
     evidence: >
-      We score worse than printed, and so does the nodegam package. On the first fold, with batches of
-      512, it gives 61.1, and four seeds of ours 61.4 to 62.5. Each of the 400 trees reads one pair of
-      columns, and one-hot coding makes 1,275 pairs. On that fold a ridge regression on all the pairs
-      scores 54.8, and on the 314 that the trees chose 62.0. With the 12 original columns, our full run
-      of that fold falls from 61.1 to 56.3. But the paper says that it codes one-hot, so its run may
-      have had more trees. CG-CLR also beats the printed 54.4.
+      We score worse than printed, and so does the nodegam package. On the first fold, with batches
+      of 512, the package gives 61.1, and four seeds of our model give 61.4 to 62.5. Each of the 400
+      trees reads one pair of columns, and one-hot coding makes 1,275 pairs. On that fold a ridge
+      regression on all the pairs scores 54.8, and on the 314 that the trees chose it scores 62.0.
+      With the 12 original columns, our full run of that fold falls from 61.1 to 56.3. But the paper
+      says that it uses one-hot coding, so its run may have had more trees. CG-CLR also beats the
+      printed 54.4.
   - kind: known gap
     rows: [cgclr/win]
     datasets: [bike]
     evidence: >
-      Cause not found. With five rules we score better than printed, and with four we still do (49.31).
-      The same code reproduces the dataset's other values of K and λ. The printed interval is over
-      twice as wide as ours, as it would be if some of its fits had left a rule unused.
+      With five rules we score better than printed, and did not find the cause. Even four rules do
+      better (49.31). The same code reproduces the dataset's other values of K and λ. The printed
+      interval is over twice as wide as ours, as it would be if some of its fits had left a rule
+      unused.
   - kind: known gap
     rows: [cgclr]
     datasets: [concrete]
     evidence: >
       The published 5.365 is lower than any of our runs. Seeds 0 to 5 give 5.54 to 5.70 (mean 5.61),
-      and the PyTorch engine 5.58. The README of the authors' own code shows 5.54, and their Table 15
-      has 5.52 at λ = 0 and 5.68 at λ = 2. We found no difference from that code that would explain
-      it. One lead is K: the formula's 6.87 rounded up to 7, not down to 6, gives 5.50. But the paper and
-      its code round down, and its other rows fit that.
+      and the PyTorch engine gives 5.58. The README of the authors' own code shows 5.54, and their
+      Table 15 has 5.52 at λ = 0 and 5.68 at λ = 2. We found no difference from that code that would
+      explain it. One possible cause is K: the formula gives 6.87, and rounding that up to 7 instead
+      of down to 6 gives an RMSE of 5.50. But the paper and its code round down, and its other rows
+      agree with that.
   - kind: known gap
     rows: [sime, dense-moe]
     datasets: [concrete]
     evidence: >
-      Under the paper's stopping rule both score far better than printed. Cut off at 100 epochs,
-      while still improving, S-IME gives 9.21 (printed 9.18) and Dense MoE 8.26 (printed 7.88), so
-      these two printed runs may have stopped early.
+      With the paper's stopping rule, S-IME and Dense MoE both score far better than printed.
+      Stopped at 100 epochs, while they are still improving, S-IME gives 9.21 (printed 9.18) and
+      Dense MoE gives 8.26 (printed 7.88), so these two printed runs may have stopped early.
   - kind: known gap
     rows: [sime]
     datasets: [housing, electrical, plant, wine]
     evidence: >
-      We score better than printed, and have two leads but no proof. One setting cut off at 100
-      epochs gives about the printed figures: 0.564, 0.0100, 4.260 and 0.703, in the table's order. And
-      nearly every fold chooses a diversity weight of 0, which is outside the paper's grid but is how
-      the code of S-IME's authors behaves on one target. The grid's least weight, 0.1, raises the mean
-      of the first four folds from 0.0075 to 0.0112 on ELECTRICAL and from 0.668 to 0.685 on WINE, and
-      that of the first two from 3.733 to 3.962 on PLANT.
+      We score better than printed, and could not confirm either of two possible causes. First, one
+      setting stopped at 100 epochs gives about the printed figures: 0.564, 0.0100, 4.260 and 0.703,
+      in the table's order. Second, nearly every fold chooses a diversity weight of 0, which is
+      outside the paper's grid but is how the code of S-IME's authors behaves with a single target.
+      The grid's smallest weight, 0.1, raises the mean of the first four folds from 0.0075 to 0.0112
+      on ELECTRICAL and from 0.668 to 0.685 on WINE, and that of the first two from 3.733 to 3.962
+      on PLANT.
   - kind: known gap
     rows: [sime]
     datasets: [conduct]
     evidence: >
-      Cause not found. We score far better than printed, and one setting cut off at 100 epochs still
-      gives 12.08. Every fold chooses a diversity weight of 0, but the least weight of the paper's grid
-      only raises that setting's mean over the first two folds from 10.85 to 11.25.
+      We score far better than printed, and did not find the cause. One setting stopped at 100
+      epochs still gives 12.08. Every fold chooses a diversity weight of 0, but the smallest weight
+      in the paper's grid only raises that setting's mean over the first two folds from 10.85 to
+      11.25.
   - kind: known gap
     rows: [sime]
     datasets: [bike]
     evidence: >
-      Cause not found. We score far better than printed, and one setting cut off at 100 epochs still
-      gives 47.3. Every fold chooses a diversity weight of 0, but the least weight of the paper's grid
-      only raises the mean of the first two folds from 44.9 to 46.7.
+      We score far better than printed, and did not find the cause. One setting stopped at 100
+      epochs still gives 47.3. Every fold chooses a diversity weight of 0, but the smallest weight
+      in the paper's grid only raises the mean of the first two folds from 44.9 to 46.7.
   - kind: known gap
     rows: [sime/small]
     datasets: [conduct, housing, bike, plant, concrete]
     evidence: &sime-on-a-reduced-budget >
-      Cause not found. We score better than printed even on a reduced budget, by the tolerance and
-      more than a further 3%. S-IME with the large number of rules, tuned by a race, also beats its
-      printed figures on these datasets.
+      We score better than printed even on a reduced budget, and did not find the cause. The
+      difference exceeds the tolerance by more than 3%. S-IME at large coverage, tuned by a race,
+      also beats its printed figures on these datasets.
   - kind: known gap
     rows: [sime/medium]
     datasets: [conduct, bike, plant, concrete]
@@ -331,48 +337,53 @@ notes:
     rows: [dense-moe]
     datasets: [conduct, housing, bike, electrical, plant, wine]
     evidence: >
-      Cause not found. The paper gives no settings, and with CG-CLR's gate and schedule we score
-      better than printed. Cut off at 100 epochs we still do: 11.80, 0.530, 42.55, 0.0072, 4.067 and
-      0.682, in the table's order. A linear gate gives 0.695 on WINE, but 0.0064 on ELECTRICAL.
+      We score better than printed, and did not find the cause. The paper gives no settings, so we
+      use CG-CLR's gate and schedule. Runs stopped at 100 epochs are still better than printed:
+      11.80, 0.530, 42.55, 0.0072, 4.067 and 0.682, in the table's order. A linear gate gives 0.695
+      on WINE, but 0.0064 on ELECTRICAL.
   - kind: known gap
     rows: [dnn]
     datasets: [electrical]
     evidence: >
-      We score better than printed, and have a lead but no proof. Plain PyTorch on five splits made
-      outside the runner agrees with us: 0.0062, with 3 layers of 128 units and dropout 0.1. If those runs keep
-      their last weights, 1,000 epochs after the best, they give 0.0069 (printed 0.0070).
+      We score better than printed, possibly because the printed runs kept their last weights, which
+      we could not confirm. Plain PyTorch, on five splits made outside regbench, agrees with us: it
+      gives 0.0062 with 3 layers of 128 units and dropout 0.1. If those runs keep their last
+      weights, 1,000 epochs after the best, they give 0.0069 (printed 0.0070).
   - kind: known gap
     rows: [dc]
     datasets: [concrete]
     evidence: >
-      We score just beyond the tolerance, on the good side. The paper does not say what its λ
-      multiplies. We set it against the sum of squared errors, as the solver's authors do. Set
-      against their mean, the grid's least λ gives 5.70 at ρ = 0.01 (printed 5.654), so the printed
-      run was probably penalised more. Keeping the last iterate instead of the best adds under 0.03.
+      We score better than printed, by slightly more than the tolerance. The paper does not say what
+      its λ multiplies. We weigh it against the sum of squared errors, as the solver's authors do.
+      Weighed against the mean squared error, the grid's smallest λ gives 5.70 at ρ = 0.01 (printed
+      5.654), so the printed run was probably penalised more. Keeping the last iterate instead of
+      the best adds under 0.03.
   - kind: known gap
     rows: [dc]
     datasets: [electrical]
     evidence: >
-      Cause not found. We score better than printed. Over the grid, the mean validation RMSE runs from
-      0.0098 to 0.0117. On a split made outside the runner, the setting that 19 folds choose gives 0.0099,
-      with dense duals as with sparse ones. The least λ set against the mean squared error, at ρ = 0.01,
-      gives 0.0106 there. The `lean` run, with 3,000 rows and 600 iterations, gives 0.0116 (printed 0.0119).
+      We score better than printed, and did not find the cause. Over the grid, the mean validation
+      RMSE runs from 0.0098 to 0.0117. On a split made outside regbench, the setting that 19 folds
+      choose gives 0.0099, with either the dense or the sparse solver. The smallest λ, weighed
+      against the mean squared error at ρ = 0.01, gives 0.0106 there. The `lean` run, with 3,000
+      rows and 600 iterations, gives 0.0116 (printed 0.0119).
   - kind: known gap
     rows: [dc]
     datasets: [plant]
     evidence: >
-      Cause not found. We score better than printed. Every fold chooses λ = 1 and ρ = 0.001, and stops
-      after 4,170 iterations or more. On one split made outside the runner, that setting gives 3.41 after
-      8,000 iterations, and 3.60 after 1,000, with dense duals as with sparse ones. So a shorter run may
-      explain the printed figure. The least λ set against the mean squared error, at ρ = 0.01, gives 4.02 there.
+      We score better than printed, and did not find the cause. Every fold chooses λ = 1 and ρ =
+      0.001, and stops after 4,170 iterations or more. On one split made outside regbench, that
+      setting gives 3.41 after 8,000 iterations, and 3.60 after 1,000, with either the dense or the
+      sparse solver. So a shorter run may explain the printed figure. The smallest λ, weighed
+      against the mean squared error at ρ = 0.01, gives 4.02 there.
   - kind: known gap
     rows: [em-mlr]
     datasets: [conduct, housing, bike, electrical, plant, concrete]
     evidence: >
-      The paper gives no temperature, step or stopping rule. Its figures are within 2% of one
-      least-squares line on BIKE, ELECTRICAL and CONCRETE, as they would be if the lines never
-      separated, and worse than that line on CONDUCT, HOUSING and PLANT. We choose the temperature on
-      the validation rows.
+      The paper gives no temperature, step size or stopping rule for this model. Its figures are
+      within 2% of one least-squares line on BIKE, ELECTRICAL and CONCRETE, as they would be if the
+      lines never separated, and worse than that line on CONDUCT, HOUSING and PLANT. We choose the
+      temperature on the validation rows.
   - kind: known gap
     rows: [pilot]
     datasets: [conduct]
@@ -414,7 +425,8 @@ claims:
     quotes:
       Appendix F.5: >
         On HOUSING and CONCRETE, CG-CLR already matches Node-GA²M at modest cluster counts
-    remark: The paper asks less of a tie, only that the two 95% intervals overlap.
+    remark: >
+      The paper's own test of a tie is weaker: it asks only that the two 95% intervals overlap.
   - statement: CG-CLR beats Dense MoE and EM-CLR*
     table: 12
     row: cgclr
@@ -422,8 +434,8 @@ claims:
     quotes:
       Appendix F.7: CG-CLR consistently achieves the lowest RMSE on every dataset
     remark: >
-      The paper gives no settings for either rival, so they are ours. Dense MoE blends all its lines
-      for each row, where CG-CLR uses one.
+      The paper gives no settings for either rival, so we chose them. Dense MoE blends all its lines
+      for each row, whereas CG-CLR uses one.
   - statement: λ = 1 is no worse than the other values
     table: 15
     row: cgclr

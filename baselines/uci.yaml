@@ -221,21 +221,23 @@ notes:
     rows: [ngboost]
     datasets: [concrete, kin8nm, naval, yacht]
     evidence: >
-      The untouched library gives our scores. The notes on Table 4 of `--paper anchor-moe` say what
-      was tried on each dataset.
+      The original NGBoost library gives the same scores as ours. The notes on Table 4 of `--paper
+      anchor-moe` say what was tried on each dataset.
   - kind: known gap
     rows: [ngboost]
     datasets: [protein-full]
     tables: [1a]
     evidence: >
-      Every split keeps all or nearly all of its 2,000 stages at rate 0.01. On the first split, a
-      rate of 0.02 takes the RMSE from 4.56 to 4.44, which is about two thirds of the gap.
+      Every split keeps all or nearly all of its 2,000 stages at a learning rate of 0.01. On the
+      first split, a rate of 0.02 takes the RMSE from 4.56 to 4.44, which is about two thirds of the
+      gap.
   - kind: known gap
     rows: [deep-ensemble]
     datasets: [kin8nm, naval, protein-full, yacht]
     evidence: >
-      The source's rate of 0.1 diverges here, so each split chooses a rate on its validation rows.
-      That gives a lower RMSE than quoted on Kin8nm, Protein and Yacht, and a higher NLL on Naval.
+      The source's learning rate of 0.1 diverges here, so each split chooses a rate on its
+      validation rows. That gives a lower RMSE than quoted on Kin8nm, Protein and Yacht, and a
+      higher NLL on Naval.
   - kind: known gap
     rows: [concrete-dropout]
     datasets: [boston, concrete, energy, kin8nm, wine-red, yacht]
@@ -248,5 +250,6 @@ notes:
     datasets: [naval]
     tables: [1b]
     evidence: >
-      One split scores 46.8, and the other 19 average -6.42. A refit keeps its last epoch, and on this
-      noiseless simulation the error swings tenfold from epoch to epoch, far past the learned noise.
+      One split scores 46.8, and the other 19 average -6.42. Our final fit has no validation rows,
+      so it keeps its last epoch. On this noiseless simulation the error swings tenfold from epoch
+      to epoch, far beyond the noise that the model has learned.

@@ -68,7 +68,10 @@ def _check_options(request: StoredRequest, options: CheckOptions) -> None:
     if not (request.paper or options.against):
         raise UsageError("Say what to check against: --paper NAME, or --against reference|DIR.")
     if request.added or (request.paper and request.params):
-        raise UsageError("A paper fixes its rows. Check another model with --model and --against.")
+        raise UsageError(
+            "--paper checks only the paper's own models. Check another model with --model and "
+            "--against."
+        )
     if folds not in (None, ONE_PER_TEST_SET) and not (
         isinstance(folds, Integral) and int(folds) > 0
     ):

@@ -63,11 +63,13 @@ def explain(options: ExplainOptions) -> Explanation:
     if refined:
         settings = ", ".join(f"{key}={value}" for key, value in refined.items())
         remarks.append(
-            f"With refinements that are not in the paper ({settings}), since its recipe often "
-            "finds wrong rules. --param overrides them."
+            f"This fit uses refinements that are not in the paper ({settings}), since its recipe "
+            "often finds wrong rules. --param overrides them."
         )
     if "random_state" in spec.setting_names:
-        remarks.append("Other rules may predict as well: trust what another --seed finds too.")
+        remarks.append(
+            "Other rules may predict equally well. Trust only those that another --seed also finds."
+        )
     if options.budget == "smoke":
         remarks.append("Smoke budget: training was cut short, so do not read these rules.")
     found = Explanation.of(job.cell.variant, fitted.tuned.model.model, dataset, train, test)

@@ -38,7 +38,9 @@ def plot(options: PlotOptions) -> Figure:
     if options.kind not in get_args(PlotKind):
         raise unknown("plot", str(options.kind), get_args(PlotKind))
     if options.kind == "agreement" and not options.paper:
-        raise UsageError("Agreement is with a paper's figures. Name one with --paper.")
+        raise UsageError(
+            "This plot compares reruns with a paper's figures. Name the paper with --paper."
+        )
     if options.over and options.kind != "curve":
         raise UsageError("--over goes with `plot curve`.")
     if options.out is not None:

@@ -49,7 +49,7 @@ def _check(study: Study, options: StudyOptions) -> None:
     if options.folds is not None and options.folds < min(study.runs, 2):
         raise UsageError(f"{study.name} needs --folds {min(study.runs, 2)} or more.")
     if listed(options.dataset) and study.datasets is None:
-        raise UsageError(f"{study.name} draws its own rows; leave --dataset out.")
+        raise UsageError(f"{study.name} generates its own data; leave --dataset out.")
     if listed(options.model) and not study.reads_results:
         raise UsageError(f"{study.name} runs the paper's own models; leave --model out.")
 

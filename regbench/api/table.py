@@ -47,7 +47,7 @@ def score_tables(options: ReportOptions, published: bool = True) -> list[ScoreTa
 
 def _check_bare(options: TableOptions) -> None:
     if options.bare and (options.standalone or options.caption):
-        raise UsageError("--bare gives the tabular alone; leave --standalone and --caption out.")
+        raise UsageError("--bare writes only the tabular; leave --standalone and --caption out.")
     if options.bare and options.format not in ("terminal", "latex"):
         raise UsageError("--bare gives LaTeX's tabular; leave --format out.")
 

@@ -18,7 +18,10 @@ _Format = Literal["terminal", "markdown", "csv", "json"]
 def check(
     given: Given,
     format: Annotated[
-        _Format | None, output_option("By default from --out's suffix, else terminal.")
+        _Format | None,
+        output_option(
+            "The output format. By default it follows the suffix of --out, or is terminal."
+        ),
     ] = None,
     junit: Annotated[Path | None, output_option("Also write JUnit XML.", "FILE")] = None,
     out: Out = None,

@@ -9,7 +9,10 @@ from regbench.request.options.commands import CiteOptions, Prose
 EXAMPLE = "--paper uci --with my_model.py:Neighbours --methods --out methods.tex"
 
 ProseFormat = Annotated[
-    Prose | None, output_option("For --methods. By default from --out's suffix, else text.")
+    Prose | None,
+    output_option(
+        "The format of --methods. By default it follows the suffix of --out, or is text."
+    ),
 ]
 
 

@@ -8,13 +8,13 @@ import typer
 from typer.core import TyperGroup
 
 COMMANDS = {
-    "run": "Fit and score models on datasets, or all that a paper's tables need.",
+    "run": "Fit and score models on datasets, or run everything that a paper's tables need.",
     "splits": "Write datasets and their folds, for a model that is trained elsewhere.",
     "import": "Score forecasts that were made elsewhere, and store them under a name.",
-    "table": "Print a paper's tables beside their reruns, or any models on any datasets.",
-    "check": "Exit 1 unless the stored results agree with a paper, or with earlier results.",
+    "table": "Print a table of stored scores, or a paper's tables beside their reruns.",
+    "check": "Check stored results against a paper or earlier results, and exit 1 if they differ.",
     "compare": "Test the first model against the others on shared folds, and rank them all.",
-    "leaderboard": "Say which model is best: one line for each, over the selected datasets.",
+    "leaderboard": "Rank the models over the selected datasets, best first.",
     "export": "Write stored scores or predictions, at full precision.",
     "plot": "Draw one figure for a manuscript.",
     "report": "Write one self-contained HTML page of findings, tables and plots.",
@@ -23,7 +23,7 @@ COMMANDS = {
     "explain": "Fit a clusterwise model, and print its clusters and their linear rules.",
     "list": "List the datasets, models, papers or studies.",
     "fetch": "Download datasets ahead of time; all of them unless some are named.",
-    "status": "Show which cells are done, partial, failed, stale or damaged.",
+    "status": "Show which results are done, partial, failed, stale or damaged.",
 }
 """The commands, with their summaries. Each has a module of its name in this package, with the
 function and an `EXAMPLE`. A name that Python has taken ends in an underscore there.

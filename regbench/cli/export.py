@@ -17,7 +17,8 @@ _Format = Literal["csv", "json", "parquet"]
 def export(
     given: Given,
     format: Annotated[
-        _Format | None, output_option("By default from --out's suffix, else csv.")
+        _Format | None,
+        output_option("The output format. By default it follows the suffix of --out, or is csv."),
     ] = None,
     out: Out = None,
 ) -> None:
@@ -27,7 +28,7 @@ def export(
     options, format = ExportOptions(**given), chosen_format(format, out, get_args(_Format))
     if format == "parquet":
         if out is None:
-            raise UsageError("Parquet is no text. Name its file with --out.")
+            raise UsageError("Parquet cannot be printed. Name a file for it with --out.")
         write_file(out, records.to_parquet(api.export(**given)))
     elif options.predictions:
         frame = api.export(**given)

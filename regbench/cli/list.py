@@ -18,7 +18,7 @@ def list_(
     given: Given,
     kind: Annotated[Literal["datasets", "models", "papers", "studies"], Argument()],
     dataset: Annotated[
-        str, Option(metavar="NAME", help="Show models' grids on this one.")
+        str, Option(metavar="NAME", help="Show the models' tuning grids for this dataset.")
     ] = "concrete",
 ) -> None:
     from regbench.api import listings

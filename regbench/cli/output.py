@@ -28,9 +28,12 @@ def output_option(help: str, metavar: str | None = None) -> Any:
     return Option(metavar=metavar, help=help, rich_help_panel=OUTPUT)
 
 
-Out = Annotated[Path | None, output_option("Write here, not to standard output.", "FILE")]
+Out = Annotated[
+    Path | None, output_option("Write to this file instead of standard output.", "FILE")
+]
 FormatName = Annotated[
-    Format | None, output_option("By default from --out's suffix, else terminal.")
+    Format | None,
+    output_option("The output format. By default it follows the suffix of --out, or is terminal."),
 ]
 
 

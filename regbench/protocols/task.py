@@ -37,8 +37,8 @@ class TasksOwn(Protocol):
 
         if dataset.splits is None:
             raise UsageError(
-                f"{dataset.name} is no OpenML task, so it has no splits of its own. "
-                "Run it apart, or name a --protocol for all the datasets."
+                f"{dataset.name} is not an OpenML task, so it has no splits of its own. Run it "
+                "separately, or name a --protocol for all the datasets."
             )
         for fold, parts in enumerate(dataset.splits):
             known, test = np.flatnonzero(parts == TRAIN), np.flatnonzero(parts == TEST)

@@ -84,7 +84,10 @@ class Commands:
             if _in_memory(score):
                 return _IMPORT_FROM_PYTHON
             if score.cell.train_fraction < 1:
-                return "this without --train-fraction, which imported forecasts cannot follow"
+                return (
+                    "this command without --train-fraction, which does not apply to imported "
+                    "forecasts"
+                )
             words = ["regbench", "import", "FORECASTS.csv", "--as", score.cell.model]
             words += [*self._dataset(score.cell, score.lookup.origin), *_protocol(score)]
             if score.selection:

@@ -106,7 +106,7 @@ class Request:
         if self.paper is None:
             return named_datasets(self.options.dataset, self.resolver)
         if not all(isinstance(each, str | Path) for each in listed(self.options.dataset)):
-            raise UsageError("With a paper, `dataset` names some of that paper's datasets.")
+            raise UsageError("With a paper, `dataset` can name only that paper's datasets.")
         return texts(self.options.dataset)
 
     @cached_property

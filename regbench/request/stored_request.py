@@ -39,7 +39,8 @@ class StoredRequest(Request):
         """Place models from outside the paper on all its datasets."""
         if self.params and not models:
             raise UsageError(
-                "A paper fixes its rows' settings. --param is for a model added to it."
+                "A paper fixes the settings of its own models. --param applies only to a model "
+                "that you add with --with."
             )
         return as_stored(self, models) if models else []
 

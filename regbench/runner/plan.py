@@ -214,7 +214,9 @@ def _check_names(spec: ModelSpec, settings: Mapping[str, object]) -> None:
     known = spec.setting_names if settings else []
     for name in settings:
         if name in RUNTIME_SETTINGS and not spec.is_external:
-            raise UsageError(f"The run sets {name}: use --seed, --device or --jobs instead.")
+            raise UsageError(
+                f"regbench itself sets {name}: use --seed, --device or --jobs instead."
+            )
         if name not in known and not spec.takes_any_setting:
             raise unknown(f"setting of {spec.name}", name, known)
 

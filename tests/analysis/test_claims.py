@@ -109,7 +109,9 @@ def test_a_loss_needs_holms_adjustment_and_the_table_says_so(paper, put, gap, ou
     assert ruling.outcome == outcome
     (alone,) = json.loads(regbench.compare(["linear", "cart"], "yacht", format="json"))
     assert alone["outcome"] == "worse"
-    assert ("cart: worse, but not after Holm's adjustment" in text(file)) == (outcome != "fails")
+    assert ("cart: worse, but not significantly after Holm's adjustment" in text(file)) == (
+        outcome != "fails"
+    )
 
 
 # The floor is 3% of the rival's 10.
@@ -120,8 +122,8 @@ def test_a_loss_needs_holms_adjustment_and_the_table_says_so(paper, put, gap, ou
         (0.15, 0.03, "holds", "holds", "(worse, but by less than 3%)"),
         (-0.6, 0.05, "holds", "fails", "(better, by over 3%)"),
         (0.6, 0.05, "fails", "fails", "(worse, by over 3%)"),
-        (0.3, 0.05, "undecided", "undecided", "(worse, perhaps by under 3%)"),
-        (0.05, 0.3, "undecided", "undecided", "(no clear difference, but it may exceed 3%)"),
+        (0.3, 0.05, "undecided", "undecided", "(worse, though perhaps by less than 3%)"),
+        (0.05, 0.3, "undecided", "undecided", "(no clear difference, but the gap may exceed 3%)"),
     ],
 )
 def test_no_worse_and_ties_are_tested_at_the_floor(paper, put, gap, error, no_worse, tie, words):

@@ -74,8 +74,8 @@ def test_a_group_with_a_cell_to_run_has_no_emphasis(store, table, flaw):
     if flaw:
         store("yacht", "ldt", 20.0, protocol="holdout", **flaw)
     assert emphasised(table) == [["Linear"], []]
-    assert "no emphasis where a rival lacks a full result" in table(format="markdown")
-    assert ". There is no" in " ".join(table().split())
+    assert "on a dataset where a rival lacks a full result" in table(format="markdown")
+    assert ". Nothing is emphasised" in " ".join(table().split())
     store("yacht", "ldt", 20.0, protocol="holdout")
     assert emphasised(table) == [["CART", "Linear"], ["CART"]]
 

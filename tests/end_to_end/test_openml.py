@@ -296,7 +296,7 @@ def test_other_values_under_one_checksum_make_a_result_stale(server, cli, monkey
 def test_only_a_task_has_splits_of_its_own(server, cli):
     server.add(7, splits_of(3, 1))
     both = "run --dataset openml/7,synthetic --model mean"
-    assert "synthetic is no OpenML task" in cli(both, expect=2).err
-    assert "synthetic is no OpenML task" in cli(f"{both} --folds 1", expect=2).err
+    assert "synthetic is not an OpenML task" in cli(both, expect=2).err
+    assert "synthetic is not an OpenML task" in cli(f"{both} --folds 1", expect=2).err
     cli(f"{both} --protocol kfold:2")
     assert "by its number" in cli("run --dataset openml/abalone --model mean", expect=2).err

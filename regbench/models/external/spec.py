@@ -135,7 +135,9 @@ class ExternalSpec(ModelSpec):
         files = [Path(os.path.normpath(self.importer.folder / name)) for name in names]
         for file in files:
             if not file.is_file():
-                raise UsageError(f"The depends_on of {self.name} names {file}, which is no file.")
+                raise UsageError(
+                    f"The depends_on of {self.name} names {file}, which is not a file."
+                )
         return files
 
     def check_untrained(self, X: Floats, y: Floats, schema: Schema | None = None) -> None:

@@ -6,7 +6,7 @@ SPEC = ModelSpec(
     name="conformal",
     title="Conformal",
     path="regbench.models.probabilistic.conformal:Conformal",
-    summary="A conformal predictive system round a point model, by default CatBoost",
+    summary="A conformal predictive system around a point model, by default CatBoost",
     cost=lambda shape, settings: boosting_grid.cost(
         shape, {"n_estimators": settings["model_limit"] or 1000, "max_depth": 6}
     ),

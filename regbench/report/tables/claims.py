@@ -64,7 +64,10 @@ def sentences(matrix: ScoreMatrix) -> list[str]:
     ]
     tests = (test for x in matrix.claims for each in x.rulings.values() for test in each.tests)
     if any(test.comparison for test in tests):
-        notes.append(f"{_method(matrix)} In brackets: the fewest folds won against any rival.")
+        notes.append(
+            f"{_method(matrix)} Square brackets give the number of folds won against the hardest "
+            "rival."
+        )
         notes += _on_groups(matrix, matrix.claims)
     return notes
 
@@ -95,9 +98,11 @@ def tables(matrix: ScoreMatrix) -> Iterator[Table]:
 
 def _method(matrix: ScoreMatrix) -> str:
     return (
-        f"Claims are ruled on at 5% by the {matrix.protocol.test or 'paired test'}. A win is not "
-        "adjusted, and a loss only over the claim's rivals (for the whole, its datasets too); "
-        "compare adjusts over all its tests."
+        f"Claims are tested at the 5% level by the {matrix.protocol.test or 'paired test'}. A "
+        "claim must hold against every rival, so a win is not adjusted for multiple tests. A "
+        "loss gets Holm's adjustment over the claim's rivals, and also over its datasets when "
+        "the claim is judged as a whole. `regbench compare` adjusts over all its tests, so it "
+        "may differ."
     )
 
 
@@ -114,7 +119,7 @@ def _on_groups(matrix: ScoreMatrix, claims: Sequence[RuledClaim]) -> list[str]:
         return []
     places = ", ".join(f"{matrix.datasets[name]} ({GROUPS[name]})" for name in grouped)
     return [
-        f"Rows come in groups on {places}. The test takes rows as independent, so a ruling there "
+        f"Rows come in groups on {places}. The test assumes independent rows, so a ruling there "
         "may be wrong more often than 5% of the time, and says nothing about new groups."
     ]
 
@@ -126,7 +131,9 @@ def _ruled(matrix: ScoreMatrix, ruled: RuledClaim) -> Iterator[Statement]:
         if ruled.claim.grows_with and ruled.gains:
             order = sorted(ruled.gains, key=ruled.claim.grows_with.__getitem__, reverse=True)
             gains = (f"{matrix.datasets[name]} {_gain(matrix, ruled, name)}" for name in order)
-            yield Statement(f"Gains, from that claimed to be the largest: {', '.join(gains)}.")
+            yield Statement(
+                f"The gains, in the claimed order from largest to smallest: {', '.join(gains)}."
+            )
     else:
         yield from _by_dataset(matrix, ruled)
     yield from _remark(ruled.claim)
@@ -203,15 +210,19 @@ def _reason(matrix: ScoreMatrix, claim: Claim, test: RivalTest) -> str:
     assert test.comparison is not None
     side, outcome, metric = test.comparison.outcome_alone, test.outcome, matrix.measure
     if outcome == "undecided" and test.fails_alone:
-        return f"{side}, but not after Holm's adjustment"
+        return f"{side}, but not significantly after Holm's adjustment"
     if claim.beats:
         return {"holds": "", "fails": "worse"}.get(outcome, "no clear difference")
     floor = f"{metric.tolerance:.0%}" if metric.relative else f"{metric.tolerance:g}"
     if side == "undecided":
-        return "" if outcome == "holds" else f"no clear difference, but it may exceed {floor}"
+        return (
+            "" if outcome == "holds" else (f"no clear difference, but the gap may exceed {floor}")
+        )
     if side == "better" and claim.no_worse_than:
         return "better"
-    extent = {"holds": "but by less than", "fails": "by over"}.get(outcome, "perhaps by under")
+    extent = {"holds": "but by less than", "fails": "by over"}.get(
+        outcome, "though perhaps by less than"
+    )
     return f"{side}, {extent} {floor}"
 
 

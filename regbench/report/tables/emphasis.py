@@ -35,7 +35,7 @@ class Emphasis:
         best = "the best of its group" if grouped else "the best"
         withheld = ""
         if any(score.pending for score in self.matrix.scores):
-            withheld = ". There is no emphasis where a rival lacks a full result"
+            withheld = ". Nothing is emphasised on a dataset where a rival lacks a full result"
         if self.rule == "best" or (self.rule == "tested" and not self.matrix.protocol.test):
             return {"bold": f"the mean is {best} on the dataset{withheld}"}
         if self._narrows_an_interval():
@@ -44,7 +44,7 @@ class Emphasis:
                 "times as wide as the best's"
             )
         if self.rule == "tested":
-            test = f"a paired test at {ALPHA:.0%}, not adjusted"
+            test = f"a paired test at {ALPHA:.0%}, not adjusted for multiple tests"
             rule = "no model is significantly better than this one or than any ahead of it"
             return {"bold": f"{rule}, by {test}{withheld}"}
         rule = "its 95% interval overlaps that of"

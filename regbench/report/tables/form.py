@@ -19,6 +19,6 @@ class Form:
 
     def __post_init__(self) -> None:
         if self.corrected and self.spread:
-            raise UsageError("--interval corrected is a spread of its own. Leave --spread out.")
+            raise UsageError("--interval corrected already chooses the spread. Leave --spread out.")
         if self.digits is not None and self.digits not in range(1, 16):
             raise UsageError(f"--digits takes a whole number from 1 to 15, not {self.digits}.")

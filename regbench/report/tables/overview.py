@@ -19,7 +19,7 @@ _SMOKE = "!"
 _MARKS = {
     footnotes.REDUCED: "Tuned on a reduced budget, which may handicap it; --budget paper runs it "
     "in full.",
-    _SMOKE: "On the smoke budget: for trying things out, not for reporting.",
+    _SMOKE: "Run on the smoke budget, which is for trying things out and not for reporting.",
     footnotes.RACED: footnotes.MEANINGS[footnotes.RACED],
     footnotes.FEWER_FOLDS: "Run on one fold for each test set; leave --folds out to add the rest.",
     footnotes.RESIDUALS: footnotes.MEANINGS[footnotes.RESIDUALS],

@@ -21,20 +21,26 @@ class Filters(DataOptions):
     params: Mapping[str, Any] | None = shared.params()
     protocol: str | None = shared.protocol()
     results: Place = shared.results()
-    search: str | None = selecting(None, "How settings are tried: grid, race or random:N.", "NAME")
+    search: str | None = selecting(
+        None,
+        "How to tune: grid tries every combination, race drops poor ones early, and random:N "
+        "tries N at random.",
+        "NAME",
+    )
     bag: int | None = selecting(
-        None, "Fit on K inner folds, and average the fits.", "K", kind=int, least=1
+        None, "Fit the model on K inner folds, and average its predictions.", "K", kind=int, least=1
     )
     seed: int | Iterable[int] | None = selecting(
         None,
-        "Seeds the models; the folds are fixed. Several, as in 0,1,2, are averaged within a fold.",
+        "The models' random seed, which does not change the folds. With several, as in 0,1,2, "
+        "each fold's scores are averaged.",
         "N",
         kind=list[str],
         parse=shared.parse_seeds,
     )
     train_fraction: float | Iterable[float] | None = selecting(
         None,
-        "Train on this share of the rows, or on each of several, as in 0.1,0.5,1.",
+        "Train on this share of the training rows, or on each of several, as in 0.1,0.5,1.",
         "SHARE",
         kind=list[str],
         parse=lambda texts: list(map(parse_value, distinct(texts))),
@@ -51,7 +57,7 @@ class CellOptions(Filters):
     budget: Budget = shared.budget()
     table: Texts | int | None = several("One of the paper's tables, or all.", "ID", parse=distinct)
     with_model: Models | None = several(
-        "A model to add to the paper's, on its datasets and protocol. Repeats.",
+        "Add a model to the paper's tables, on the same datasets and folds. Can be repeated.",
         "MODEL",
         name="with",
         parse=split,
@@ -67,8 +73,12 @@ class ScoreOptions(CellOptions):
         "NAME",
         parse=distinct,
     )
-    label: Texts | None = naming("A name for each model, or for each of your own.", "TEXT")
-    group: Texts | None = naming("The group of all your rows, or of each in order.", "TEXT")
+    label: Texts | None = naming(
+        "The name to show for a model. Give one for each model, or for each of your own.", "TEXT"
+    )
+    group: Texts | None = naming(
+        "The heading to put your rows under. Give one for all of them, or one for each.", "TEXT"
+    )
     fallback: bool = True
     """Whether to use the shipped results for cells that were never tried."""
 
@@ -79,5 +89,5 @@ class TextOptions(ScoreOptions):
 
     format: Format | Literal["frame"] = "terminal"
     """The format of the output. `frame` gives a DataFrame of what `csv` would hold."""
-    standalone: bool = shared.output(False, "A whole LaTeX document.")
+    standalone: bool = shared.output(False, "Write a whole LaTeX document, ready to compile.")
     colour: bool = False

@@ -29,11 +29,15 @@ class RunOptions(CellOptions):
     folds: Folds | None = shared.folds()
     jobs: int | None = shared.jobs()
     force: bool = running(False, "Run finished folds again.")
-    reuse_reference: bool = running(False, "Skip the cells that the shipped results answer.")
+    reuse_reference: bool = running(
+        False, "Skip any work whose result already ships with regbench."
+    )
     keep_predictions: bool = running(False, "Store each test row's forecast, for export and plot.")
-    device: str = running("cpu", "Where models train.", "cpu|cuda|cuda:N")
+    device: str = running("cpu", "The device that models train on.", "cpu|cuda|cuda:N")
     scheduler: str | None = running(None, "Run on this Dask cluster.", "ADDRESS")
-    timeout: float | None = running(None, "Fail a fold that takes longer.", "SECONDS", kind=float)
+    timeout: float | None = running(
+        None, "Fail any fold that takes longer than this.", "SECONDS", kind=float
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,13 +52,17 @@ class TableOptions(TextOptions):
         True, "Show the paper's figures and the verdicts, or only what a manuscript needs."
     )
     evidence: bool = output(False, "Give the notes on the paper's figures in full.")
-    combine: bool = output(False, "The metrics as column groups of one table.")
+    combine: bool = output(False, "Put all the metrics in one table, as groups of columns.")
     rank: bool = output(False, "Add the mean rank, and sort by it.")
     versus: Model | None = output(
-        None, "Mark each cell that differs significantly from this row's.", "MODEL"
+        None, "Mark each score that differs significantly from this model's.", "MODEL"
     )
     digits: int | None = output(
-        None, "Significant digits. By default they follow the uncertainty.", "N", kind=int, least=1
+        None,
+        "The number of significant digits. By default it depends on the uncertainty.",
+        "N",
+        kind=int,
+        least=1,
     )
     spread: ShownSpread | None = output(
         None,
@@ -63,11 +71,17 @@ class TableOptions(TextOptions):
     )
     transpose: bool = output(False, "Exchange the rows and the columns.")
     width: str | float | None = output(
-        None, "The room that a LaTeX table has, such as 5.5in.", "column|page|LENGTH"
+        None, "The width available to a LaTeX table, such as 5.5in.", "column|page|LENGTH"
     )
-    caption: str | None = output(None, "Your caption. regbench's becomes the first note.", "TEXT")
-    bare: bool = output(False, "LaTeX's tabular alone. Its notes go to standard error.")
-    raw_labels: bool = output(False, "Take labels, groups and the caption as LaTeX.")
+    caption: str | None = output(
+        None, "Your own caption. The usual caption then becomes the first note.", "TEXT"
+    )
+    bare: bool = output(
+        False, "Write only the LaTeX tabular, and print its notes on standard error."
+    )
+    raw_labels: bool = output(
+        False, "Treat labels, groups and the caption as LaTeX, without escaping them."
+    )
 
 
 @dataclass(frozen=True)
@@ -79,7 +93,9 @@ class _ModelFirst:
 
 @dataclass(frozen=True, kw_only=True)
 class CompareOptions(TextOptions, _ModelFirst):
-    all_pairs: bool = output(False, "Test every pair, not only the first model's.")
+    all_pairs: bool = output(
+        False, "Test every pair of models, not only the first against the others."
+    )
     diagram: Place = output(
         None, "Draw the critical-difference diagram: .pdf, .png or .svg.", "FILE", kind=Path
     )
@@ -87,7 +103,9 @@ class CompareOptions(TextOptions, _ModelFirst):
 
 @dataclass(frozen=True, kw_only=True)
 class LeaderboardOptions(TextOptions):
-    all_rows: bool = output(False, "Show every model, not only the top and yours.", name="all")
+    all_rows: bool = output(
+        False, "Show every model, not only the best ones and yours.", name="all"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,15 +119,18 @@ class CiteOptions(ScoreOptions):
 class CheckOptions(ScoreOptions):
     folds: Folds | None = shared.folds()
     against: Place = passing(
-        None, "Test every cell for regression, paired by fold.", "reference|DIR"
+        None,
+        "Test, fold by fold, whether any score is worse than in these earlier results.",
+        "reference|DIR",
     )
     tolerance: float | None = passing(
         None,
-        "Of a regression: a share of RMSE and CRPS (by default 0.03), nats of NLL (0.05).",
+        "How much worse a score may get: a share of RMSE or CRPS (by default 0.03), or nats of "
+        "NLL (by default 0.05).",
         "X",
         kind=float,
     )
-    allow_better: bool = passing(False, "An improvement passes.")
+    allow_better: bool = passing(False, "Pass a score that is better than expected.")
 
 
 @dataclass(frozen=True)
@@ -123,22 +144,25 @@ class _KindFirst:
 class PlotOptions(ScoreOptions, _KindFirst):
     over: str | None = output(
         None,
-        "For a curve: the setting on its horizontal axis. By default train-fraction.",
+        "The setting on a curve's horizontal axis, by default train-fraction.",
         "SETTING",
     )
     width: str | float | None = output(
         None,
-        "3.25 inches, 6.75, or so many. By default a column if the figure is small.",
+        "The figure's width: a column is 3.25 inches and a page is 6.75. By default, a small "
+        "figure takes a column.",
         "column|page|INCHES",
     )
-    raw_labels: bool = output(False, "Set what a label has between $ signs as mathematics.")
+    raw_labels: bool = output(False, "Typeset text between $ signs in a label as mathematics.")
     out: Place = None
     """A .pdf, .svg or .png file. Without one, nothing is written."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExportOptions(Filters):
-    predictions: bool = output(False, "One row for each test row, from run --keep-predictions.")
+    predictions: bool = output(
+        False, "Write each test row's prediction, as stored by `run --keep-predictions`."
+    )
 
 
 @dataclass(frozen=True)
@@ -148,7 +172,9 @@ class StudyOptions(DataOptions):
     model: Models | None = shared.model()
     _: KW_ONLY
     budget: Budget = shared.budget()
-    folds: int | None = shared.selecting(None, "Only the first N runs.", "N", kind=int, least=1)
+    folds: int | None = shared.selecting(
+        None, "Use only the first N folds or seeds.", "N", kind=int, least=1
+    )
     seed: int = shared.one_seed()
     results: Place = shared.results()
     jobs: int | None = shared.jobs()
@@ -180,4 +206,6 @@ class LoadOptions(DataOptions):
 class FetchOptions(FindingOptions):
     dataset: Datasets | None = shared.dataset()
     paper: Place = shared.paper()
-    to: Path | None = output(None, "Write a mirror for --data-dir.", "DIR", kind=Path)
+    to: Path | None = output(
+        None, "Save the datasets in this folder, for use with --data-dir.", "DIR", kind=Path
+    )

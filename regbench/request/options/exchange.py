@@ -32,8 +32,13 @@ class SplitsOptions(FoldOptions):
 @dataclass(frozen=True)
 class ImportOptions(FoldOptions):
     forecasts: Path | str | Frame
-    name: str = output(..., "What --model and --with will call the result.", "NAME", name="as")
+    name: str = output(
+        ...,
+        "The name to store the result under, for use with --model and --with.",
+        "NAME",
+        name="as",
+    )
     _: KW_ONLY
     seed: int | None = selecting(
-        None, "The seed to store it under; by default 0.", "N", kind=int, least=0
+        None, "The seed to store the result under, by default 0.", "N", kind=int, least=0
     )

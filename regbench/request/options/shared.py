@@ -41,20 +41,24 @@ Place = Path | str | None
 RUNNING, OUTPUT = "How it runs", "Output"
 
 # Each of these declares an option under one heading of `--help`.
-selecting = partial(option, heading="Which cells")
+selecting = partial(option, heading="Which models, datasets and results")
 naming = partial(option, (), kind=list[str], heading="Which scores, and what they are called")
 running = partial(option, heading=RUNNING)
 output = partial(option, heading=OUTPUT)
-passing = partial(option, heading="What passes")
+passing = partial(option, heading="When the check passes")
 several = partial(selecting, (), kind=list[str])
 
 dataset = partial(
-    several, "A dataset or your own file. Repeats, or takes commas.", "NAME", parse=distinct
+    several,
+    "A dataset's name, or your own file. Repeat it, or use commas, for several.",
+    "NAME",
+    parse=distinct,
 )
 one_dataset = partial(selecting, ..., "A dataset or your own file.", "NAME")
 model = partial(
     several,
-    "A model, a paper's row, FILE.py:Class or NAME(setting=value). Repeats, or takes commas.",
+    "A model's name, a row of a paper, FILE.py:Class or NAME(setting=value). Repeat it, or use "
+    "commas, for several.",
     "NAME",
     parse=split,
 )
@@ -62,7 +66,7 @@ paper = partial(selecting, None, "A paper's name, or your own YAML file.", "NAME
 params = partial(
     selecting,
     None,
-    "Pin a setting. Repeats.",
+    "Fix one of the model's settings, so that it is not tuned. Can be repeated.",
     "NAME=VALUE",
     kind=list[str],
     name="param",
@@ -72,24 +76,52 @@ protocol = partial(
     selecting,
     None,
     "How rows are split: holdout, nested-cv, kfold:K, kfold:KxR, group:COLUMN, time:COLUMN, "
-    "file:SPLITS.csv, or task for OpenML's own.",
+    "file:SPLITS.csv, or task for an OpenML task's own folds.",
     "NAME",
 )
-budget = partial(selecting, "lean", "How much tuning a model gets.", kind=Budget)
+budget = partial(
+    selecting,
+    "lean",
+    "How much tuning a model gets: paper is the full grid, lean reduces it for costly models, "
+    "and smoke is only a quick trial.",
+    kind=Budget,
+)
 results = partial(
-    selecting, None, "By default $REGBENCH_RESULTS, else results/local.", "DIR", kind=Path
+    selecting,
+    None,
+    "The folder of results. By default it is $REGBENCH_RESULTS, or else results/local.",
+    "DIR",
+    kind=Path,
 )
 folds = partial(
     selecting,
     None,
-    "Only the first N folds, or one fold for each test set.",
+    "Use only the first N folds, or one fold for each test set.",
     "N|one-per-test-set",
     parse=parse_value,
 )
-one_seed = partial(selecting, 0, "Seeds the models; the folds are fixed.", "N", kind=int, least=0)
-jobs = partial(running, None, "Worker processes; by default one per core.", "N", kind=int, least=1)
+one_seed = partial(
+    selecting,
+    0,
+    "The models' random seed, which does not change the folds.",
+    "N",
+    kind=int,
+    least=0,
+)
+jobs = partial(
+    running,
+    None,
+    "The number of worker processes, by default one per core.",
+    "N",
+    kind=int,
+    least=1,
+)
 interval = partial(
-    output, "paper", "The paper's own spread, or Nadeau and Bengio's interval.", kind=Interval
+    output,
+    "paper",
+    "Show the spread as the paper does, or a 95% interval that is corrected for the overlap "
+    "of the folds.",
+    kind=Interval,
 )
 
 
