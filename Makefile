@@ -11,7 +11,7 @@ JOBS ?= 2
 # A file's tests share their costly fixtures, so they stay in one process.
 PYTEST := $(BIN)/pytest --numprocesses $(JOBS) --dist loadfile
 
-.PHONY: install demo lint test test-all gate gpu-check tables
+.PHONY: install demo lint test test-all gate gpu-check docs reference tables
 
 install: $(INSTALLED)
 
@@ -61,6 +61,14 @@ gate: install
 	$(BIN)/regbench run $(GATE_ANCHOR_MOE)
 	$(BIN)/regbench check $(GATE_CGCLR)
 	$(BIN)/regbench check $(GATE_ANCHOR_MOE)
+
+# Builds the manual as a site, which starts at build/site/docs/index.html. Any warning is an error.
+docs: install
+	$(BIN)/sphinx-build --quiet --fresh-env --nitpicky --fail-on-warning --conf-dir docs . build/site
+
+# Writes the pages on commands, the API, models and datasets again, from the code.
+reference: install
+	$(BIN)/python docs/generate_reference.py
 
 # Installs nothing, so that it works offline and on a machine that brings its own PyTorch.
 gpu-check: RUN = $(or $(wildcard $(BIN)/python),$(PYTHON))

@@ -1,4 +1,4 @@
-"""Writes the README's verdicts, rulings and leaderboard, from the shipped results."""
+"""Writes the tables of verdicts, rulings and leaders that pages show, from the shipped results."""
 
 import re
 from collections import Counter
@@ -13,9 +13,10 @@ from regbench.report.section import ReportSection
 from regbench.report.wording import VERDICT_TONES
 from regbench.request.options.commands import LeaderboardOptions, ReportOptions
 
-README = Path(__file__).parent.parent / "README.md"
+DOCS = Path(__file__).parent
+PAGES = (DOCS.parent / "README.md", DOCS / "findings.md")
 PAPERS = ("cgclr", "anchor-moe")
-LEADERS = 6
+LEADERS = 4
 
 
 def markdown(header: list[str], rows: list[list[object]]) -> str:
@@ -58,20 +59,30 @@ def leaders() -> str:
     return markdown(["RMSE", *header, "Told from the leader"], rows[:LEADERS])
 
 
-def updated(text: str) -> str:
-    """Replace the README's tables, each of which is known by the first word of its header."""
+def tables() -> dict[str, str]:
+    """Return each table, under the way that its header begins."""
     sections = [
         ReportSection(
             load_paper(name).name, "", score_tables(ReportOptions(paper=name, table="all"))
         )
         for name in PAPERS
     ]
-    tables = {"Paper": verdicts(sections), "Claim": rulings(sections), "RMSE": leaders()}
-    for word, table in tables.items():
-        (old,) = re.findall(rf"^\| {word} \|.*\n(?:\|.*\n)+", text, re.MULTILINE)
-        text = text.replace(old, table)
+    return {
+        "| Paper | reproduced |": verdicts(sections),
+        "| Claim | holds |": rulings(sections),
+        "| RMSE | Rank |": leaders(),
+    }
+
+
+def updated(text: str, current: dict[str, str]) -> str:
+    """Replace those of the tables that a page has."""
+    for start, table in current.items():
+        for old in re.findall(rf"^{re.escape(start)}.*\n(?:\|.*\n)+", text, re.MULTILINE):
+            text = text.replace(old, table)
     return text
 
 
 if __name__ == "__main__":
-    README.write_text(updated(README.read_text(encoding="utf-8")), encoding="utf-8")
+    current = tables()
+    for page in PAGES:
+        page.write_text(updated(page.read_text(encoding="utf-8"), current), encoding="utf-8")

@@ -1,6 +1,6 @@
 # A model in R: least squares, with a Normal predictive distribution. It needs base R alone.
 #
-# On the files that `regbench splits` wrote (docs/other-languages.md):
+# On the files that `regbench splits` wrote (docs/guides/other-languages.md):
 #   Rscript linear.R folds SPLITS_FOLDER forecasts.csv [refit]
 # For one fold at a time, as linear_in_r.py calls it:
 #   Rscript linear.R fit train.csv model.rds

@@ -1,7 +1,7 @@
 """Reruns the tables of regression papers and says whether the numbers come back.
 
-docs/api.md lists what is here. Names are imported on first use, so that the command line starts
-quickly.
+docs/reference/api.md lists what is here. Names are imported on first use, so that the command line
+starts quickly.
 """
 
 from importlib import import_module

@@ -12,5 +12,5 @@ GROUPS = {
 }
 """What forms a group in each dataset. Tests on random folds exceed 5% false alarms there.
 
-docs/paired-tests.md gives the false alarms in simulated groups.
+docs/concepts/paired-tests.md gives the false alarms in simulated groups.
 """

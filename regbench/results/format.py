@@ -1,4 +1,4 @@
-"""Writes and reads a cell's result as JSON, one fold to a line. See docs/results.md."""
+"""Writes and reads a cell's result as JSON, one fold to a line. See docs/reference/formats.md."""
 
 import json
 from collections.abc import Iterator

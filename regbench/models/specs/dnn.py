@@ -34,7 +34,7 @@ SPEC = ModelSpec(
     ),
     smoke={"width": [64], "layers": [3], "dropout": [0.1], "epochs": [30]},
     rungs=Rungs(steps=(200, 600, 1800), usual=15_000, work=_work),
-    # After the MLP's space in Gorishniy et al. (2021). docs/protocols.md lists the departures.
+    # After the MLP's space in Gorishniy et al. (2021). docs/concepts/tuning.md has the changes.
     space={
         "layers": range(1, 9),
         "width": range(1, 513),

@@ -18,7 +18,7 @@ SPEC = ModelSpec(
     lean=lean,
     reduction="50 trees instead of 100 above 25,000 rows, or above 800,000 rows × columns.",
     smoke={"n_estimators": [5], "max_depth": [8]},
-    # After TabArena's space (Erickson et al. 2025). docs/protocols.md lists the departures.
+    # After TabArena's space (Erickson et al. 2025). docs/concepts/tuning.md has the changes.
     space={
         "max_features": Uniform(0.4, 1.0),
         "min_samples_split": [2, 3, 4],

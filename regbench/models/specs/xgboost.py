@@ -18,7 +18,7 @@ SPEC = ModelSpec(
     reduction=boosting_grid.REDUCTION,
     smoke=boosting_grid.SMOKE,
     rungs=replace(boosting_grid.RUNGS, validated=True),
-    # After TabArena's space (Erickson et al. 2025). docs/protocols.md lists the departures.
+    # After TabArena's space (Erickson et al. 2025). docs/concepts/tuning.md has the changes.
     space={
         "learning_rate": LogUniform(0.005, 0.1),
         "max_depth": range(4, 11),
