@@ -15,6 +15,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import cast
@@ -46,35 +47,51 @@ _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 
 
 class ForkServer:
-    """In a worker process that serves one user's model, and never runs that model's code itself."""
+    """Serves users' models in a worker process, and never runs their code itself."""
 
-    def __init__(self, spec: ExternalSpec, scratch: Path) -> None:
-        self._scratch = Scratch(scratch)
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._scratch: Scratch | None = None
         self._before = frozenset(sys.modules)
+        self._remembered: object = None
+        if FORKS:
+            # This process outlives a killed run for a moment, to end all that the model started.
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, 0)
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+    def prepare(self, spec: ExternalSpec) -> None:
+        """Import the model's large libraries, and lay out the folders for this run's fits."""
+        self._scratch = self._scratch or Scratch(self._root)
         for name in sorted(spec.importer.libraries):
             _import_if_safe(name)
         if "torch" in sys.modules:
             with suppress(ImportError):  # The first optimiser would import it: a second a fold.
                 import_module("torch._dynamo")
         imports.distributions()
-        if FORKS:
-            # This process outlives a killed run for a moment, to end all that the model started.
-            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, 0)
-            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+    def rest(self) -> None:
+        """Remove this run's folders, since the next run may find other files in the project."""
+        if self._scratch:
+            self._scratch.clear()
+        self._scratch = None
 
     def run(self, task: FoldTask, dataset: Dataset) -> FoldResult:
+        assert self._scratch is not None
         with self._scratch.for_one_fold():
             try:
                 result = self._in_a_fork(task, dataset) if FORKS else self._run(task, dataset)
             finally:
                 if _may_have_children():
                     end_descendants()
-        if FORKS:
+        seen = (task.spec.name, dataset.checksums, result.imports, len(sys.modules))
+        if FORKS and seen != self._remembered:
             _remember(task, dataset, result)
+            self._remembered = seen
         return result
 
     def _run(self, task: FoldTask, dataset: Dataset) -> FoldResult:
         assert isinstance(task.spec, ExternalSpec)
+        assert self._scratch is not None
         importer, scratch = task.spec.importer, self._scratch
         watch = FileWatch(scratch, task.planned_at)
         with importer.active(), temporary_files_in(scratch.temporary):
@@ -93,14 +110,13 @@ class ForkServer:
 
     def _in_a_fork(self, task: FoldTask, dataset: Dataset) -> FoldResult:
         with TemporaryFile() as answer:  # A pipe would be held open by the model's own forks.
+            _mark_modules()
             gc.freeze()  # A collection in the fork would copy every page that it looks at.
             if (child := os.fork()) == 0:
                 try:
                     die_with_parent()
-                    known = set(sys.modules)
                     outcome = self._run(task, dataset)
-                    modules = [name for name in list(sys.modules) if name not in known]
-                    answer.write(pickle.dumps((outcome, modules)))
+                    answer.write(pickle.dumps((outcome, _since_the_mark())))
                     answer.flush()
                 finally:
                     os._exit(0)
@@ -116,6 +132,16 @@ class ForkServer:
                     _import_if_safe(name)
                 return result
         return Mishap(task.fold.number, error=f"{task.spec.name}: {ending(status)}")
+
+
+def _mark_modules() -> None:
+    """Move this module to the end of `sys.modules`, so that all after it are new."""
+    sys.modules[__name__] = sys.modules.pop(__name__)
+
+
+def _since_the_mark() -> list[str]:
+    """Name the new modules. A fork that looked at the older ones would copy their pages."""
+    return list(takewhile(__name__.__ne__, reversed(sys.modules)))[::-1]
 
 
 def _import_if_safe(name: str) -> None:

@@ -2,15 +2,15 @@
 
 from collections import deque
 from collections.abc import Generator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from queue import SimpleQueue
-from threading import Thread
 
 from joblib import cpu_count
 
 from regbench.core.dataset import Dataset
 from regbench.core.records import FoldResult
-from regbench.runner.backends.worker import Worker
+from regbench.runner.backends.warm import keepers
+from regbench.runner.backends.worker import Worker, tenant_of
 from regbench.runner.task import FoldTask
 
 Datasets = Mapping[tuple[str, str], Dataset]
@@ -28,7 +28,10 @@ def available_cores() -> int:
 def run_locally(
     tasks: Sequence[FoldTask], datasets: Datasets, jobs: int, timeout: float | None
 ) -> Finished:
-    waiting = deque(enumerate(tasks))
+    """Run the tasks, with those that one process can serve following each other."""
+    tenants = [tenant_of(task) for task in tasks]
+    turns = {tenant: turn for turn, tenant in enumerate(dict.fromkeys(tenants))}
+    waiting = deque(sorted(enumerate(tasks), key=lambda each: turns[tenants[each[0]]]))
     finished: SimpleQueue[tuple[int, FoldResult] | Exception] = SimpleQueue()
 
     def take() -> tuple[int, FoldTask] | None:
@@ -38,24 +41,16 @@ def run_locally(
 
     def feed(worker: Worker) -> None:
         try:
-            with closing(worker):
-                for position, task in iter(take, None):
-                    finished.put((position, worker.run(task, datasets[task.data], timeout)))
+            for position, task in iter(take, None):
+                finished.put((position, worker.run(task, datasets[task.data], timeout)))
         except Exception as error:
             finished.put(error)
 
-    count = min(jobs, len(tasks))
-    workers = [Worker(gpu_share=1 / count) for _ in range(count)]
-    threads = [Thread(target=feed, args=(worker,), daemon=True) for worker in workers]
-    try:
-        for thread in threads:
-            thread.start()
+    on_gpu = any(task.runtime.get("device", "cpu") != "cpu" for task in tasks)
+    with keepers(min(jobs, len(tasks)), on_gpu) as lent:
+        for keeper in lent:
+            keeper.give(feed)
         for _ in tasks:
             if isinstance(outcome := finished.get(), Exception):
                 raise outcome
             yield outcome
-        for thread in threads:
-            thread.join()
-    finally:
-        for worker in workers:
-            worker.cancel()

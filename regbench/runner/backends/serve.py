@@ -7,8 +7,8 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
+from importlib import invalidate_caches
 from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
@@ -23,6 +23,9 @@ from regbench.runner.task import FoldTask
 
 SECONDS_TO_EXIT = 3
 
+REST = "rest"
+"""The request that ends a run. Its answer is the files of all the modules in the process."""
+
 
 def serve() -> None:
     collect_less_often()
@@ -36,7 +39,7 @@ def serve() -> None:
     inbox: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
 
-    def reply(answer: FoldResult | None) -> None:
+    def reply(answer: object) -> None:
         try:
             replies.write(pickle.dumps(answer))
             replies.flush()
@@ -44,15 +47,48 @@ def serve() -> None:
             _remove_scratch()
             os._exit(1)
 
-    runners: dict[str, Callable[[FoldTask, Dataset], FoldResult]] = {}
-    for task, new_dataset in iter(inbox.get, None):
-        if new_dataset is not None:
-            dataset = new_dataset
-        if task.spec.name not in runners:
-            runners[task.spec.name] = _prepared(task)
-        reply(None)
-        reply(runners[task.spec.name](task, dataset))
+    session = _Session()
+    for request in iter(inbox.get, None):
+        if request == REST:
+            session.rest()
+            reply(_module_files())
+        else:
+            session.prepare(*request)
+            reply(None)
+            reply(session.run(request[0]))
     _remove_scratch()
+
+
+class _Session:
+    """Holds the current run's dataset, and knows which of its models are warm."""
+
+    def __init__(self) -> None:
+        self._forks: ForkServer | None = None
+        self._dataset: Dataset | None = None
+        self._warm: set[str] = set()
+
+    def prepare(self, task: FoldTask, new_dataset: Dataset | None) -> None:
+        if new_dataset is not None:
+            self._dataset = new_dataset
+        if task.spec.name in self._warm:
+            return
+        self._warm.add(task.spec.name)
+        invalidate_caches()  # The user may have saved a new module since the last run.
+        if isinstance(task.spec, ExternalSpec):
+            self._forks = self._forks or ForkServer(Path(sys.argv[1]))
+            self._forks.prepare(task.spec)
+        else:
+            warm_up(task)
+
+    def run(self, task: FoldTask) -> FoldResult:
+        assert self._dataset is not None
+        return (self._forks.run if self._forks else run_fold)(task, self._dataset)
+
+    def rest(self) -> None:
+        self._dataset = None
+        self._warm.clear()
+        if self._forks:
+            self._forks.rest()
 
 
 def _remove_scratch() -> None:
@@ -61,11 +97,11 @@ def _remove_scratch() -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _prepared(task: FoldTask) -> Callable[[FoldTask, Dataset], FoldResult]:
-    if isinstance(task.spec, ExternalSpec):
-        return ForkServer(task.spec, Path(sys.argv[1])).run
-    warm_up(task)
-    return run_fold
+def _module_files() -> list[str]:
+    """List the files of the loaded modules. Some libraries give a module a file that is none."""
+    modules = list(sys.modules.values())
+    files = (getattr(module, "__dict__", {}).get("__file__") for module in modules)
+    return [file for file in files if isinstance(file, str) and os.path.isfile(file)]  # noqa: PTH113
 
 
 def _listen(requests: IO[bytes], inbox: SimpleQueue[Any]) -> None:

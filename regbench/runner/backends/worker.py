@@ -21,6 +21,7 @@ import cloudpickle
 
 from regbench.core.dataset import Dataset
 from regbench.core.records import FoldResult
+from regbench.models.external import ExternalSpec
 from regbench.runner.backends import isolation, serve
 from regbench.runner.task import FoldTask, Mishap
 
@@ -35,6 +36,19 @@ _ONE_THREAD = dict.fromkeys(
 )
 _SECONDS_TO_WARM_UP = 600
 """What imports and compilation may take beyond a fold's timeout."""
+
+Tenant = frozenset[str] | None
+
+
+def tenant_of(task: FoldTask) -> Tenant:
+    """Return the packages that a user's model imports, or None for a built-in model.
+
+    Only models with the same tenant share a process, since a result records the packages in it.
+    """
+    if not isinstance(task.spec, ExternalSpec):
+        return None
+    names = frozenset(name.partition(".")[0] for name in task.spec.importer.libraries)
+    return names - sys.stdlib_module_names
 
 
 class Worker:
@@ -51,7 +65,7 @@ class Worker:
 
     def run(self, task: FoldTask, dataset: Dataset, timeout: float | None = None) -> FoldResult:
         """A crash or a timeout comes back as a failed fold."""
-        process = self._started(task.spec.name if task.spec.is_external else None)
+        process = self._started(tenant_of(task))
         try:
             process.send(task, dataset)
             process.receive(timeout and timeout + _SECONDS_TO_WARM_UP)
@@ -74,6 +88,19 @@ class Worker:
             raise CancelledError
         return Mishap(task.fold.number, error=f"{task.spec.name}: {cause}")
 
+    def rest(self) -> list[str]:
+        """Have the idle process drop its run's data and folders. Returns its modules' files."""
+        if self._process and self._process.is_alive():
+            with suppress(EOFError, OSError, pickle.UnpicklingError):
+                return self._process.rest()
+        self.close()
+        return []
+
+    def disown(self) -> None:
+        """Let go of the idle process without ending it, in a fork of the one that started it."""
+        if self._process:
+            self._process.close_pipes()
+
     def close(self) -> None:
         """Let the idle process exit."""
         if self._process:
@@ -86,8 +113,7 @@ class Worker:
             if self._process:
                 self._process.kill()
 
-    def _started(self, tenant: str | None) -> "_Process":
-        """A process serves either the built-in models, or the one user's model named `tenant`."""
+    def _started(self, tenant: Tenant) -> "_Process":
         if self._process and self._process.tenant != tenant:
             self.close()
         with self._lock:
@@ -102,9 +128,9 @@ class Worker:
 class _Process:
     """The parent's end of `serve`."""
 
-    def __init__(self, tenant: str | None, gpu_share: float) -> None:
+    def __init__(self, tenant: Tenant, gpu_share: float) -> None:
         self.tenant = tenant
-        self._scratch = [tempfile.mkdtemp(prefix="regbench-")] if tenant else []
+        self._scratch = [] if tenant is None else [tempfile.mkdtemp(prefix="regbench-")]
         environment = {**os.environ, **_ONE_THREAD, "REGBENCH_GPU_SHARE": str(gpu_share)}
         environment["PYTHONPATH"] = os.pathsep.join(sys.path)
         # Dask's nanny sets this, and it makes every large array cost a system call.
@@ -133,17 +159,24 @@ class _Process:
         self._requests.flush()
         self._dataset = dataset
 
+    def rest(self) -> list[str]:
+        pickle.dump(serve.REST, self._requests)
+        self._requests.flush()
+        self._dataset = None
+        files: list[str] = self.receive(serve.SECONDS_TO_EXIT)
+        return files
+
     def receive(self, seconds: float | None) -> Any:
         """The next reply. If it is late, the process is killed."""
+        if seconds is None:
+            return pickle.load(self._replies)
         late = threading.Event()
 
         def expire() -> None:
             late.set()
             self.kill()
 
-        timer = threading.Timer(
-            min(seconds or threading.TIMEOUT_MAX, threading.TIMEOUT_MAX), expire
-        )
+        timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), expire)
         timer.daemon = True
         timer.start()
         try:
@@ -163,8 +196,12 @@ class _Process:
         for folder in self._scratch:
             shutil.rmtree(folder, ignore_errors=True)
 
+    def close_pipes(self) -> None:
+        self._requests.close()
+        self._replies.close()
+
     def close(self) -> int:
-        """Returns the exit status."""
+        """End the process, and return its exit status."""
         with suppress(OSError):
             self._requests.close()
         with suppress(TimeoutExpired):
