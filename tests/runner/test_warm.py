@@ -27,7 +27,7 @@ class Flat:
         fits.append(1)
 
     def predict(self, X):
-        return np.full(len(X), 1e6 * len(fits) * {level})
+        return np.full(len(X), 1e6 * {level} * len(fits) / 2)  # A fold has a trial and a refit.
 """
 LAZY = """
 def level():
@@ -78,20 +78,20 @@ def test_a_kept_worker_sees_edits_and_new_files_but_no_earlier_fit(level, projec
     thread = threading.Thread(target=level)  # The worker must outlive the thread that needed it.
     thread.start()
     thread.join()
-    first, once = worker(), level()
-    assert once == 1
+    first = worker()
+    assert level() == 1
 
     Path("flat.py").write_text(MODEL.format(level=2))
-    assert level() == 2 * once
+    assert level() == 2
     (project.parent / "new.txt").write_text("3")
     Path("flat.py").write_text(MODEL.format(level="int(open('../new.txt').read())"))
-    assert level() == 3 * once
+    assert level() == 3
     (project.parent / "new.txt").write_text("4")
-    assert level() == 4 * once
+    assert level() == 4
     assert worker() == first
 
     Path("flat.py").write_text("import yaml\n" + MODEL.format(level=1))
-    assert level() == once
+    assert level() == 1
     assert not first.is_running()
 
 

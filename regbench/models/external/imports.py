@@ -21,17 +21,16 @@ distributions = cache(metadata.packages_distributions)
 
 def imported(
     importer: Importer,
-    before: Collection[str],
+    new: Mapping[str, object],
     read: Collection[Path],
     checksum: Checksum,
     outside: Callable[[Path], Path | None],
 ) -> Imports:
-    """Describe the modules that the process has gained since `before`, and the files `read`.
+    """Describe the `new` modules, which the process has gained for a model, and the files `read`.
 
     A local file that the sources name counts even if this process never ran it: a child may have.
     `outside` gives the user's own path for one that leads through a fit's folder.
     """
-    new = {name: module for name, module in list(sys.modules.items()) if name not in before}
     sources = {file.path: file.source for file in importer.files.values()}
     # These include compiled ones, and any that the model loaded by its own means.
     for path in local_module_files(new.values()):

@@ -11,6 +11,7 @@ import os
 import pickle
 import signal
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -53,6 +54,7 @@ class ForkServer:
         self._root = root
         self._scratch: Scratch | None = None
         self._before = frozenset(sys.modules)
+        self._preloaded, self._module_count = dict[str, object](), 0
         self._remembered: object = None
         if FORKS:
             # This process outlives a killed run for a moment, to end all that the model started.
@@ -77,6 +79,9 @@ class ForkServer:
 
     def run(self, task: FoldTask, dataset: Dataset) -> FoldResult:
         assert self._scratch is not None
+        if len(sys.modules) != self._module_count:
+            self._preloaded, self._module_count = _gained(self._before), len(sys.modules)
+        _mark_modules()
         with self._scratch.for_one_fold():
             try:
                 result = self._in_a_fork(task, dataset) if FORKS else self._run(task, dataset)
@@ -101,16 +106,14 @@ class ForkServer:
                 return result
             try:
                 read = {*watch.inputs(), *task.spec.dependencies()}
-                used = imports.imported(
-                    importer, self._before, read, input_checksum, scratch.outside
-                )
+                new = self._preloaded | {name: sys.modules[name] for name in _since_the_mark()}
+                used = imports.imported(importer, new, read, input_checksum, scratch.outside)
             except (ModelError, UsageError, OSError) as error:
                 return failure(task, error)
         return replace(result, imports=used)
 
     def _in_a_fork(self, task: FoldTask, dataset: Dataset) -> FoldResult:
         with TemporaryFile() as answer:  # A pipe would be held open by the model's own forks.
-            _mark_modules()
             gc.freeze()  # A collection in the fork would copy every page that it looks at.
             if (child := os.fork()) == 0:
                 try:
@@ -132,6 +135,13 @@ class ForkServer:
                     _import_if_safe(name)
                 return result
         return Mishap(task.fold.number, error=f"{task.spec.name}: {ending(status)}")
+
+
+def _gained(before: Collection[str]) -> dict[str, object]:
+    """Return the packages that have gained modules since `before`, and any local such modules."""
+    new = {name: module for name, module in list(sys.modules.items()) if name not in before}
+    local = {name: module for name, module in new.items() if imports.local_module_files([module])}
+    return dict.fromkeys(name.partition(".")[0] for name in new) | local
 
 
 def _mark_modules() -> None:
@@ -156,7 +166,6 @@ def _remember(task: FoldTask, dataset: Dataset, result: FoldResult) -> None:
     importer = task.spec.importer
     environment("cpu", dataset.checksums, ())
     registered()
-    imports.local_module_files(list(sys.modules.values()))
     if "sklearn" in sys.modules:
         _warm_up_scikit_learn()
     for file in importer.files.values():
