@@ -1,6 +1,7 @@
 """Each rerun's 95% interval over the published one, as distances from the published mean."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -58,9 +59,8 @@ def agreement(data: PlotData, width: float | None = None, ddof: int = 1) -> Draw
         panel.spines["left"].set_visible(False)
         panel.spines["bottom"].set_bounds(-reach, reach)
         panel.axvline(0, color="0.6", linewidth=0.5, zorder=2)
-        for height, series in enumerate(data.series):
-            if dataset in series.scores:
-                _draw(panel, height, series.scores[dataset], ddof, reach)
+        column = enumerate(series.scores.get(dataset) for series in data.series)
+        _draw(panel, [_Row.of(score, at, ddof) for at, score in column if score], reach)
 
     verdicts = tally(score.verdict for score in data.scores)
     legend = [entry(x.capitalize(), **_LOOKS[x].points(x == "reduced budget")) for x in verdicts]
@@ -82,23 +82,51 @@ def _obstacle(score: CellScore) -> str | None:
     return "published with too few digits" if score.published.coarse else None
 
 
-def _draw(panel: Axes, height: int, score: CellScore, ddof: int, reach: float) -> None:
-    assert score.published is not None
-    printed, look = score.published.best, _LOOKS[score.verdict]
-    stretch = 100 / printed.mean if score.measure.relative else 1.0
-    bands = {
-        _TOLERANCE: score.published.tolerance,
-        _PUBLISHED: printed.estimate.width("interval"),
-    }
-    for shade, half in bands.items():
-        ends = np.clip([-half * stretch, half * stretch], -reach, reach)
-        panel.plot(ends, [height] * 2, color=shade, linewidth=8, solid_capstyle="butt", zorder=1)
-    ours = score.protocol.estimate(score.values, ddof).shifted(-printed.mean)
-    offset = ours.mean * stretch
-    ends = np.clip(np.multiply(ours.interval, stretch), -reach, reach)
-    panel.plot(ends, [height] * 2, color=look.colour, solid_capstyle="butt")
-    if abs(offset) > reach:  # It stands past the axis's end, where no value can be read off.
-        offset, arrow = (-1.22 * reach, "<") if offset < 0 else (1.22 * reach, ">")
-        panel.plot(1.2 * offset, height, arrow, color=look.colour, markersize=2)
-    markers = look.points(hollow=score.reduced)
-    panel.plot(offset, height, label=score.verdict, markersize=3.4, zorder=3, **markers)
+class _Row(NamedTuple):
+    """One result, in the units of the axis."""
+
+    height: int
+    verdict: str
+    reduced: bool
+    offset: float
+    interval: tuple[float, float]
+    bands: dict[str, float]
+    """The half-width of each band around zero, by its shade."""
+
+    @classmethod
+    def of(cls, score: CellScore, height: int, ddof: int) -> "_Row":
+        assert score.published is not None
+        printed = score.published.best
+        stretch = 100 / printed.mean if score.measure.relative else 1.0
+        bands = {
+            _TOLERANCE: stretch * score.published.tolerance,
+            _PUBLISHED: stretch * printed.estimate.width("interval"),
+        }
+        ours = score.protocol.estimate(score.values, ddof).shifted(-printed.mean)
+        low, high = (stretch * end for end in ours.interval)
+        return cls(height, score.verdict, score.reduced, stretch * ours.mean, (low, high), bands)
+
+
+def _draw(panel: Axes, rows: Sequence[_Row], reach: float) -> None:
+    """Draw the rows that look alike together, since matplotlib is slow to make a line."""
+    for shade in (_TOLERANCE, _PUBLISHED):
+        bands = {row.height: (-row.bands[shade], row.bands[shade]) for row in rows}
+        _spans(panel, bands, reach, color=shade, linewidth=8, zorder=1)
+    for verdict, hollow in dict.fromkeys((row.verdict, row.reduced) for row in rows):
+        alike = [row for row in rows if (row.verdict, row.reduced) == (verdict, hollow)]
+        look = _LOOKS[verdict]
+        _spans(panel, {row.height: row.interval for row in alike}, reach, color=look.colour)
+        offsets, heights = np.transpose([(row.offset, row.height) for row in alike])
+        for side, arrow in ((-1, "<"), (1, ">")):
+            if (beyond := side * offsets > reach).any():
+                offsets[beyond] = 1.22 * side * reach  # Past the axis, where no value can be read.
+                tips = 1.2 * offsets[beyond]
+                panel.plot(tips, heights[beyond], arrow, color=look.colour, markersize=2)
+        markers = look.points(hollow=hollow)
+        panel.plot(offsets, heights, label=verdict, markersize=3.4, zorder=3, **markers)
+
+
+def _spans(panel: Axes, ends: dict[int, tuple[float, float]], reach: float, **look: Any) -> None:
+    """Draw a horizontal stroke at each height, all as one line with gaps."""
+    x = np.clip([(*each, np.nan) for each in ends.values()], -reach, reach).ravel()
+    panel.plot(x, np.repeat(list(ends), 3), solid_capstyle="butt", **look)
