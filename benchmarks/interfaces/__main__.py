@@ -11,6 +11,7 @@ import shlex
 import subprocess
 import sys
 from argparse import ArgumentParser
+from compileall import compile_dir
 from contextlib import chdir
 from itertools import count
 from pathlib import Path
@@ -18,6 +19,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.interfaces.cases import CASES, GROWTH, Case
+from benchmarks.interfaces.plain import ROOT
 
 PARTS = ("commands", "functions", "growth")
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -35,7 +37,7 @@ class Usage(NamedTuple):
 def python(*arguments: str) -> Usage:
     """Run Python in a new process, with an empty results directory."""
     environment = {**os.environ, **ONE_THREAD, "REGBENCH_RESULTS": f"results-{next(_runs)}"}
-    environment["PYTHONPATH"] = str(Path(__file__).parents[2])
+    environment["PYTHONPATH"] = str(ROOT)
     with Path("out").open("w") as out, Path("err").open("w") as err:
         child = subprocess.Popen(
             [sys.executable, *arguments], stdout=out, stderr=err, env=environment
@@ -53,7 +55,7 @@ def call(module: str, function: str, *arguments: object) -> Usage:
 
 
 def show(case: Case, ours: float, plain: float) -> None:
-    job = f"{case.plain.__name__.replace('_', ' ')}"
+    job = case.plain.__name__.replace("_", " ")
     print(f"{case.name:13}{case.size:7}{ours:9.3f}{plain:9.3f}{ours / plain:8.1f}  {job}")
 
 
@@ -100,6 +102,7 @@ def main() -> None:
     cases = [case for case in CASES if case.name in names and options.size in (None, case.size)]
 
     sys.stdout.reconfigure(line_buffering=True)
+    compile_dir(ROOT / "regbench", quiet=1)  # As installing does, whatever Python's settings.
     with TemporaryDirectory() as folder, chdir(folder):
         call("inputs", "make", [word for case in cases for word in case.words])
         if "commands" in parts and (commands := [case for case in cases if case.command]):

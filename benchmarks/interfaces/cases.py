@@ -31,7 +31,7 @@ class Case:
     def command_line(self) -> list[str]:
         words = [word for word in (self.command, self.first) if word]
         for name, value in self.options.items():
-            words.append(f"--{name.replace('_', '-')}")
+            words.append("--as" if name == "name" else f"--{name.replace('_', '-')}")
             if value is not True:
                 words.append(",".join(value) if isinstance(value, list) else str(value))
         return words
@@ -69,6 +69,13 @@ def _on_a_table(size: str, rows: int) -> list[Case]:
     ]
 
 
+def _curve(size: str, datasets: list[str]) -> Case:
+    results = f"{'+'.join(datasets)}.curves"
+    options = {"dataset": datasets, "model": "linear", "results": results, "out": "figure.pdf"}
+    arguments = (datasets, ["linear"], results)
+    return Case("curve", size, "plot", "plot", options, plain.draw, arguments, "curve")
+
+
 def _explaining(size: str, dataset: str) -> Case:
     return Case(
         "explain", size, "explain", "explain", {"dataset": dataset}, plain.fit_cgclr, (dataset,)
@@ -100,6 +107,8 @@ CASES = [
     *_reading("status", "status", None, plain.mean_scores),
     *_reading("cite", "cite", "cite", plain.mean_scores),
     *_reading("plot", "plot", "plot", plain.draw, "cost", out="figure.pdf"),
+    _curve("small", ["yacht"]),
+    _curve("large", EIGHT[:5]),
     Case("report", "small", "report", None, _ONE_DATASET, plain.import_pandas),
     Case("report", "large", "report", None, _SHIPPED, plain.import_pandas),
     *_reading("html_report", None, "html_report", plain.draw),

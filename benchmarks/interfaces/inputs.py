@@ -51,7 +51,14 @@ def cells(path, size):
         file.write_text(dumps(cell_result), encoding="utf-8")
 
 
+def curves(path, datasets):
+    """Store the points of a learning curve for each dataset."""
+    shares = [0.25, 0.5, 1.0]
+    regbench.run(datasets.split("+"), "linear", train_fraction=shares, results=path, jobs=1)
+
+
 MAKERS = {
+    r"(.+)\.curves": curves,
     r"(\d+)x(\d+)\.csv": table,
     r"(.+)\.forecasts\.csv": forecasts,
     r"(.+)\.npz": arrays,

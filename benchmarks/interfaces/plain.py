@@ -82,11 +82,11 @@ def score_forecasts(file, forecasts):
     return squares.groupby(rows.fold).mean() ** 0.5
 
 
-def _scores(datasets, models=("*",)):
-    """Return the shipped folds of these datasets and models."""
-    shipped, rows = ROOT / "results" / "reference", []
+def _scores(datasets, models=("*",), results=ROOT / "results" / "reference"):
+    """Return the stored folds of these datasets and models."""
+    rows = []
     patterns = (f"{dataset}/{model}/*.json" for dataset in datasets for model in models)
-    for path in (path for pattern in patterns for path in shipped.glob(pattern)):
+    for path in (path for pattern in patterns for path in Path(results).glob(pattern)):
         for fold in json.loads(path.read_bytes())["folds"]:
             names = {"dataset": path.parts[-3], "model": path.parts[-2], "fold": fold["fold"]}
             for scores in fold["scores"].values():
