@@ -60,10 +60,6 @@ class Scratch:
                 shutil.rmtree(self._parent / f"{_FIT}{temporary.name}", ignore_errors=True)
             shutil.rmtree(self.temporary, ignore_errors=True)
 
-    def clear(self) -> None:
-        """Remove the links to the folders above the project. No fit can be made afterwards."""
-        shutil.rmtree(self.root / "p")
-
     def outside(self, path: Path) -> Path | None:
         """Return the user's own path for an absolute path, or None if the file is private."""
         if not path.is_relative_to(self.root):

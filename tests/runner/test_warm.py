@@ -167,7 +167,6 @@ def test_an_orphaned_worker_ends_even_if_a_fork_of_its_program_lives_on(lab):
     assert notebook.stdout.readline() == "done\n"
     children = psutil.Process(notebook.pid).children()
     (kept,) = (each for each in children if "regbench.runner.backends.serve" in each.cmdline())
-    scratch = Path(kept.cmdline()[-1])
+    assert not Path(kept.cmdline()[-1]).exists()  # An idle worker has no folder to leave behind.
     notebook.send_signal(signal.SIGKILL)
     lab.wait_until(lambda: kept.pid not in lab.session(notebook))
-    assert not scratch.exists()

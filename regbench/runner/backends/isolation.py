@@ -72,9 +72,7 @@ class ForkServer:
         imports.distributions()
 
     def rest(self) -> None:
-        """Remove this run's folders, since the next run may find other files in the project."""
-        if self._scratch:
-            self._scratch.clear()
+        """Forget this run's folders, since the next run may find other files in the project."""
         self._scratch = None
 
     def run(self, task: FoldTask, dataset: Dataset) -> FoldResult:

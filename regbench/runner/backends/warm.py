@@ -7,6 +7,7 @@ code. It ends when it has been idle for long, and with the program.
 import atexit
 import os
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -122,7 +123,8 @@ def _circumstances() -> object:
         with suppress(OSError):
             names = os.listdir(folder or os.curdir)  # noqa: PTH208
             packages += sorted(name for name in names if name.endswith(("-info", ".pth")))
-    return os.path.realpath(os.curdir), inodes, dict(os.environ), list(sys.path), packages
+    folders = os.path.realpath(os.curdir), tempfile.gettempdir(), *sys.path
+    return folders, inodes, dict(os.environ), packages
 
 
 def _disown() -> None:

@@ -14,6 +14,7 @@ import tempfile
 import threading
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from pathlib import Path
 from subprocess import PIPE, Popen, TimeoutExpired
 from typing import IO, Any, cast
 
@@ -119,7 +120,7 @@ class Worker:
         with self._lock:
             if self._cancelled.is_set():
                 raise CancelledError
-            if not (self._process and self._process.is_alive()):
+            if not (self._process and self._process.wake()):
                 self.close()
                 self._process = _Process(tenant, self._gpu_share)
             return self._process
@@ -150,6 +151,7 @@ class _Process:
         self._requests = cast(IO[bytes], self._child.stdin)
         self._replies = cast(IO[bytes], self._child.stdout)
         self._dataset: Dataset | None = None
+        self._rests = False
 
     def is_alive(self) -> bool:
         return self._child.poll() is None
@@ -164,7 +166,19 @@ class _Process:
         self._requests.flush()
         self._dataset = None
         files: list[str] = self.receive(serve.SECONDS_TO_EXIT)
+        self._remove_scratch()
+        self._rests = True
         return files
+
+    def wake(self) -> bool:
+        """Make its folder again if it has rested. Returns whether it can take a fold."""
+        try:
+            for folder in self._scratch if self._rests else ():
+                Path(folder).mkdir(mode=0o700)
+        except OSError:
+            return False
+        self._rests = False
+        return self.is_alive()
 
     def receive(self, seconds: float | None) -> Any:
         """The next reply. If it is late, the process is killed."""
@@ -193,6 +207,9 @@ class _Process:
             isolation.end_descendants(self._child.pid)
         self._child.kill()
         self._child.wait()
+        self._remove_scratch()
+
+    def _remove_scratch(self) -> None:
         for folder in self._scratch:
             shutil.rmtree(folder, ignore_errors=True)
 
