@@ -132,16 +132,16 @@ def _selected(options: Filters, results: Results) -> Iterator[tuple[CellResult, 
         raise UsageError("--param goes with --model.")
     models = with_params(models, params)
     wanted: dict[str, Sequence[object]] = {
-        "dataset": datasets,
         "protocol": [resolver.resolve_protocol(options.protocol)] if options.protocol else [],
         "search": [find_search(options.search).name] if options.search else [],
         "seed": seeds_of(options.seed),
         "bag": [options.bag] if options.bag else [],
         "train_fraction": fractions_of(options.train_fraction),
     }
-    for fault in results.store.damaged():
+    paths = [path for name in dict.fromkeys(datasets) for path in results.store.paths(name)]
+    for fault in results.store.damaged(paths if datasets else None):
         note(f"Left out: {fault}")
-    for lookup in results.lookups:
+    for lookup in results.lookups_on(datasets) if datasets else results.lookups:
         if any(
             values and getattr(lookup.cell, key) not in values for key, values in wanted.items()
         ):

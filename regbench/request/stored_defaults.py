@@ -20,7 +20,7 @@ _PAPERS_PROTOCOLS = ("holdout", "nested-cv")
 def as_stored(request: Request, models: Sequence[RequestedModel]) -> list[RequestedModel]:
     """Place each model on datasets, as it is stored. No model is imported, and no data read."""
     results, names = request.results, {each.model for each in models}
-    local = [cell for cell in results.store.cells() if cell.model in names]
+    local = results.store.cells_of(names)
     if request.paper:
         placed = [request.added_to_paper(each, list(request.paper.datasets)) for each in models]
     else:

@@ -1,6 +1,6 @@
 """Finds the stored result for a cell, and says whether it can be trusted. It never writes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
@@ -117,6 +117,12 @@ class Results:
     def lookups(self) -> list[Lookup]:
         """Every readable result in the directory itself."""
         return [self._judge(each.cell, each) for each in self.store.cell_results()]
+
+    def lookups_on(self, datasets: Collection[str]) -> list[Lookup]:
+        """Return the `lookups` on these datasets, without reading the files of any other."""
+        found = (each for name in set(datasets) for each in self.store.cell_results(name))
+        in_order = sorted(found, key=lambda each: self.store.path(each.cell))
+        return [self._judge(each.cell, each) for each in in_order]
 
     def _lookups(self, cell: Cell) -> list[Lookup]:
         """Look up each result that could serve. Stored neighbours give the budget its shape."""

@@ -71,6 +71,12 @@ class Store:
     def cells(self) -> list[Cell]:
         return [each.cell for each in self.cell_results()]
 
+    def cells_of(self, models: Collection[str]) -> list[Cell]:
+        """List the stored cells of these models, without reading the files of any other."""
+        folders = {_safe(model) for model in models}
+        found = self._readable(path for path in self.paths() if path.parent.name in folders)
+        return [each.cell for each in found if each.cell.model in models]
+
     def neighbours(self, cell: Cell) -> Iterator[CellResult]:
         """Yield the results of the same dataset, model and protocol."""
         names = attrgetter("dataset", "model", "protocol")
