@@ -77,7 +77,8 @@ def test_the_frontier_passes_over_a_model_that_is_slower_and_worse(store):
 
 
 def test_agreement_is_the_distance_from_the_printed_mean(store):
-    store("bike", "ldt", 59.73 * 1.1)  # The paper prints [59.44, 60.02].
+    printed = 59.73  # The paper prints [59.44, 60.02].
+    store("bike", "ldt", printed * 1.1, settings={"float32_cutoff": True})
     figure = regbench.plot("agreement", paper="cgclr", dataset="bike", model="ldt")
     assert lines(figure.axes[0])["worse"].get_xdata() == pytest.approx([10])
 
