@@ -63,7 +63,7 @@ def test_a_class_from_a_cell_goes_stale_with_its_code_and_its_globals(cli):
 
     assert state(defined(100, "# Only a comment.")) == "complete"
     assert state(defined(101)) == state(defined(100, "+ 1")) == "stale"
-    assert "Not at hand" in cli("table").out
+    assert "Could not check for changes" in cli("table").out
 
 
 def test_pipelines_are_told_apart_by_their_settings(cli):

@@ -139,7 +139,7 @@ def test_nll_is_in_one_named_unit_and_point_models_are_marked(store):
     assert "original units" in original
     assert "| 2.80 ± 0.00<br><sub>2.82 ± 0.11" in original.replace("**", "")
     assert "lowest figure on 4 (Boston, Concrete, Power, Yacht)" in original
-    assert "In like units, on 2 (Naval, Power)" in original
+    assert "In the same units, it has the lowest on 2 (Naval, Power)" in original
     in_z = regbench.table(paper="anchor-moe", table="4a", metric="nll_z", format="markdown")
     assert "z units" in in_z
     assert "| 0.80 ± 0.00<br><sub>0.60 ± 0.11" in in_z.replace("**", "")

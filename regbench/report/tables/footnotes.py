@@ -25,7 +25,8 @@ FEWER_FOLDS, IMPORTED = "¶", "#"
 MEANINGS = {
     REDUCED: "Tuned on a reduced budget, which may handicap the model.",
     RACED: "Tuned by a race, which dropped settings that fell behind on the validation rows.",
-    FEWER_FOLDS: "Run on one fold for each test set. Its interval is wider, and earns no emphasis.",
+    FEWER_FOLDS: "Run on one fold for each test set. Its interval is wider, so an overlap with that "
+    "interval does not count for emphasis.",
     RESIDUALS: "A point model is scored as a Normal distribution, with the spread of its errors "
     "on the validation rows.",
     IMPORTED: "Imported forecasts: regbench did not see how the model was trained.",
@@ -135,7 +136,10 @@ def _on_data(matrix: ScoreMatrix) -> Iterator[str]:
                 yield f"Other data: {row.label} on {label} is {reason}."
     shown_lookups = (x for each in matrix.scores if each.has_figure for x in each.lookups)
     if unseen := dict.fromkeys(name for each in shown_lookups for name in each.unverified):
-        yield f"Not at hand: {', '.join(unseen)}. A change made since the run would go unnoticed."
+        yield (
+            f"Could not check for changes: {', '.join(unseen)}. If one was made since the run, "
+            "the result may be out of date."
+        )
 
 
 def _on_processors(matrix: ScoreMatrix) -> Iterator[str]:
@@ -232,9 +236,10 @@ def _ranking_in_like_units(matrix: ScoreMatrix) -> Iterator[str]:
                     converted.append(label)
         if contested:
             yield (
-                f"The paper prints {row.label} in other units than its rivals, which it meets on "
-                f"{counted(contested, 'dataset')} (errata aside). As printed, it has the "
-                f"lowest figure on {_some(as_printed)}. In like units, on {_some(converted)}."
+                f"The paper prints {row.label} in different units from its rivals. They can be "
+                f"compared on {counted(contested, 'dataset')} (leaving out errata). As printed, "
+                f"{row.label} has the lowest figure on {_some(as_printed)}. In the same units, it "
+                f"has the lowest on {_some(converted)}."
             )
 
 
