@@ -25,8 +25,8 @@ FEWER_FOLDS, IMPORTED = "¶", "#"
 MEANINGS = {
     REDUCED: "Tuned on a reduced budget, which may handicap the model.",
     RACED: "Tuned by a race, which dropped settings that fell behind on the validation rows.",
-    FEWER_FOLDS: "Run on one fold for each test set. Its interval is wider, so an overlap with that "
-    "interval does not count for emphasis.",
+    FEWER_FOLDS: "Run on one fold for each test set. Its interval is wider, so an overlap with "
+    "that interval does not count for emphasis.",
     RESIDUALS: "A point model is scored as a Normal distribution, with the spread of its errors "
     "on the validation rows.",
     IMPORTED: "Imported forecasts: regbench did not see how the model was trained.",
