@@ -107,7 +107,9 @@ class Gate:
             if earlier.lookup.state == "missing":
                 lack = "; ".join([lack, *earlier.lookup.reasons])
             return Judgement(name, score, "unusable", "no earlier result", reason=lack)
-        if earlier.done == score.done:
+        # Imported folds have no times, so two imports of the same forecasts are equal.
+        here, there = self.request.results.store.directory, self.earlier.store.directory
+        if earlier.done == score.done and (not score.imported or here.resolve() == there.resolve()):
             return Judgement(name, score, "not judged", "compared with itself", reason=why)
         protocol, change = score.protocol, gaps(score.values, earlier.values)
         estimates = protocol.estimate(earlier.values), protocol.estimate(change)

@@ -224,3 +224,10 @@ def test_it_is_a_marked_row_without_a_time_in_every_command(cli, frame, mirror):
 
     regbench.import_forecasts(pd.read_csv("f.csv").assign(prediction=0), "mine", results="worse")
     assert "worse" in cli("check --results worse --against results", 1).out
+
+
+def test_two_imports_of_the_same_forecasts_are_compared_but_one_is_not(cli, own):
+    for folder in "base", "now":
+        cli(f"import f.csv --as mine {OWN} --results {folder}")
+    assert "itself" not in cli("check --results now --against base").out
+    assert "compared with itself" in words(cli("check --results now --against now", 1))
