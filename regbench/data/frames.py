@@ -93,6 +93,8 @@ def _with_text_names(table: Any) -> Any:
 
 
 def _with_plain_types(frame: Any) -> Any:
+    sparse = [name for name, dtype in frame.dtypes.items() if isinstance(dtype, pd.SparseDtype)]
+    frame = frame.assign(**{name: frame[name].sparse.to_dense() for name in sparse})
     mixed = frame.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]).columns
     return frame.astype(dict.fromkeys(mixed, "string"))
 

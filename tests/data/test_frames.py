@@ -114,3 +114,8 @@ def test_the_schema_gives_back_the_tables_own_columns(saved, houses):
 def test_a_shipped_dataset_keeps_its_encoding():
     dataset = find_source("synthetic").load()
     assert_array_equal(dataset.schema.frame(dataset.X)[["x1", "x2"]], dataset.X)
+
+
+def test_a_sparse_column_is_read_as_its_values():
+    X, y = pd.get_dummies(np.arange(30) % 3, sparse=True), np.arange(30.0)
+    assert np.array_equal(regbench.load((X, y), quiet=True).X, X.sparse.to_dense())

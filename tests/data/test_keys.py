@@ -25,11 +25,12 @@ def keys(saved, houses):
 @pytest.mark.parametrize(
     "spellings",
     [
-        ["7", "7.0", "007", "7,00", "'7"],
+        ["7", "7.0", "007", "7,00", "'7", "#7", '="007"'],
         ["1007", "1,007", "1.007e+03"],
         ["P07", "p07", "P-07", "P 7", "P07\u200b"],
         ["Ann Lee", "Ann  Lee", "ann\u00a0lee"],
-        ["José", "Jose\u0301"],
+        ["José", "Jose\u0301", "Jose"],
+        ["2024-01-31", "2024-01-31 00:00:00"],
     ],
 )
 def test_the_spellings_of_an_id_are_one_group(keys, spellings):
@@ -66,6 +67,9 @@ def test_dates_are_put_in_order(keys, start, layout):
         [f"{year}.{month}" for year in (2013, 2014) for month in range(1, 13)],
         months("1966", "%m/%d/%y"),
         months("1997", "%y%m%d"),
+        months("1997", "%y%m"),
+        months("1997", "%y"),
+        ["30.01", "31.01", "01.02"],
         ["2024-01-01", "03/04/2024", "04/03/2024"],
     ],
     ids=lambda cells: cells[1],
@@ -76,8 +80,15 @@ def test_an_ambiguous_spelling_is_refused_by_name(keys, cells):
     assert any(repr(cell) in str(refusal.value) for cell in cells)
 
 
+@pytest.mark.parametrize("layout", ["%d %m %Y", "%m %d %Y", "%d %m %Y %H:%M"])
+def test_spaces_may_part_the_day_and_the_month(keys, layout):
+    days = pd.date_range("2019-01-01", periods=40, freq="5D")
+    assert keys("time", list(days.strftime(layout))) == list(range(40))
+
+
 @pytest.mark.parametrize(
-    "numbers", [range(1, 200), range(41001, 41100), np.arange(2013, 2020, 0.25)]
+    "numbers",
+    [range(1, 200), range(41001, 41100), np.arange(2013, 2020, 0.25), [0, 7, 14, 30, 60, 90]],
 )
 def test_plain_numbers_are_times(keys, numbers):
     assert keys("time", list(numbers)) == list(range(len(numbers)))

@@ -18,6 +18,7 @@ from regbench.data.readers.table import Cells, TextTable, matching
 Instants = NDArray[np.datetime64]
 
 _SHORT_DATE = re.compile(r"(?<![\d:./-])(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d\d(?:\d\d)?)(?!\d)")
+_SPACED_DATE = r"^(\D*\d\d?) (\d\d?) (\d\d(?:\d\d)?(?: |$))"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _MONTH = r"(?P<month>0?[1-9]|1[0-2])"
 _DAY = r"(?P<day>0?[1-9]|[12]\d|3[01])"
@@ -35,6 +36,8 @@ _DATES_AS_NUMBERS = {
     "a month, a day and a year": rf"{_MONTH}{_TWO_DIGIT_DAY}(?P<year>(?:19|20)?\d\d)",
     "a short year, a month and a day": rf"(?P<year>\d\d){_TWO_DIGIT_MONTH}{_TWO_DIGIT_DAY}",
     "a month and a short year": r"(?P<month>0[1-9]|1[0-2])[.,]?(?P<year>\d\d)",
+    "a short year and a month": rf"(?P<year>\d\d)[.,]?{_TWO_DIGIT_MONTH}",
+    "a day and a month": rf"{_DAY}[.,]{_TWO_DIGIT_MONTH}",
 }
 _LONGEST_SPAN, _LONGEST_GAP = 50, 20
 """In years. Beyond these, years of two digits may have been put in the wrong century."""
@@ -59,9 +62,10 @@ def read_dates(table: TextTable, column: int, cells: Cells, order_suffices: bool
     """
     distinct = cells.unique()
     texts = distinct.to_pylist()
-    short = [found for text in texts if (found := _SHORT_DATE.search(text))]
+    plain = [re.sub(_SPACED_DATE, r"\1/\2/\3", text) for text in texts]
+    short = [found for text in plain if (found := _SHORT_DATE.search(text))]
     orders = ("mdy", "dmy", "ymd") if short else ("mdy",)
-    readings = {order: times for order in orders if (times := _parsed(texts, order)) is not None}
+    readings = {order: times for order in orders if (times := _parsed(plain, order)) is not None}
     if not readings or not matching(distinct, r".*\d\d.*").all():
         raise _unclear(table, column, texts, "they are not all dates of one kind")
     # Few people write 24/03/04, so it is no rival to a reading under which the rows are sorted.
@@ -78,7 +82,7 @@ def read_dates(table: TextTable, column: int, cells: Cells, order_suffices: bool
             raise _unclear(table, column, ends, "years of two digits leave the century open")
     mixed = 0 < len(short) < len(texts)
     in_seventies = any(69 <= int(found[3]) < 80 for found in short)
-    altered = mixed or in_seventies or list(readings) == ["ymd"]
+    altered = mixed or in_seventies or list(readings) == ["ymd"] or plain != texts
     instants = times[np.asarray(pc.index_in(cells, distinct))]
     return Dates(instants, revision.SPELLINGS_OF_KEYS if altered else revision.FIRST)
 
@@ -89,6 +93,9 @@ def refuse_dates_as_numbers(table: TextTable, column: int, numbers: Floats) -> N
     distinct = cells.unique()
     if matching(distinct, _IN_ORDER).all() or matching(distinct, r"\d{5}").all():
         return  # Five digits are a spreadsheet's serial number.
+    if matching(distinct, r"\d\d?").all() and _turns_a_century(np.unique(numbers)):
+        ends = [cells[int(row)].as_py() for row in (numbers.argmin(), numbers.argmax())]
+        raise _unclear(table, column, ends, "years of two digits leave the century open")
     order = ranks(numbers[np.asarray(pc.index_in(distinct, cells.combine_chunks()))])
     for meaning, pattern in _DATES_AS_NUMBERS.items():
         if matching(distinct, pattern).all():
@@ -98,11 +105,18 @@ def refuse_dates_as_numbers(table: TextTable, column: int, numbers: Floats) -> N
                 raise _unclear(table, column, texts, f"each may be a number, or {meaning}")
 
 
+def _turns_a_century(years: Floats) -> bool:
+    """Return whether sorted numbers have one wide gap, which going from 99 to 00 would close."""
+    *others, widest = np.sort(np.diff(years, prepend=years[0]))
+    return bool(widest > max(_LONGEST_GAP, 2 * max([*others, 100 - np.ptp(years)])))
+
+
 def _day_number(pattern: str, text: str) -> int:
     found = re.fullmatch(pattern, text)
     assert found
     parts = found.groupdict()
-    year = _full_year(parts["year"]) if len(parts["year"]) == 2 else parts["year"].ljust(4, "0")
+    digits = parts.get("year", "00")
+    year = _full_year(digits) if len(digits) == 2 else digits.ljust(4, "0")
     return int(year) * 10_000 + int(parts["month"]) * 100 + int(parts.get("day", 0))
 
 

@@ -21,6 +21,7 @@ from regbench.data.recipe import Recipe
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[, '\u2019]\d{3})+(?:\.0+)?")
 _NUMBER = re.compile(r"'?([-+]?\d+(?:[.,]\d*)?(?:e[-+]\d{1,3})?)")
 _MIDNIGHT = r"[ T]00:00(?::00(?:\.0+)?)?$"
+_WRAPPING = re.compile(r'^(?:# ?|=")|"$')
 _JOINT = re.compile(r"(?<=[^\W_])[-_ ]+(?=[^\W_])")
 _PART = re.compile(r"\d+|[^\W\d]+|\S")
 
@@ -78,9 +79,10 @@ def _groups(table: TextTable, column: int, notes: list[str]) -> Keys:
 
 
 def _plain_id(spelling: str) -> object:
-    """Return what is left of an id without case, spacing, hyphens and a number's padding."""
-    visible = "".join(char for char in spelling if unicodedata.category(char) != "Cf")
-    text = tidy(unicodedata.normalize("NFKC", visible)).casefold()
+    """Return what is left of an id without case, accents, spacing, hyphens and padding."""
+    decomposed = unicodedata.normalize("NFKD", spelling)
+    visible = "".join(char for char in decomposed if unicodedata.category(char) not in ("Cf", "Mn"))
+    text = _WRAPPING.sub("", re.sub(_MIDNIGHT, "", tidy(visible))).casefold()
     if _THOUSANDS.fullmatch(text):
         text = re.sub("[, '\u2019]", "", text)
     if number := _NUMBER.fullmatch(text):

@@ -7,7 +7,7 @@ Formats 1 and 2 hold no such hash. For their sake the reader reports when a tabl
 things named below, which were read differently before the revision given.
 """
 
-REVISION = 3
+REVISION = 4
 
 FIRST = 1
 MERGED_CELLS = 2
