@@ -23,12 +23,18 @@ from regbench.core.digests import digest
 from regbench.core.errors import ModelError
 from regbench.core.places import cache_dir
 from regbench.models.external.importer import is_local
+from regbench.runner.file_lookups import recording_lookups
 from regbench.runner.folders import Scratch
 
 _EVENTS = frozenset({"open", "os.rename", "sqlite3.connect"})
 _SYSTEM_FOLDERS = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/share/", "/usr/lib", "/System/")
 _CACHE_VARIABLE = re.compile(
     r"(HF|TORCH|KERAS)_HOME|MPLCONFIGDIR|(HF|NUMBA|TORCHINDUCTOR|TRITON|TABPFN)_\w*CACHE(_DIR)?"
+)
+_JOBLIB_FILES = ("func_code.py", "output.pkl")
+_SAVE_PRIVATELY = (
+    "Make the model save such files in tempfile.mkdtemp(), or in a relative folder that the "
+    "project does not have. If it is an input of your own, save it again"
 )
 
 
@@ -42,6 +48,7 @@ class FileWatch:
         self._written: set[Path] = set()
         self._replaced: set[Path] = set()
         """The written files that hold nothing from before this fold."""
+        self._looked_up: set[str] = set()
         self._active, self._thread = False, local()
 
     @contextmanager
@@ -49,19 +56,40 @@ class FileWatch:
         sys.addaudithook(self._audit)
         self._active = True
         try:
-            yield
+            with recording_lookups(self._looked_up):
+                yield
         finally:
             self._active = False
             for path in self._written:
                 self._log.note(path, _stamp(path))
 
     def inputs(self) -> list[Path]:
-        """Return the user's files that the fold read. Raises if it has changed one of them."""
+        """Return the user's files that the fold read. Raises if one may hold test rows."""
         for path, stamp in self._inputs.items():
             if stamp is None or _stamp(path) != stamp:
                 self._log.note(path.resolve(), _stamp(path))
                 raise _resumed(path)
+        for path in filter(None, map(self._users_own, sorted(self._looked_up))):
+            if os.path.isfile(path) and path.suffix != ".py":  # noqa: PTH113 (it never raises)
+                self._check_unopened(path, path.resolve())
         return list(self._inputs)
+
+    def _check_unopened(self, path: Path, real: Path) -> None:
+        """Refuse a fit's file that the fold looked for, and so may have read by other means."""
+        if real not in self._written and real.stat().st_size and self._is_from_a_fit(real):
+            self._log.note(real, _stamp(real))
+            raise _unseen(path)
+
+    def _users_own(self, text: str) -> Path | None:
+        """Return the user's own path for a file, or None if it is a fit's or a library's."""
+        if "__pycache__" in text or text.startswith(_library_folders()):
+            return None
+        path = self._scratch.outside(Path(text))
+        return None if path is None or _belongs_to_a_library(path) else path
+
+    def _is_from_a_fit(self, real: Path) -> bool:
+        # Compiled code, such as that of `torch.save`, writes without an audit event.
+        return self._run_started < real.stat().st_ctime <= time.time() or self._log.has(real)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event not in _EVENTS or not self._active or getattr(self._thread, "busy", False):
@@ -85,10 +113,9 @@ class FileWatch:
 
     def _opens(self, name: Any, flags: int) -> None:
         text = os.path.abspath(os.fsdecode(name))  # noqa: PTH100 (it also takes out `..`)
-        if "__pycache__" in text or text.startswith(_library_folders()):
-            return
-        path = self._scratch.outside(Path(text))
-        if path is None or _belongs_to_a_library(path):
+        if flags & os.O_CREAT and not flags & os.O_EXCL:
+            self._scratch.attach(Path(text))
+        if (path := self._users_own(text)) is None:
             return
         real, truncates = path.resolve(), bool(flags & os.O_TRUNC)
         has_content = real.is_file() and real.stat().st_size > 0
@@ -112,9 +139,7 @@ class FileWatch:
             return
         if any(folder in self._replaced for folder in real.parents):
             return
-        # Compiled code, such as that of `torch.save`, writes without an audit event.
-        is_new = self._run_started < real.stat().st_ctime <= time.time()
-        if is_new or self._log.has(real):
+        if self._is_from_a_fit(real):
             self._log.note(real, _stamp(real))
             raise _foreign(path)
         self._inputs.setdefault(path, _stamp(real))
@@ -159,10 +184,21 @@ def _stamp(path: Path) -> list[int]:
 
 
 def _foreign(path: Path) -> ModelError:
+    if path.name in _JOBLIB_FILES:
+        return ModelError(
+            f"it reads {path}, in a joblib cache that all folds share, which may hold test rows. "
+            "Give each fold its own, with joblib.Memory(tempfile.mkdtemp())"
+        )
     return ModelError(
         f"it reads {path}, which was written by another fit or during a run, and so may hold test "
-        "rows. Delete it, and save such files under a new relative path or in tempfile.mkdtemp(), "
-        "which each fit has to itself. If it is an input of your own, save it again"
+        f"rows. {_SAVE_PRIVATELY}"
+    )
+
+
+def _unseen(path: Path) -> ModelError:
+    return ModelError(
+        f"it looks for {path}, which was written by a fit or during a run, so it may resume a fit "
+        f"that saw test rows. {_SAVE_PRIVATELY}"
     )
 
 

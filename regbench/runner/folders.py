@@ -1,7 +1,8 @@
 """Gives each fit of a user's model a current folder and a temporary folder of its own.
 
-A fit's current folder holds a link to each entry of the project's, and so does each folder above
-it. A relative path therefore finds what it finds in the project, while a new file stays private.
+A fit's current folder holds a link to each file of the project, in copies of its folders, and each
+folder above it holds links too. A relative path therefore finds what it finds in the project, while
+a new file stays private.
 """
 
 import os
@@ -11,6 +12,8 @@ from collections.abc import Iterator
 from contextlib import chdir, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from regbench.runner.folder_copies import FolderCopies, link_entries
 
 _FIT = "regbench-fit-"
 
@@ -36,23 +39,25 @@ class Scratch:
         self._parent.mkdir()
         above = list(reversed(self.project.parents))
         for folder, inner in zip(above, [*above[1:], None], strict=False):
-            _link_entries(folder, self._parent)
+            link_entries(folder, self._parent)
             if inner:
                 self._parent /= inner.name
                 self._parent.unlink(missing_ok=True)
                 self._parent.mkdir()
+        self._copies = FolderCopies(self.project, self._parent / f"{_FIT}shared")
 
     def new_fit(self) -> FitFolders:
         temporary = Path(tempfile.mkdtemp(prefix="", dir=self.temporary))
         current = self._parent / f"{_FIT}{temporary.name}"
         current.mkdir()
-        linked = _link_entries(self.project, current)
+        linked = self._copies.lay_out(current)
         return FitFolders(current if linked else self.project, temporary)
 
     @contextmanager
     def for_one_fold(self) -> Iterator[None]:
         """Remove the folders of the fits that are made inside the block when it ends."""
         self.temporary.mkdir(exist_ok=True)
+        self._copies.refresh()
         try:
             yield
         finally:
@@ -73,6 +78,15 @@ class Scratch:
         is_private = path.is_relative_to(self.temporary) or _FIT in str(path)
         return None if is_private else path
 
+    def attach(self, path: Path) -> None:
+        """Send a new file to the project if its folder exists there, as a log's folder may."""
+        if not path.is_relative_to(self._parent) or self.outside(path):
+            return
+        parts = path.relative_to(self._parent).parts[1:]
+        if len(parts) > 1 and (own := self.project.joinpath(*parts)).parent.is_dir():
+            with suppress(OSError):  # The fit already has a private file of that name.
+                path.symlink_to(own)
+
     def detach(self, path: Path) -> None:
         """Take away a fit's link to a file of the project, so that writing makes a private file."""
         folder = path.parent
@@ -89,12 +103,3 @@ def temporary_files_in(folder: Path) -> Iterator[None]:
         yield
     finally:
         tempfile.tempdir = os.environ["TMPDIR"] = earlier
-
-
-def _link_entries(folder: Path, copy: Path) -> bool:
-    """Return False if links cannot be made, as on Windows without Developer Mode."""
-    with suppress(OSError):
-        for entry in os.scandir(folder):
-            os.symlink(entry.path, f"{copy}/{entry.name}", entry.is_dir())  # noqa: PTH211
-        return True
-    return False

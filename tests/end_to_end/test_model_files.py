@@ -78,11 +78,12 @@ def test_a_library_keeps_its_cache(cli, frame, ridge, monkeypatch, tmp_path):
 def test_results_go_stale_with_each_file_that_a_fit_reads_or_depends_on(
     cli, frame, ridge, save, monkeypatch
 ):
-    inputs = ["at_import.txt", "here.txt", "conf/inner.txt", "../above.txt", "fit.R"]
+    inputs = ["at_import.txt", "here.txt", "conf/inner.txt", "../above.txt", "fit.R", "beside.txt"]
     body = """depends_on = ["fit.R"]
 def predict(self, X):
     return X[:, 0] * sum(float(open(n).read()) for n in {})"""
-    ridge("project/m.py", "float(open('at_import.txt').read())", body=body.format(inputs[1:4]))
+    head = "from pathlib import Path\nPath(__file__).with_name('beside.txt').read_text()"
+    ridge("project/m.py", "float(open('at_import.txt').read())", head, body.format(inputs[1:4]))
     monkeypatch.chdir("project")
     for name in (*inputs, "unread.txt"):
         save(name, "1")
@@ -96,3 +97,51 @@ def predict(self, X):
     save("here.txt", "2")
     assert "3 of 3 folds to run" in cli(RUN).err
     assert frame("table").state.item() == "complete"
+
+
+UNSEEN = """
+import os, pickle, subprocess
+from pathlib import Path
+import numpy as np
+
+class M:
+    def fit(self, X, y):
+        saved = Path({path})
+        earlier = subprocess.run(["cat", saved], capture_output=True).stdout if {asks} else b""
+        self.seen = pickle.loads(earlier) if earlier else {{}}
+        self.resumed = len(self.seen)
+        self.seen.update(zip(map(bytes, X), y))
+        subprocess.run(["cp", "/dev/stdin", saved], input=pickle.dumps(self.seen), check=True)
+        os.path.exists("logs/fits.log")
+        with open("logs/fits.log", "a") as log:
+            print(self.resumed, file=log)
+    def predict(self, X):
+        return np.array([self.seen.get(bytes(row), 0.0) for row in X])
+"""
+
+
+def test_a_file_written_unseen_into_an_existing_folder_is_private_but_a_log_is_kept(cli, save):
+    save("m.py", UNSEEN.format(path="'logs/deep/last.ckpt'", asks=True))
+    Path("logs/deep").mkdir(parents=True)
+    cli(RUN)
+    cli(f"{RUN} --force --jobs 2")
+    assert Path("logs/fits.log").read_text().split() == ["0"] * 12  # Each fold has two fits.
+    assert not list(Path("logs/deep").iterdir())
+
+
+def test_a_shared_file_that_is_resumed_unseen_fails_every_fold_of_every_run(cli, frame, save):
+    save("m.py", UNSEEN.format(path="'logs/last.ckpt'", asks="saved.exists()"))
+    save("logs/last.ckpt", "}.")  # An empty dictionary, pickled.
+    assert "last.ckpt, which was written by a fit" in errors(cli(f"{RUN} --jobs 2", expect=1))
+    save("m.py", Path("m.py").read_text().replace('"cp", "/dev/stdin", saved', '"wc"'))
+    assert "last.ckpt, which was written by a fit" in errors(cli(RUN, expect=1))
+    assert frame("table").state.item() == "failed"
+
+
+def test_the_advice_about_a_joblib_cache_works(cli, ridge):
+    head = "import joblib, tempfile\nstrength = joblib.Memory({}, verbose=0).cache(np.mean)"
+    body = "def predict(self, X):\n    return X[:, 0] * strength(self.slopes)"
+    ridge("m.py", head=head.format(repr(str(Path("cache").absolute()))), body=body)
+    assert "joblib.Memory(tempfile.mkdtemp())" in errors(cli(RUN, expect=1))
+    ridge("m.py", head=head.format("tempfile.mkdtemp()"), body=body)
+    cli(RUN)
