@@ -2,7 +2,7 @@
 # A checksum is that of the data file itself, never of the archive around it.
 # A copy on GitHub comes second, so that a host which is down is not asked twice before it.
 
-conduct:
+conduct: &conduct
   summary: Critical temperature of superconductors
   licence: CC BY 4.0
   citation: Hamidieh (2018), doi:10.24432/C53P47
@@ -19,7 +19,7 @@ conduct:
   rows: 21263
   columns: 81
 
-housing:
+housing: &housing
   summary: California house values in $100,000, with scikit-learn's features
   licence: None stated (StatLib; 1990 US census)
   citation: Pace and Barry (1997), Statistics & Probability Letters 33:291-297
@@ -133,7 +133,7 @@ wine-white:
   files: [*white]
   rows: 4898
 
-concrete:
+concrete: &concrete
   summary: Compressive strength of concrete
   licence: CC BY 4.0; copyright I-Cheng Yeh
   citation: Yeh (1998), doi:10.24432/C5PK67
@@ -252,6 +252,91 @@ yacht:
   rows: 308
   columns: 6
 
+airfoil: &airfoil
+  summary: Noise of airfoils in a wind tunnel
+  licence: CC BY 4.0
+  citation: Brooks, Pope and Marcolini (1989), doi:10.24432/C5VW2C
+  files:
+    - path: airfoil/airfoil_self_noise.dat
+      sha256: 74c75fd71783f1e6b71f8a622b993dc592897a97cd689c5090a07147a1b097b3
+      urls:
+        - https://archive.ics.uci.edu/static/public/291/airfoil+self+noise.zip
+        - https://raw.githubusercontent.com/d2l-ai/d2l-zh/a8a7b0721bcbccf57a366f4b31624913bd81faa9/data/airfoil_self_noise.dat
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/00291/airfoil_self_noise.dat
+  header_row: 0
+  names: [frequency, angle, chord_length, velocity, thickness, sound_pressure]
+  target: sound_pressure
+  rows: 1503
+  columns: 5
+
+fish: &fish
+  summary: Toxicity of chemicals to the fathead minnow
+  licence: CC BY 4.0
+  citation: Cassotti et al. (2015), doi:10.24432/C5JG7B
+  files:
+    # UCI's file with a header added, so UCI's own address cannot serve it.
+    - path: fish/qsar_fish_toxicity.csv
+      sha256: ef740aad15d28f2098689963e5460240d61e58b266b8683ed22721396772fcf2
+      urls:
+        - https://raw.githubusercontent.com/UnknownEquineCoderFH/QSAR-fish-toxicity/8b4dffcc4f28a6dc9657d67f4d668787a0a0adf2/data/qsar_fish_toxicity.csv
+  target: LC50
+  rows: 908
+  columns: 6
+
+diamonds: &diamonds
+  summary: Prices of diamonds
+  licence: MIT
+  citation: Wickham (2016), doi:10.1007/978-3-319-24277-4_9
+  files:
+    - path: diamonds/diamonds.csv
+      sha256: 9574730b03aba241d899c4a97511c5061b19358fab89510774fb6c24168345c4
+      urls:
+        - https://raw.githubusercontent.com/mwaskom/seaborn-data/71e2436a092d714350de0fc409ca8a8714e7e78f/diamonds.csv
+  target: price
+  rows: 53940
+  columns: 23
+
+fiat500: &fiat500
+  summary: Prices of used Fiat 500s in Italy
+  licence: CC0
+  citation: Paolocons (2020), Kaggle, another-fiat-500-dataset-1538-rows
+  files:
+    - path: fiat500/automobile_dot_it_used_fiat_500_in_Italy_dataset_filtered.csv
+      sha256: 1724ef1984057e6d1be670b49b423a1e154505f6b69e675e01406d68f54f69e5
+      urls:
+        - https://raw.githubusercontent.com/thq-quan/machinleaning/80baf234aab7e9e6f6ed11ab5275608ac779dcbe/automobile_dot_it_used_fiat_500_in_Italy_dataset_filtered.csv
+  target: price
+  rows: 1538
+  columns: 8
+
+insurance: &insurance
+  summary: Medical costs billed to health insurance
+  licence: DbCL 1.0
+  citation: Lantz (2013), Machine Learning with R
+  files:
+    - path: insurance/insurance.csv
+      sha256: 505c1cbc2e63d0363bac59501563df2530aadf4cdb9cfee226f4ef32f5468281
+      urls:
+        - https://raw.githubusercontent.com/stedy/Machine-Learning-with-R-datasets/ff933238d9c30da179b7e3ad4b6ca938d67efc53/insurance.csv
+  target: charges
+  rows: 1338
+  columns: 8
+
+miami: &miami
+  summary: Prices of houses sold in Miami
+  licence: CC BY-NC-SA, which prohibits commercial use
+  citation: Bourassa et al. (2021), Urban Studies 58:3176-3195
+  files:
+    - path: miami/miami-housing.csv
+      sha256: 1a5d8ca9988d1a6dc98a5c518cb59baca8399774f35465eb47cd9b50639940a6
+      urls:
+        - https://raw.githubusercontent.com/haydenkirkeide/Applied-Regression-Methods-Final-Project/16fcbd6b3e400f7da8b1a51d5bc3a945f6208563/miami-housing.csv
+  first_of_each: PARCELNO  # A house that sold twice could be both a training and a test row.
+  drop: [PARCELNO]
+  target: SALE_PRC
+  rows: 13776
+  columns: 15
+
 diabetes:
   summary: Progression of diabetes after a year (no download)
   licence: Ships with scikit-learn
@@ -269,3 +354,70 @@ synthetic:
   target: y
   rows: 200
   columns: 2
+
+# TabArena's tasks: the tables above, prepared and shuffled as its curators did.
+
+tabarena-airfoil:
+  <<: *airfoil
+  summary: TabArena's airfoil_self_noise
+  shuffles: [42, 42]
+  categorical: [angle]
+  columns: 30
+
+tabarena-concrete:
+  <<: *concrete
+  summary: TabArena's concrete_compressive_strength
+  shuffles: [42, 42]
+
+tabarena-fiat500:
+  <<: *fiat500
+  summary: TabArena's Another-Dataset-on-used-Fiat-500
+  shuffles: [42, 42]
+
+tabarena-fish:
+  <<: *fish
+  summary: TabArena's QSAR_fish_toxicity
+  shuffles: [42, 42]
+  skip_rows: 1  # TabArena read it as a header.
+  rows: 907
+
+tabarena-insurance:
+  <<: *insurance
+  summary: TabArena's healthcare_insurance_expenses
+  shuffles: [42]
+
+tabarena-wine:
+  <<: *wine
+  summary: TabArena's wine_quality
+  shuffles: [42, 42]
+  file_column: {name: colour, labels: [red, white]}
+  columns: 12
+
+tabarena-miami:
+  <<: *miami
+  summary: TabArena's miami_housing
+  shuffles: [42, 42]
+
+tabarena-housing:
+  <<: *housing
+  summary: TabArena's houses
+  shuffles: [42]
+  ratios: {}
+  features: []
+  divide_target_by: 1
+  log_target: true
+
+tabarena-diamonds:
+  <<: *diamonds
+  summary: TabArena's diamonds
+  shuffles: [42]
+
+tabarena-protein:
+  <<: *protein
+  summary: TabArena's physiochemical_protein
+  shuffles: [42]
+
+tabarena-conduct:
+  <<: *conduct
+  summary: TabArena's superconductivity
+  shuffles: [42, 42]

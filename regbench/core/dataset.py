@@ -41,7 +41,7 @@ class Dataset:
     times: tuple[str, ...] = ()
     """The table's own text for each time, if `key` holds times."""
     columns: tuple[Column, ...] = ()
-    """A user's features before encoding. A shipped dataset has only its paper's encoding."""
+    """The features before encoding. Empty where every model is to get the encoded ones."""
 
     @property
     def schema(self) -> Schema:

@@ -17,15 +17,26 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
 
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+
+
 class Subsample(Record):
     """Rows drawn without replacement by NumPy's legacy generator, in the order drawn."""
 
     rows: int = Field(gt=0)
-    seed: int = Field(ge=0, lt=2**32)
+    seed: Seed
+
+
+class FileColumn(Record):
+    """A new column that says which file each row is from."""
+
+    name: str = Field(min_length=1)
+    labels: Texts
+    """One for each file, in order."""
 
 
 class Recipe(Record):
-    """The keys are described in docs/datasets.md."""
+    """How a dataset is read and prepared. docs/datasets.md describes each key."""
 
     separator: str | None = None
     decimal: Literal[".", ","] | None = None
@@ -37,15 +48,20 @@ class Recipe(Record):
 
     target: str
     divide_target_by: float = Field(default=1.0, gt=0, allow_inf_nan=False)
+    log_target: bool = False
+    file_column: FileColumn | None = None
+    skip_rows: int = Field(default=0, ge=0)
+    first_of_each: str | None = None
     drop: Texts = ()
     keep: Texts = ()
     categorical: Texts = ()
     ratios: dict[str, tuple[str, str]] = {}
     features: Texts = ()
+    shuffles: tuple[Seed, ...] = ()
     sample: Subsample | None = None
 
     def identity(self, contents: Sequence[str]) -> str:
-        """A digest of the recipe and of its files' checksums.
+        """Return a digest of the recipe and of its files' checksums.
 
         Keys at their defaults are left out, so that a new key changes no identity.
         """

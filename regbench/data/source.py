@@ -19,6 +19,9 @@ from regbench.data.readers import revision
 
 _DEFAULTS = DataOptions()
 
+_ONE_HOT_FOR_EVERY_MODEL = ("bike",)
+"""The shipped datasets whose paper encodes their categories so."""
+
 
 @dataclass(frozen=True, eq=False)
 class Contents:
@@ -141,5 +144,7 @@ class Source:
                     f"The catalogue gives {self.name} {declared:,} {key}, but {found:,} were read. "
                     f"Correct `{key}` there, or the file."
                 )
-        dataset = read.dataset if self.folder else replace(read.dataset, columns=())
+        dataset = read.dataset
+        if not self.folder and self.name in _ONE_HOT_FOR_EVERY_MODEL:
+            dataset = replace(dataset, columns=())
         return Contents(dataset, read.notes, read.revision, read.warnings)

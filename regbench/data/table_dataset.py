@@ -17,12 +17,12 @@ from regbench.data.checks.sentinels import sentinels
 from regbench.data.checks.subjects import subjects_and_dates
 from regbench.data.features import chosen_features, described, encode, read_features
 from regbench.data.limits import MIN_ROWS
+from regbench.data.preparation import chosen_rows, prepared, transformed_target
 from regbench.data.readers.columns import Columns
 from regbench.data.readers.formats import read_table
 from regbench.data.readers.keys import read_key, skipped_rows
 from regbench.data.readers.labels import Categories
 from regbench.data.readers.rows import observations
-from regbench.data.readers.table import stack
 from regbench.data.recipe import Recipe
 
 
@@ -51,7 +51,7 @@ def read_dataset(
         whole = read_table(path, recipe, notes)
         kept.append(observations(whole, recipe, notes))
         skipped += skipped_rows(whole, kept[-1])
-    table = stack(kept)
+    table = prepared(name, kept, recipe)
     target = table.find(recipe.target)
     chosen = chosen_features(table, target, recipe, notes)
     keys = read_key(table, key, recipe, notes) if key else None
@@ -64,7 +64,7 @@ def read_dataset(
         raise UsageError(f"{name}: a ratio that uses the target would give it away. Remove it.")
     wanted = {target, *parts, *(column for column in chosen if isinstance(column, int))}
     columns = Columns(table, wanted, recipe, notes)
-    y = columns.numbers(target, is_target=True) / recipe.divide_target_by
+    y = transformed_target(name, columns.numbers(target, is_target=True), recipe)
     _check_target(name, y, table.names[target])
     read, dropped = read_features(columns, chosen, index, notes)
     X, features = encode(name, read, len(y))
@@ -72,11 +72,8 @@ def read_dataset(
     measured = [values for _, values in read if not isinstance(values, Categories)]
     ties = subjects_and_dates(table, target, recipe, measured, y)
     codes = keys.codes if keys else None
-    if recipe.sample:
-        if not MIN_ROWS <= recipe.sample.rows <= len(y):
-            raise UsageError(f"{name}: `sample` must take {MIN_ROWS} to {len(y):,} rows.")
-        generator = np.random.RandomState(recipe.sample.seed)
-        rows = generator.choice(len(y), recipe.sample.rows, replace=False)
+    if recipe.shuffles or recipe.sample:
+        rows = chosen_rows(name, len(y), recipe)
         X, y, unencoded = X[rows], y[rows], [values[rows] for values in unencoded]
         codes = None if codes is None else codes[rows]
     groups = codes if key and key.kind == "group" else None

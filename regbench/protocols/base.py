@@ -34,6 +34,8 @@ class Protocol(ABC):
     caption: str
     """A description of the folds, which follows the word "over" in a caption."""
     count: int
+    is_one_split: bool = False
+    """Whether it has a single fold by design, so that its scores have no spread."""
     refits: bool = True
     """Whether the chosen settings are fitted again, on training and validation rows together."""
     overlap: float | None = None

@@ -7,13 +7,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import root_mean_squared_error
 
 from regbench.core.origin import Origin
 from regbench.data import synthetic
 from regbench.data.catalogue import shipped_catalogue
 from regbench.data.files import obtain
+from regbench.data.openml.folds import openml_folds
 from regbench.data.options import DataOptions
 from regbench.data.sources import catalogue_entries, find_source
+from regbench.protocols import find_protocol
 
 # Shape, target mean, and the identity that every stored result carries.
 FACTS = {
@@ -34,8 +38,28 @@ FACTS = {
     "protein-full": ((45730, 9), 7.74853, "5d8c3e2cf489ff94"),
     "protein": ((10000, 9), 7.79663, "d15c59af30f70508"),
     "yacht": ((308, 6), 10.4954, "12acbfb7c4ea65f5"),
+    "airfoil": ((1503, 5), 124.836, "e33bfdc8db04192c"),
+    "fish": ((908, 6), 4.06443, "753980064dd1af55"),
+    "diamonds": ((53940, 23), 3932.8, "994c01ffb5267e48"),
+    "fiat500": ((1538, 8), 8576, "70f9ffe7501b51a3"),
+    "insurance": ((1338, 8), 13270.4, "fc763e1b9a690d12"),
+    "miami": ((13776, 15), 400746, "3c1205885dda048e"),
     "diabetes": ((442, 10), 152.133, "72fecb8e14868325"),
     "synthetic": ((200, 2), -4.91527, "aea97475be7a9eff"),
+}
+# Rows, the mean target of the Lite split's test rows, the categories, and the identity.
+TABARENA = {
+    "tabarena-airfoil": (1503, 125.02906, ["angle"], "ee5ae9327b356960"),
+    "tabarena-concrete": (1030, 35.856229, [], "09df6d1a23c5b328"),
+    "tabarena-fiat500": (1538, 8551.6979, ["model"], "e6c9c265c8b7d99b"),
+    "tabarena-fish": (907, 4.109538, [], "3ca38605ebe2999b"),
+    "tabarena-insurance": (1338, 12749.792, ["sex", "smoker", "region"], "1614a71eb1e8d267"),
+    "tabarena-wine": (6497, 5.8194829, ["colour"], "8e4870f056ae930b"),
+    "tabarena-miami": (13776, 401758.45, [], "c5f16d9703d804e3"),
+    "tabarena-housing": (20640, 12.078574, [], "37d990c1504c4edf"),
+    "tabarena-diamonds": (53940, 3969.2756, ["cut", "color", "clarity"], "e9757c30a93a954d"),
+    "tabarena-protein": (45730, 7.7706318, [], "4000a8b8f2f73c2e"),
+    "tabarena-conduct": (21263, 34.121709, [], "548429c2ae7bf34a"),
 }
 BUILTIN = ("diabetes", "synthetic")
 
@@ -55,7 +79,7 @@ def raw(name, **arguments):
 
 def test_identities_never_change():
     identities = {entry.name: find_source(entry.name).identity for entry in catalogue_entries()}
-    assert identities == {name: identity for name, (_, _, identity) in FACTS.items()}
+    assert identities == {name: facts[-1] for name, facts in (FACTS | TABARENA).items()}
 
 
 @pytest.mark.parametrize("name", FACTS)
@@ -85,6 +109,31 @@ def test_the_manual_counts_the_repeated_rows(name, request):
         assert f"Another {features.duplicated().sum() - repeats:,} rows" in line
 
 
+@pytest.mark.parametrize("name", TABARENA)
+def test_tabarenas_tasks_have_its_test_rows(mirror, name):
+    rows, test_mean, categories, _ = TABARENA[name]
+    protocol, dataset = find_protocol("tabarena-lite"), load(name)
+    (fold,) = protocol.folds(dataset)
+    assert sorted([*fold.known, *fold.test]) == list(range(rows))
+    assert dataset.y[fold.test].mean() == pytest.approx(test_mean, rel=1e-7)
+    assert [column.name for column in dataset.columns if column.labels] == categories
+    assert protocol.training_rows(find_source(name)) == len(fold.train)
+
+
+def test_least_squares_on_openmls_folds_has_the_rmse_that_ctr23_publishes(mirror):
+    X, y = load("energy").X, load("energy").y
+    errors = [
+        root_mean_squared_error(y[test], LinearRegression().fit(X[rest], y[rest]).predict(X[test]))
+        for rest, test in openml_folds(len(y), parts=10, repeats=10)
+    ]
+    assert np.mean(errors) == pytest.approx(2.93492410585074, rel=1e-9)
+
+
+def test_openmls_first_fold_starts_with_the_known_rows():
+    _, test = next(openml_folds(1030, parts=3))
+    assert test[:3].tolist() == [246, 510, 834]
+
+
 SPACES = {"sep": r"\s+", "header": None}
 
 
@@ -104,6 +153,8 @@ SPACES = {"sep": r"\s+", "header": None}
         ("naval", SPACES, slice(16), 16),
         ("protein-full", {}, slice(1, 10), 0),
         ("yacht", SPACES, slice(6), 6),
+        ("airfoil", SPACES, slice(5), 5),
+        ("fish", {"sep": ";"}, slice(6), 6),
     ],
 )
 def test_every_value_is_what_pandas_reads(mirror, name, arguments, features, target):
@@ -120,6 +171,7 @@ def test_bike_is_encoded_as_by_the_authors_and_has_no_leak(mirror):
     assert load("bike").features == tuple(expected)
     assert_array_equal(load("bike").X, expected.to_numpy(float))
     assert_array_equal(load("bike").y, frame["cnt"])
+    assert load("bike").schema.categorical == []
 
 
 def test_housing_has_the_features_of_scikit_learn(mirror):
