@@ -17,6 +17,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from regbench.core.cell import Shape
 from regbench.core.errors import UsageError
+from regbench.models import pruning
 from regbench.models.specs import cart, xgboost
 from regbench.models.trees.cart import CART
 from regbench.models.trees.catboost import CatBoost, _placement
@@ -60,6 +61,17 @@ def test_one_fit_finds_the_tree_count_that_a_fit_per_count_finds(booster):
         "validation_fraction": 0.0,
     }
     assert rmse(y_val, model.predict(X_val)) == pytest.approx(min(errors))
+
+
+@pytest.mark.parametrize("booster", BOOSTERS)
+def test_patience_stops_the_growing_and_keeps_the_best_count(booster):
+    settings = {"max_depth": 4, "learning_rate": 0.2, "random_state": 0}
+    rows = (*TRAIN, NEW[0], (NEW[1] + Y.mean()) / 2)  # Overshot after a few trees.
+    whole = booster(n_estimators=60, **settings).fit(*rows)
+    with patch.object(pruning, "current"), patch.object(pruning, "report") as grown:
+        patient = booster(n_estimators=60, patience=10, **settings).fit(*rows)
+    assert grown.call_count - whole.n_estimators_ in (9, 10)  # The last may go unreported.
+    np.testing.assert_array_equal(patient.predict(NEW[0]), whole.predict(NEW[0]))
 
 
 @pytest.mark.parametrize("booster", BOOSTERS)

@@ -24,6 +24,7 @@ class CatBoost(BoostedTrees):
     Parameters
     ----------
     n_estimators : The most trees to grow.
+    patience : Stop after this many trees without a better validation error. None never stops.
     max_depth : Of each tree; the library allows 16.
     learning_rate : The factor on each tree.
     subsample : The share of the rows that each tree sees, by minimal variance sampling.
@@ -48,6 +49,7 @@ class CatBoost(BoostedTrees):
     """
 
     n_estimators: Count = 1000
+    patience: Count | None = None
     max_depth: Annotated[Count, Field(le=16)] = 6
     learning_rate: Share = 0.1
     subsample: Share = 0.75
@@ -85,7 +87,13 @@ class CatBoost(BoostedTrees):
             watched = pool(*validation, self._categorical, self.n_jobs)
             # A callback slows every tree, and the library takes none on a GPU.
             callbacks = [_Paced()] if pruning.current() and self.device == "cpu" else None
-            booster.fit(rows, eval_set=watched, use_best_model=True, callbacks=callbacks)
+            booster.fit(
+                rows,
+                eval_set=watched,
+                use_best_model=True,
+                early_stopping_rounds=self.patience,
+                callbacks=callbacks,
+            )
         self.device_ = self.device
         return booster, int(booster.tree_count_)
 

@@ -27,6 +27,7 @@ class LightGBM(BoostedTrees):
     Parameters
     ----------
     n_estimators : The most trees to grow.
+    patience : Stop after this many trees without a better validation error. None never stops.
     max_depth, max_leaves : Of each tree. None sets no limit.
     min_samples_leaf : The fewest rows in a leaf.
     learning_rate : The factor on each tree.
@@ -53,6 +54,7 @@ class LightGBM(BoostedTrees):
     """
 
     n_estimators: Count = 1000
+    patience: Count | None = None
     max_depth: Count | None = 5
     max_leaves: Annotated[int, Field(ge=2, le=2**_DEEPEST_FULL_TREE)] | None = None
     min_samples_leaf: Count = 20
@@ -94,6 +96,7 @@ class LightGBM(BoostedTrees):
         if validation is None:
             return lightgbm.train(options, rows, self.n_estimators), self.n_estimators
         history: dict[str, Any] = {}
+        options["early_stopping_round"] = self.patience or 0
         booster = lightgbm.train(
             options,
             rows,

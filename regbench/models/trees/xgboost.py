@@ -28,6 +28,7 @@ class XGBoost(BoostedTrees):
     Parameters
     ----------
     n_estimators : The most trees to grow.
+    patience : Stop after this many trees without a better validation error. None never stops.
     max_depth : Of each tree.
     learning_rate : The factor on each tree.
     subsample : The share of the rows that each tree sees.
@@ -37,6 +38,7 @@ class XGBoost(BoostedTrees):
     reg_alpha, reg_lambda : The L1 and L2 penalties on the leaves' values.
     max_cat_threshold : Limits the labels that one split sets apart. The library's 64 overfits a
         column with many labels.
+    max_cat_to_onehot : A category with fewer labels than this is split one label at a time.
     validation_fraction : Held out to choose the tree count if no validation rows are given.
         With 0, every tree is kept.
     device : Where to fit. The fitted model predicts on the CPU.
@@ -58,6 +60,7 @@ class XGBoost(BoostedTrees):
     """
 
     n_estimators: Count = 1000
+    patience: Count | None = None
     max_depth: Count = 6
     learning_rate: Positive = 0.1
     subsample: Share = 0.75
@@ -67,6 +70,7 @@ class XGBoost(BoostedTrees):
     reg_alpha: NonNegative = 0.0
     reg_lambda: NonNegative = 1.0
     max_cat_threshold: Count = 4
+    max_cat_to_onehot: Count = 4
     validation_fraction: Fraction = 0.2
     device: str = "cpu"
     n_jobs: Count = 1
@@ -84,6 +88,7 @@ class XGBoost(BoostedTrees):
             "reg_alpha": self.reg_alpha,
             "reg_lambda": self.reg_lambda,
             "max_cat_threshold": self.max_cat_threshold,
+            "max_cat_to_onehot": self.max_cat_to_onehot,
             "seed": seed,
             "device": self.device,
             "nthread": self.n_jobs,
@@ -97,6 +102,7 @@ class XGBoost(BoostedTrees):
             self.n_estimators,
             evals=watched,
             evals_result=history,
+            early_stopping_rounds=self.patience if watched else None,
             verbose_eval=False,
             callbacks=[_Paced()] if watched else [],
         )
