@@ -79,7 +79,7 @@ gpu-check:
 # Renders results/tables and the README's tables and picture again, from results/reference alone.
 tables: export REGBENCH_RESULTS = results/none
 tables: install
-	for paper in cgclr anchor-moe uci; do for suffix in md tex; do \
+	for paper in cgclr anchor-moe uci tabarena; do for suffix in md tex; do \
 		$(BIN)/regbench table --paper $$paper --table all --evidence \
 			--out results/tables/$$paper.$$suffix || exit; \
 	done; done

@@ -8,6 +8,7 @@ from regbench.analysis.claims import ruled_claims
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow, on_like_data
 from regbench.core.errors import UsageError
 from regbench.models.specs import registered
+from regbench.papers.methods import published_rows
 from regbench.papers.paper import Paper
 from regbench.papers.published import published, quantity
 from regbench.papers.quoted import quoted_lines
@@ -103,8 +104,11 @@ def _paper_matrix(
         title = f"{paper.name}, Table {table}: {layout.title}"
     protocols = {paper.protocol_on(name) for name in shown}
     protocol = find_protocol(protocols.pop() if len(protocols) == 1 else paper.protocol)
-    quoted = [] if request.rows else quoted_lines(paper, metric, shown)
-    return ScoreMatrix(title, protocol, metric, layout, labels, rows, paper, table, claims, quoted)
+    matrix = ScoreMatrix(title, protocol, metric, layout, labels, rows, paper, table, claims)
+    if request.rows:
+        return matrix
+    quoted = quoted_lines(paper, metric, shown)
+    return replace(matrix, quoted=quoted, published=published_rows(paper, metric))
 
 
 def _row(request: StoredRequest, model: RequestedModel, metric: str, group: str) -> ScoreRow:

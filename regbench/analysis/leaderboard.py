@@ -12,11 +12,12 @@ import numpy as np
 from regbench.analysis.cell_score import CellScore
 from regbench.analysis.comparison import PairedComparison, with_holm
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow
-from regbench.analysis.ranking import PublishedRow, Ranking
+from regbench.analysis.ranking import Ranking
 from regbench.analysis.ratings import Elo, improvabilities, win_rates
 from regbench.core.arrays import Floats
 from regbench.core.cell import Cell
 from regbench.models.specs import registered
+from regbench.papers.methods import PublishedRow
 
 DATASETS_FOR_ELO = 5
 """With fewer datasets than this, there is too little to resample, and paired tests stand in."""
@@ -85,16 +86,15 @@ class Standing:
 @dataclass(frozen=True)
 class Leaderboard:
     matrix: ScoreMatrix
-    published: Sequence[PublishedRow] = ()
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking.of(self.matrix, self.published)
+        return Ranking.of(self.matrix)
 
     @property
     def rows(self) -> list[ScoreRow | PublishedRow]:
         """Every row, ranked or not, at its position in the ranking."""
-        return [*self.matrix.rows, *self.published]
+        return [*self.matrix.rows, *self.matrix.published]
 
     @property
     def rated(self) -> bool:

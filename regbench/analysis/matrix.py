@@ -7,6 +7,7 @@ from functools import cached_property
 from regbench.analysis.alignment import aligned
 from regbench.analysis.cell_score import CellScore
 from regbench.analysis.claims import RuledClaim
+from regbench.papers.methods import PublishedRow
 from regbench.papers.paper import Paper
 from regbench.papers.quoted import QuotedLine
 from regbench.papers.schema import Style
@@ -41,6 +42,8 @@ class ScoreMatrix:
     table: str | None = None
     claims: Sequence[RuledClaim] = ()
     quoted: Sequence[QuotedLine] = ()
+    published: Sequence[PublishedRow] = ()
+    """The methods that are ranked beside the rows, by their published scores."""
 
     @property
     def measure(self) -> Metric:
@@ -64,7 +67,7 @@ class ScoreMatrix:
 
 
 def on_like_data(rows: Sequence[ScoreRow]) -> list[ScoreRow]:
-    """With every column `aligned`."""
+    """Return the rows with every column `aligned`."""
     datasets = dict.fromkeys(name for row in rows for name in row.scores)
     columns = {name: iter(aligned(column(rows, name))) for name in datasets}
     return [replace(row, scores={name: next(columns[name]) for name in row.scores}) for row in rows]

@@ -9,23 +9,8 @@ import numpy as np
 
 from regbench.analysis.matrix import ScoreMatrix
 from regbench.core.arrays import Floats
+from regbench.papers.methods import PublishedRow
 from regbench.scoring.paired import ALPHA
-
-
-@dataclass(frozen=True)
-class PublishedRow:
-    """A method that someone else scored on the very same test rows, once for each dataset."""
-
-    label: str
-    source: str
-    scores: Mapping[str, float]
-    """The matrix's metric, by dataset."""
-    seconds: Mapping[str, float] = field(default_factory=dict)
-    """The time that training took on the source's hardware, by dataset."""
-    model: str | None = None
-    """The built-in model that it is the default form of, if any."""
-    rerun: str | None = None
-    """The id of the paper's row that reruns it. That row is not ranked, so each enters once."""
 
 
 @dataclass(frozen=True)
@@ -39,24 +24,36 @@ class Ranking:
     """The mean loss of each ranked row on each of `datasets`. Empty if too few can be ranked."""
     datasets: Sequence[str]
     unranked: Mapping[int, Sequence[str]] = field(default_factory=dict)
-    """The other rows, each with the datasets on which it lacks a complete result."""
+    """The matrix's other rows, each with the datasets on which it lacks a complete result."""
+    published: Mapping[int, PublishedRow] = field(default_factory=dict)
+    """Every published row by its position, whether or not it is ranked."""
+    reruns: Mapping[int, int] = field(default_factory=dict)
+    """The rows that rerun a published one, each with the position of the one that is ranked."""
 
     @classmethod
-    def of(cls, matrix: ScoreMatrix, published: Sequence[PublishedRow] = ()) -> "Ranking":
+    def of(cls, matrix: ScoreMatrix) -> "Ranking":
         """Rank the rows that are complete on every dataset that two rows are complete on.
 
         A row that fails somewhere is left out, and the dataset stays: dropping it would flatter
         that row. A result on a reduced budget is complete.
         """
-        rows = _complete_losses(matrix, published)
+        published = dict(enumerate(matrix.published, start=len(matrix.rows)))
+        originals = {row.rerun: position for position, row in published.items() if row.rerun}
+        reruns = {
+            position: originals[row.paper_row]
+            for position, row in enumerate(matrix.rows)
+            if row.paper_row in originals
+        }
+        rows = {n: row for n, row in _complete_losses(matrix).items() if n not in reruns}
         datasets = [n for n in matrix.datasets if sum(n in row for row in rows.values()) > 1]
         losses, unranked = {}, {}
         for position, row in rows.items():
-            if lacking := [name for name in datasets if name not in row]:
-                unranked[position] = lacking
-            else:
+            if not (lacking := [name for name in datasets if name not in row]):
                 losses[position] = [row[name] for name in datasets]
-        return cls(losses if datasets and len(losses) > 1 else {}, datasets, unranked)
+            elif position not in published:
+                unranked[position] = lacking
+        enough = datasets and len(losses) > 1
+        return cls(losses if enough else {}, datasets, unranked, published, reruns)
 
     @cached_property
     def mean_ranks(self) -> dict[int, float]:
@@ -104,23 +101,22 @@ class Ranking:
 def best_first(matrices: Sequence[ScoreMatrix]) -> list[ScoreMatrix]:
     """Sort matrices with the same rows by the first one's mean ranks, within each group."""
     first = matrices[0]
-    ranks, groups = Ranking.of(first).mean_ranks, list(first.groups)
-    order = sorted(
-        range(len(first.rows)), key=lambda n: (groups.index(first.rows[n].group), ranks.get(n, inf))
-    )
+    ranking, groups = Ranking.of(first), list(first.groups)
+
+    def place(position: int) -> tuple[int, float]:
+        rank = ranking.mean_ranks.get(ranking.reruns.get(position, position), inf)
+        return groups.index(first.rows[position].group), rank
+
+    order = sorted(range(len(first.rows)), key=place)
     return [replace(matrix, rows=[matrix.rows[n] for n in order]) for matrix in matrices]
 
 
-def _complete_losses(
-    matrix: ScoreMatrix, published: Sequence[PublishedRow]
-) -> dict[int, dict[str, float]]:
+def _complete_losses(matrix: ScoreMatrix) -> dict[int, dict[str, float]]:
     """Return each row's mean loss on the datasets where it has a complete result."""
-    reruns = {row.rerun for row in published if row.rerun}
     losses = {
         position: {name: score.loss for name, score in row.scores.items() if not score.flaw}
         for position, row in enumerate(matrix.rows)
-        if row.paper_row not in reruns
     }
-    for position, row in enumerate(published, start=len(matrix.rows)):
+    for position, row in enumerate(matrix.published, start=len(matrix.rows)):
         losses[position] = {name: matrix.measure.loss(x) for name, x in row.scores.items()}
     return losses

@@ -1,12 +1,15 @@
 """Paired tests and ranks between stored results."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from regbench.analysis.build import plain_matrix
+from regbench.analysis.matrix import ScoreMatrix
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
+from regbench.papers.methods import published_rows
 from regbench.report.commands import Commands
 from regbench.report.render.in_format import in_format
 from regbench.report.tables.comparison import Comparison
@@ -23,17 +26,21 @@ def compare(options: CompareOptions) -> str | Any:
     if len(request.metrics) > 1:
         raise UsageError("Compare one --metric at a time.")
     if request.paper:
-        models, metric = _in_paper(request)
+        matrix = _in_paper(request)
     else:
-        models, metric = _named(request) if request.named else _stored(request), "rmse"
-    if len({model.label for model in models}) < len(models):
-        raise UsageError("Two of the models have the same name. Give each a --label of its own.")
-    matrix = plain_matrix(request, models, request.metrics[0] if request.metrics else metric)
+        matrix = _matrix(request, _named(request) if request.named else _stored(request), "rmse")
     build = Comparison if request.named else Comparison.of_best
     comparison = build(matrix, Commands.of(options), options.all_pairs)
     if options.diagram:
         _draw(comparison, Path(options.diagram), request.labels)
     return in_format(options, comparison.tables, comparison.records)
+
+
+def _matrix(request: StoredRequest, models: list[RequestedModel], metric: str) -> ScoreMatrix:
+    """Build the models' matrix, by this metric unless the request names one."""
+    if len({model.label for model in models}) < len(models):
+        raise UsageError("Two of the models have the same name. Give each a --label of its own.")
+    return plain_matrix(request, models, request.metrics[0] if request.metrics else metric)
 
 
 def _stored(request: StoredRequest) -> list[RequestedModel]:
@@ -60,8 +67,8 @@ def _named(request: StoredRequest) -> list[RequestedModel]:
     return [each.on(shared) for each in models] if shared and not request.datasets else models
 
 
-def _in_paper(request: StoredRequest) -> tuple[list[RequestedModel], str]:
-    """Place the models on a paper's table, and name its metric. One alone meets all its rows."""
+def _in_paper(request: StoredRequest) -> ScoreMatrix:
+    """Place the models on a paper's table. One alone meets all its rows and published methods."""
     paper = request.the_paper
     table = paper.table_ids(request.tables)[0]
     datasets = list(dict.fromkeys(name for *_, name in paper.places([table], request.datasets)))
@@ -78,9 +85,13 @@ def _in_paper(request: StoredRequest) -> tuple[list[RequestedModel], str]:
     placed = iter(request.beside_paper(outsiders))
     models = [request.paper_model(row, datasets) if row else next(placed) for row in rows]
     named = request.labelled([each.on(datasets) for each in models], "--model")
-    rivals = [row for row in paper.tables[table].rows if row not in rows] if not rows[1:] else []
+    if len(named) > 1:
+        return _matrix(request, named, paper.tables[table].metric)
+    rivals = [row for row in paper.tables[table].rows if row not in rows]
     named += [request.paper_model(row, datasets) for row in rivals]
-    return named, paper.tables[table].metric
+    matrix = _matrix(request, named, paper.tables[table].metric)
+    known = [replace(x, paper_row=row) for x, row in zip(matrix.rows, rows + rivals, strict=True)]
+    return replace(matrix, rows=known, published=published_rows(paper, matrix.metric))
 
 
 def _draw(comparison: Comparison, path: Path, labels: list[str]) -> None:

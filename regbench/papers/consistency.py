@@ -17,7 +17,7 @@ Mistakes = Iterator[tuple[Keys, str]]
 
 def consistent(paper: Paper) -> Paper:
     """A pydantic validator, so that the YAML reader can name the line."""
-    for check in (_datasets, _rows, _tables, _notes, _claims):
+    for check in (_datasets, _rows, _tables, _notes, _claims, _leaderboard):
         raise_first(check(paper))
     return paper
 
@@ -59,7 +59,22 @@ def _rows(paper: Paper) -> Mistakes:
             yield from _unknown(("rows", name, key), "dataset", getattr(row, key), paper.datasets)
 
 
+def _leaderboard(paper: Paper) -> Mistakes:
+    methods = paper.leaderboard.methods if paper.leaderboard else {}
+    yield from _repeated(("leaderboard",), [each.rerun for each in methods.values() if each.rerun])
+    for label, method in methods.items():
+        place, reruns = ("leaderboard", "methods", label), [method.rerun] if method.rerun else []
+        yield from _unknown((*place, "rerun"), "row", reruns, paper.rows)
+        for key in method.model_fields_set & {"scores", "seconds"}:
+            if (count := len(getattr(method, key))) != len(paper.datasets):
+                counts = f"{count} figures for {len(paper.datasets)} datasets"
+                yield (*place, key), f"{counts}; write null where nothing is published"
+
+
 def _models(paper: Paper) -> Mistakes:
+    for label, method in paper.leaderboard.methods.items() if paper.leaderboard else ():
+        named = [method.model] if method.model else []
+        yield from _unknown(("leaderboard", "methods", label), "model", named, registered())
     for name, row in paper.rows.items():
         if is_external(model := paper.model_of(name)):
             continue

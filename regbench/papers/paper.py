@@ -18,6 +18,7 @@ from regbench.papers.schema import (
     Prose,
     ProtocolName,
     Provenance,
+    PublishedLeaderboard,
     Row,
     SearchName,
 )
@@ -43,6 +44,7 @@ class Paper(Part):
     """The main table first."""
     notes: tuple[Note, ...] = ()
     claims: tuple[Claim, ...] = ()
+    leaderboard: PublishedLeaderboard | None = None
 
     def model_of(self, row: str) -> str:
         return self.rows[row].model or row.partition("/")[0]

@@ -75,6 +75,28 @@ class Provenance(Part):
     """For a row that is only quoted, if not its table's."""
 
 
+class Method(Part):
+    """One method of a published leaderboard. Its lists follow the order of the paper's datasets."""
+
+    scores: list[FiniteFloat | None]
+    seconds: list[Annotated[FiniteFloat, Field(ge=0)] | None] = []
+    model: str | None = None
+    """The built-in model that it is the default form of."""
+    rerun: str | None = None
+    """The id of the paper's row that reruns it."""
+
+
+class PublishedLeaderboard(Part):
+    """Scores that were published on the protocol's very test rows, and so enter the ranks."""
+
+    source: Prose
+    """A short name for whoever published them."""
+    remark: Prose | None = None
+    """What a reader of the paper's tables should know of them."""
+    metric: MetricName = "rmse"
+    methods: Annotated[dict[Name, Method], Field(min_length=1)]
+
+
 class Tuning(Part):
     settings: dict[str, JsonValue] = {}
     grid: dict[str, Annotated[list[JsonValue], Field(min_length=1)]] = {}

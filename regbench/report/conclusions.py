@@ -10,7 +10,7 @@ from regbench.analysis.rulings import OUTCOMES, Outcome
 from regbench.report.figures.plot_data import PlotData
 from regbench.report.table import Tone, listing
 from regbench.report.tables.claims import ClaimCard, cards
-from regbench.report.wording import counted
+from regbench.report.wording import counted, published_in_ranks
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,10 @@ def on_leader(data: PlotData) -> list[str]:
         return []
     leaders = [each.name for each in ranked.series if _leads(ranking, each.position)]
     verb = "has" if len(leaders) == 1 else "share"
-    lead = f"Among {len(ranked.series)} models with full results, {listing(leaders)} {verb}"
+    among = f"{len(ranked.series)} models with full results"
+    if published := published_in_ranks(ranking):
+        among += f", which include {published}"
+    lead = f"Among {among}, {listing(leaders)} {verb}"
     if len(ranking.datasets) == 1:
         return [f"{lead} the best mean {data.measure.label} on {data.titles[ranking.datasets[0]]}."]
     return [

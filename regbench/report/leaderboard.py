@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import median
 from typing import TYPE_CHECKING
 
 from regbench.analysis.leaderboard import Leaderboard, Standing, is_users
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow
-from regbench.analysis.ranking import PublishedRow
 from regbench.core.records import on_unlike_machines
+from regbench.papers.methods import PublishedRow
 from regbench.papers.schema import Style
 from regbench.protocols import find_protocol
 from regbench.report.commands import Commands
@@ -16,7 +17,14 @@ from regbench.report.names import distinct_names
 from regbench.report.render.records import Record
 from regbench.report.table import Entry, Section, Table
 from regbench.report.tables import captions, footnotes
-from regbench.report.wording import counted, decimals_for, decimals_of, left_out_of_ranks
+from regbench.report.wording import (
+    PUBLISHED,
+    counted,
+    decimals_for,
+    decimals_of,
+    left_out_of_ranks,
+    published_in_ranks,
+)
 
 if TYPE_CHECKING:
     from regbench.report.figures.plot_data import PlotData
@@ -24,15 +32,16 @@ if TYPE_CHECKING:
 TOP = 10
 """The rows that a long list keeps, besides the user's and their neighbours."""
 
-LEVEL, WORSE, BETTER, PUBLISHED = "=", "▽", "△", "^"
+LEVEL, WORSE, BETTER = "=", "▽", "△"
 
 _NOTHING = Entry("–", tone="muted")
 
 
 def leaderboard(data: "PlotData", protocol: str) -> Table | None:
     """Return the whole leaderboard for the report, or None if the models cannot be ranked."""
-    rows = [ScoreRow(each.name, "", each.scores, added=each.added) for each in data.series]
+    rows = [ScoreRow(x.name, "", x.scores, x.paper_row, x.added) for x in data.series]
     matrix = ScoreMatrix("", find_protocol(protocol), data.measure.name, Style(), data.titles, rows)
+    matrix = replace(matrix, published=list(data.ranking.published.values()))
     if not (board := Leaderboard(matrix)).standings:
         return None
     table = LeaderboardTable(board, Commands(), [row.label for row in rows], top=None).table()
@@ -79,7 +88,7 @@ class LeaderboardTable:
     @cached_property
     def _names(self) -> list[str]:
         names = distinct_names(self.board.matrix.rows, self.own_labels)
-        return [*names, *(row.label for row in self.board.published)]
+        return [*names, *(row.label for row in self.board.matrix.published)]
 
     @cached_property
     def _ranked(self) -> ScoreMatrix:
@@ -170,7 +179,12 @@ class LeaderboardTable:
         return wanted and any(each.tests for each in self.board.standings)
 
     def _notes(self) -> list[str]:
-        notes = [*self._on_leader(), " ".join(self._on_columns()), *self._on_times()]
+        notes = [
+            *self._on_leader(),
+            *self._on_one_split(),
+            " ".join(self._on_columns()),
+            *self._on_times(),
+        ]
         if len(self._shown) < len(self.board.standings):
             total = len(self.board.standings)
             notes.append(f"These are {len(self._shown)} of {total} models; --all shows the rest.")
@@ -178,9 +192,8 @@ class LeaderboardTable:
             if tuning := captions.tuning(self._ranked):
                 notes.append(f"{tuning}.")
             notes += footnotes.on_marks(self._ranked, self.commands)
-        published = (x.source for x in self.board.standings if isinstance(x.row, PublishedRow))
-        if sources := "; ".join(dict.fromkeys(published)):
-            notes.append(f"{PUBLISHED} Published by {sources}, and timed on other hardware.")
+        if published := published_in_ranks(self.board.ranking):
+            notes.append(f"{PUBLISHED} One of {published}. Its time is from other hardware.")
         return list(dict.fromkeys([*notes, *self.left_out()]))
 
     def _on_leader(self) -> Iterator[str]:
@@ -200,6 +213,15 @@ class LeaderboardTable:
         marks = {"worse": WORSE, "better": BETTER}
         if keys := [f"{marks[x]} Clearly {x} than the leader." for x in marks if x in outcomes]:
             yield " ".join(keys)
+
+    def _on_one_split(self) -> Iterator[str]:
+        intervals = [each.elo_interval for each in self.board.standings if each.elo_interval]
+        if self._ranked.protocol.is_one_split and intervals:
+            width = median(high - low for low, high in intervals)
+            yield (
+                f"This is one split of {len(self._ranked.datasets)} datasets: the median interval "
+                f"is {width:.0f} Elo points wide, and another split would give other scores."
+            )
 
     def _on_columns(self) -> Iterator[str]:
         board = self.board

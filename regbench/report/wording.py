@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import floor, isfinite, log10
 
 from regbench.analysis.ranking import Ranking
+from regbench.protocols import Protocol
 from regbench.report.table import Tone
 from regbench.scoring.intervals import Spread
 from regbench.scoring.metrics import Absence, Metric
@@ -33,6 +34,8 @@ SPREADS: dict[Spread, str] = {
     "se": "a standard error",
     "interval": "half a 95% interval",
 }
+PUBLISHED = "^"
+"""Marks a method that is ranked by its published scores."""
 VERDICT_TONES: dict[str, Tone] = {
     "reproduced": "good",
     "uninformative": "muted",
@@ -81,7 +84,28 @@ def left_out_of_ranks(
         notes.append(f"Not ranked, because a result is missing or incomplete: {rows}.")
     if names := ", ".join(x for name, x in datasets.items() if name not in ranking.datasets):
         notes.append(f"The ranks leave out {names}, where fewer than two results are complete.")
+    if reruns := "; ".join(labels[position] for position in ranking.reruns):
+        notes.append(f"Ranked by their published scores, and not by their reruns: {reruns}.")
+    if partial := len(ranking.published.keys() - ranking.losses.keys()):
+        notes.append(f"Not ranked, for want of a score: {counted(partial, 'published method')}.")
     return notes
+
+
+def published_in_ranks(ranking: Ranking) -> str:
+    """Count the published methods that are ranked and name their source, or return ""."""
+    rows = [row for position, row in ranking.published.items() if position in ranking.losses]
+    if not rows:
+        return ""
+    methods = counted(len(rows), "method")
+    return f"{methods} whose scores {rows[0].source} published on the same rows"
+
+
+def why_no_test(protocol: Protocol) -> str:
+    """Say why a protocol has no paired test."""
+    why = "its folds are not a sample of one population"
+    if protocol.is_one_split:
+        why = "it has a single split"
+    return f"{protocol.name} has no paired test, because {why}."
 
 
 def counted(count: int, noun: str) -> str:

@@ -92,3 +92,18 @@ def test_figures_are_read_with_their_precision(text, mean, error, decimals):
     figure = Figure.parse(text, spread="sd")
     assert (figure.mean, figure.estimate.error) == pytest.approx((mean, error), abs=2e-4)
     assert figure.decimals == decimals
+
+
+@pytest.mark.parametrize(
+    ("methods", "message"),
+    [
+        ("{A: {scores: [1.0]}}", "1 figures for 2 datasets"),
+        ("{A: {scores: [1, null], seconds: [1, 2, 3]}}", "3 figures for 2 datasets"),
+        ("{A: {scores: [1, 2], rerun: carts}}", "Did you mean 'cart'"),
+        ("{A: {scores: [1, 2], model: cartt}}", "Did you mean 'cart'"),
+        ("{A: {scores: [1, 2], rerun: cart}, B: {scores: [1, 2], rerun: cart}}", "listed twice"),
+    ],
+)
+def test_a_mistake_in_a_leaderboard_is_named(load, methods, message):
+    with pytest.raises(UsageError, match=message):
+        load(f"{PAPER}leaderboard: {{source: A survey, methods: {methods}}}\n")

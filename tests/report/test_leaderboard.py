@@ -10,8 +10,8 @@ import pytest
 import regbench
 from regbench.analysis.build import score_matrices
 from regbench.analysis.leaderboard import Leaderboard
-from regbench.analysis.ranking import PublishedRow
 from regbench.core.records import DataWarning
+from regbench.papers.methods import PublishedRow
 from regbench.report.commands import Commands
 from regbench.report.leaderboard import LeaderboardTable
 from regbench.report.render.terminal import to_terminal
@@ -140,10 +140,10 @@ def test_a_long_list_keeps_the_top_and_the_neighbours_of_your_row(store):
         PublishedRow(f"Method {n}", "a survey", dict.fromkeys(DATASETS, n)) for n in range(2, 30)
     ]
     published.append(PublishedRow("Forest", "a survey", dict.fromkeys(DATASETS, 1), rerun="rf"))
-    table = LeaderboardTable(Leaderboard(matrix, published), Commands())
+    table = LeaderboardTable(Leaderboard(replace(matrix, published=published)), Commands())
     text = to_terminal(table.table(), width=80)
     assert re.findall(r"^ ?(\d+)\. ", text, re.M) == list(map(str, [*range(1, 11), 20, 21, 22]))
     assert " 1. Forest^" in text  # Its rerun does not enter a second time.
     assert "21. Linear*" in text
-    assert "Published by a survey" in text
+    assert "29 methods whose scores a survey published" in words(text)
     assert len(table.records()) == len(list(replace(table, top=None).table().rows)) == 30

@@ -58,7 +58,7 @@ def test_a_claim_is_one_row_with_a_mark_for_each_dataset(store):
 def test_without_results_it_covers_every_paper(cli, tmp_path):
     assert cli("report --out", tmp_path / "report.html").status == 0
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert re.findall(r"<b>\d+</b> ([a-z ]+)", page) == ["not run"] * 3
+    assert re.findall(r"<b>\d+</b> ([a-z ]+)", page) == ["not run"] * 4
 
 
 def test_the_page_in_a_browser(page, program, tmp_path):

@@ -52,6 +52,7 @@ def store(results):
     def store(dataset, model, rmse, *, nll=1.0, unit=2.0, sd=0.02, folds=20, to=None, **cell):
         failed, stale = cell.pop("failed", ()), cell.pop("stale", False)
         warnings, of_folds = cell.pop("warnings", ()), cell.pop("of_folds", {})
+        fold_count = cell.pop("fold_count", 20)
         sizes = {"draws": cell.pop("draws", None), "rows": cell.pop("rows", 100)}
         environment = {"processor": "Test CPU", **cell.pop("machine", {})}
         cell = Cell(dataset, model=model, **{"protocol": "nested-cv", "budget": "paper", **cell})
@@ -78,9 +79,8 @@ def store(results):
             fingerprint = replace(fingerprint, revisions={**fingerprint.revisions, model: "0"})
         path = Store(to or results).path(recipe.cell)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(
-            dumps(CellResult(recipe.cell, fingerprint, shape, Origin(), done, warnings=warnings))
-        )
+        stored = CellResult(recipe.cell, fingerprint, shape, Origin(), done, fold_count, warnings)
+        path.write_text(dumps(stored))
         return path
 
     return store

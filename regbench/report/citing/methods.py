@@ -8,6 +8,7 @@ from math import prod
 from regbench.analysis.cell_score import CellScore
 from regbench.analysis.fairness import fewer_rows
 from regbench.analysis.matrix import ScoreRow, column
+from regbench.analysis.ranking import Ranking
 from regbench.core.cell import RACE, Cell
 from regbench.core.records import CellResult
 from regbench.models.specs import registered
@@ -16,7 +17,7 @@ from regbench.report.citing.compute import on_compute, on_unlike_times
 from regbench.report.citing.experiment import Experiment, model_subject
 from regbench.report.citing.prose import cited, series
 from regbench.report.table import printable
-from regbench.report.wording import counted
+from regbench.report.wording import counted, published_in_ranks
 
 _TUNING = {
     "grid": "We searched a grid for {}.",
@@ -25,6 +26,11 @@ _TUNING = {
     "none": "We searched no settings for {}.",
     "unrecorded": "The number of settings that were tried is not recorded for {}.",
 }
+_REFITTED = (
+    "The final fit used the training and validation rows together, unless the model cannot do "
+    "without validation rows."
+)
+_NOT_REFITTED = "Models were fitted on the training rows, with no refit on the validation rows."
 
 
 @dataclass(frozen=True)
@@ -86,7 +92,8 @@ class Methods:
         experiment, protocol = self.experiment, self.experiment.protocol
         metrics = series(matrix.measure.caption for matrix in experiment.matrices)
         yield f"We report the test {metrics}."
-        yield f"Each score is a mean over {_folds(protocol)}{cited(experiment.splits_subject)}."
+        taken = "from" if protocol.is_one_split else "a mean over"
+        yield f"Each score is {taken} {_folds(protocol)}{cited(experiment.splits_subject)}."
         for name, label in self._datasets.items():
             own = column(experiment.evaluated, name)[0].protocol
             if own.caption != protocol.caption and not protocol.file:
@@ -111,13 +118,8 @@ class Methods:
             yield f"A reduced tuning budget, which may handicap a model, applied to {who}."
         if who := self._who(lambda score: score.budget == "smoke"):
             yield f"Only a smoke test, with training cut short, was run for {who}."
-        if self.experiment.protocol.refits:
-            yield (
-                "The final fit used the training and validation rows together, unless the model "
-                "cannot do without validation rows."
-            )
-        else:
-            yield "Models were fitted on the training rows, with no refit on the validation rows."
+        if any(score.cell.bag == 1 for score in self._scores):
+            yield _REFITTED if self.experiment.protocol.refits else _NOT_REFITTED
         for bag, who in self._by(_bag).items():
             yield (
                 f"Forecasts were averaged over fits to {bag} inner folds, with any search run on "
@@ -168,7 +170,8 @@ class Methods:
                 f"at the 5% level after Holm's adjustment{cited('statistic:holm')}."
             )
         elif protocol.test is None and len(self.experiment.evaluated) > 1:
-            yield "These folds allow no paired test, so differences on a dataset are not tested."
+            folds = "One split allows" if protocol.is_one_split else "These folds allow"
+            yield f"{folds} no paired test, so differences on a dataset are not tested."
         if "statistic:ranks" in statistics:
             yield (
                 "Across datasets, models are compared by their mean ranks, with Nemenyi's test at "
@@ -178,6 +181,12 @@ class Methods:
             yield (
                 f"Elo ratings are a Bradley–Terry fit{cited('statistic:elo')}, with 95% intervals "
                 "from resampling the datasets."
+            )
+        rankings = map(Ranking.of, self.experiment.matrices)
+        if published := max(map(published_in_ranks, rankings), key=len):
+            yield (
+                f"The ranks include {published}{cited(self.experiment.splits_subject)}. A method "
+                "that we reran enters once, by its published scores."
             )
 
     def _sources(self) -> Iterator[str]:

@@ -37,7 +37,9 @@ def curve(points: Sequence[tuple[Any, PlotData]], over: str, width: float | None
         labels = [_label(value, over) for value in values]
         _scale(panel, places, [canvas.fitted(each, 0.6) for each in labels], numeric)
     legend = [entry(each.label, markersize=3, **each.look.curve()) for each in whole.series]
-    key = ["Band: one standard error over the folds.", *whole.key()]
+    key = whole.key()
+    if not all(score.protocol.is_one_split for score in whole.scores):
+        key.insert(0, "Band: one standard error over the folds.")
     name = "Share of the training rows" if over == TRAIN_FRACTION else over
     return Drawing(canvas.finish(name, whole.measure.label, legend, key, whole.maths), whole)
 

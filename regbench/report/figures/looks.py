@@ -36,6 +36,9 @@ class Look:
         return self.points(hollow) | {"linestyle": self.dashes}
 
 
+PUBLISHED_LOOK = Look("#999999", ".")
+"""The look of every method that is ranked by its published scores."""
+
 _BLACK_LOOKS = [
     Look(BLACK, marker, dashes)
     for marker, dashes in zip("os^Dv", ("-", "--", "-.", ":", "-"), strict=True)

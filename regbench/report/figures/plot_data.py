@@ -8,7 +8,7 @@ from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.analysis.ranking import Ranking
 from regbench.core.errors import UsageError
 from regbench.models.specs import registered
-from regbench.report.figures.looks import Look, looks
+from regbench.report.figures.looks import PUBLISHED_LOOK, Look, looks
 from regbench.report.names import distinct_names
 from regbench.report.table import printable
 from regbench.report.tables.captions import small_test_sets
@@ -22,7 +22,7 @@ from regbench.report.tables.footnotes import (
     RESIDUALS,
     caveats,
 )
-from regbench.report.wording import left_out_of_ranks
+from regbench.report.wording import PUBLISHED, left_out_of_ranks
 from regbench.scoring.metrics import Metric
 
 _KEY = {
@@ -48,12 +48,16 @@ class Series:
     scores: Mapping[str, CellScore]
     added: bool = False
     position: int = 0
-    """Its row in the matrix."""
+    """What the ranking knows it by."""
+    paper_row: str | None = None
+    published: bool = False
+    """Whether it is ranked by its published scores, and so has none of its own."""
 
     @property
     def marks(self) -> str:
         applies = {
             ADDED: self.added,
+            PUBLISHED: self.published,
             IMPORTED: any(each.imported for each in self.scores.values()),
             REDUCED: any(each.reduced for each in self.scores.values()),
             RACED: any(each.raced for each in self.scores.values()),
@@ -90,8 +94,8 @@ class PlotData:
         matrix = replace(matrix, rows=[row for row in matrix.rows if row.scores])
         names, styles = distinct_names(matrix.rows, own_labels), looks_of(matrix.rows)
         series = [
-            Series(names[position], styles[position], row.scores, row.added, position)
-            for position, row in enumerate(matrix.rows)
+            Series(names[n], styles[n], row.scores, row.added, n, row.paper_row)
+            for n, row in enumerate(matrix.rows)
         ]
         titles = {name: printable(label) for name, label in matrix.datasets.items()}
         ranking = Ranking.of(matrix)
@@ -126,11 +130,17 @@ class PlotData:
 
     def ranked(self) -> "PlotData":
         """Keep only the ranked models, best first, on the datasets that they are ranked on."""
-        by_position = {each.position: each for each in self.series}
-        series = [
-            replace(each, scores={name: each.scores[name] for name in self.ranking.datasets})
-            for each in map(by_position.__getitem__, self.ranking.mean_ranks)
-        ]
+        ranking = self.ranking
+        by_position = {
+            each.position: replace(each, scores={x: each.scores[x] for x in ranking.datasets})
+            for each in self.series
+            if each.position in ranking.mean_ranks
+        }
+        by_position |= {
+            n: Series(printable(row.label), PUBLISHED_LOOK, {}, position=n, published=True)
+            for n, row in ranking.published.items()
+        }
+        series = [by_position[position] for position in ranking.mean_ranks]
         return replace(self, series=series, left_out=[*self.left_out, *self.unranked])
 
     def require(self, condition: object, otherwise: str) -> None:
@@ -160,7 +170,7 @@ class PlotData:
             for each in self.series
             if (where := [self.titles[n] for n, x in each.scores.items() if x.from_reference])
         ]
-        if all(score.from_reference for score in self.scores):
+        if all(x.from_reference for x in self.scores) and not any(x.published for x in self.series):
             remarks.append("All these are reference results that ship with regbench.")
         elif shipped:
             remarks.append(

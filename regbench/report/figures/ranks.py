@@ -5,6 +5,7 @@ from math import ceil
 from regbench.analysis.ranking import Ranking
 from regbench.report.figures.canvas import SMALL, Canvas, Drawing, for_print
 from regbench.report.figures.plot_data import PlotData, Series
+from regbench.report.wording import PUBLISHED, published_in_ranks
 
 _LINE, _BAR = 0.135, 0.06
 """The heights in inches of a line of text, and of a bar with its gap."""
@@ -15,7 +16,7 @@ def ranks(data: PlotData, width: float | None = None) -> Drawing:
     """Draw the models on an axis of mean ranks, with bars joining those not told apart."""
     data = data.ranked()
     data.require(
-        len(data.datasets) > 1 and len(data.series) > 1,
+        len(data.ranking.datasets) > 1 and len(data.series) > 1,
         "Ranks need full results of two models or more, each on the same two datasets or more.",
     )
     ranking = data.ranking
@@ -53,6 +54,8 @@ def ranks(data: PlotData, width: float | None = None) -> Drawing:
         (bar,) = panel.plot(span, [0.1 + _BAR * level] * 2, color="0.25", linewidth=2.2)
         bar.set(solid_capstyle="projecting", zorder=4)
     key = [*_on_tests(ranking), *data.key(hollow=False)]
+    if published := published_in_ranks(ranking):
+        key.append(f"{PUBLISHED} One of {published}.")
     return Drawing(canvas.finish(key=key), data)
 
 

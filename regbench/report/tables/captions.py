@@ -26,6 +26,8 @@ def of_scores(matrices: Sequence[ScoreMatrix], spread: Spread | None, corrected:
     if corrected:
         figures = "95% intervals of the mean, corrected for the overlap of the folds"
         figures += " (Nadeau and Bengio)"
+    if first.protocol.is_one_split:
+        figures = "One split gives no spread"
     directions = {matrix.measure.direction.rstrip(".") for matrix in matrices}
     direction = directions.pop() if len(directions) == 1 else "Arrows point to what is better"
     sizes = small_test_sets([score for matrix in matrices for score in matrix.scores])

@@ -49,7 +49,8 @@ def _on_training(matrix: ScoreMatrix) -> Iterator[str]:
         for bag in {each.cell.bag for each in row.scores.values() if each.has_figure} - {1}:
             bagged.setdefault(bag, []).append(row.label)
     for bag, labels in bagged.items():
-        who = "Every model is" if len(labels) == len(matrix.rows) else f"{'; '.join(labels)}:"
+        every = len(labels) == len(matrix.rows) and not matrix.published
+        who = "Every model is" if every else f"{'; '.join(labels)}:"
         yield f"{who} bagged on {bag} inner folds."
     if bagged and matrix.measure.of_distribution:
         yield "A bagged point model gets a Student-t distribution, learned from its residuals."

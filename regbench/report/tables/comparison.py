@@ -14,7 +14,14 @@ from regbench.report.render.records import Record
 from regbench.report.table import Entry, Section, Table, Tone
 from regbench.report.tables import captions, footnotes
 from regbench.report.tables.precision import parting
-from regbench.report.wording import counted, decimals_of, left_out_of_ranks
+from regbench.report.wording import (
+    PUBLISHED,
+    counted,
+    decimals_of,
+    left_out_of_ranks,
+    published_in_ranks,
+    why_no_test,
+)
 from regbench.scoring.intervals import Estimate
 
 _TONES: dict[str, Tone] = {"better": "good", "worse": "bad", "undecided": "muted"}
@@ -152,10 +159,7 @@ class Comparison:
         protocol = self.matrix.protocol
         won = "Won counts the folds on which A is better."
         if protocol.test is None:
-            return (
-                f"{won} {protocol.name} has no paired test, because its folds are not a sample of "
-                "one population."
-            )
+            return f"{won} {why_no_test(protocol)}"
         family = counted(sum(not pair.why_untested for pair in self._family.values()), "test")
         if len(self._family) > len(self.tests):
             family += " (every pair, since A was chosen for ranking best)"
@@ -207,12 +211,19 @@ class Comparison:
         difference = ranking.critical_difference
         notes.append(f"Nemenyi's critical difference at 5%: {difference:.2f} ranks.")
         notes += left_out_of_ranks(ranking, [row.label for row in matrix.rows], matrix.datasets)
+        if published := published_in_ranks(ranking):
+            notes.append(f"{PUBLISHED} One of {published}.")
         for position, rank in ranking.mean_ranks.items():
-            row = matrix.rows[position]
-            marks = "".join(footnotes.marks(row.scores[name], matrix) for name in ranking.datasets)
-            rows.append([row.label + "".join(dict.fromkeys(marks)), f"{rank:.2f}"])
+            rows.append([self._marked_label(position, ranking), f"{rank:.2f}"])
         caption = f"Mean ranks over {len(ranking.datasets)} datasets. Rank 1 is the best."
         return Table.plain(caption, ["Model", "Mean rank"], rows, notes)
+
+    def _marked_label(self, position: int, ranking: Ranking) -> str:
+        if position in ranking.published:
+            return ranking.published[position].label + PUBLISHED
+        row = self.matrix.rows[position]
+        marks = "".join(footnotes.marks(row.scores[x], self.matrix) for x in ranking.datasets)
+        return row.label + "".join(dict.fromkeys(marks))
 
 
 def _p(value: float, equals: str = "") -> str:

@@ -49,6 +49,8 @@ def notes(matrix: ScoreMatrix) -> list[str]:
     found: list[str] = [Citation(f"{listing(names)}: {text}") for text, names in sources.items()]
     if any(row.figures for row in matrix.quoted):
         found.append("A row that is only quoted enters no test, rank or emphasis.")
+    if matrix.paper and (board := matrix.paper.leaderboard) and board.remark:
+        found.append(board.remark)
     return found
 
 

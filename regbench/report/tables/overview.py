@@ -61,6 +61,8 @@ def outcome_table(lookups: Sequence[Lookup], folds: Folds | None) -> Table:
     notes = [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks]
     notes += [f"{word.capitalize()}: {why}" for word, why in ABSENT.items() if word in words]
     caption = f"Mean ± standard error over {lookups[0].cell.protocol} folds, in original units"
+    if scores[0].protocol.is_one_split:
+        caption = f"Scores on the one split of {lookups[0].cell.protocol}, in original units"
     if seeds := scores[0].seeds[1:]:
         caption += f", with {len(seeds) + 1} seeds averaged within each fold"
         if unseeded := [str(score.cell) for score in scores if score.same_for_every_seed]:

@@ -40,9 +40,10 @@ def score_record(
     }
     if published and matrix.paper:
         figure = score.published
+        printed_error = figure.best.estimate.error if figure and figure.best.spread else None
         record |= {
             "published": figure and figure.best.mean,
-            "published_standard_error": figure and figure.best.estimate.error,
+            "published_standard_error": printed_error,
             "tolerance": figure and figure.tolerance,
             "verdict": score.verdict,
             "notes": figure and " ".join(map(footnotes.sentence, figure.notes)),

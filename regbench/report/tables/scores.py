@@ -22,7 +22,13 @@ from regbench.report.tables.form import Form
 from regbench.report.tables.precision import Precision, parting
 from regbench.report.tables.score_records import score_record
 from regbench.report.tables.versus import WORSE, Versus
-from regbench.report.wording import VERDICT_TONES, counted, decimals_for, left_out_of_ranks
+from regbench.report.wording import (
+    VERDICT_TONES,
+    counted,
+    decimals_for,
+    left_out_of_ranks,
+    published_in_ranks,
+)
 from regbench.scoring.intervals import Estimate, Spread
 
 
@@ -199,7 +205,7 @@ class ScoreTable:
                 entry = replace(entry, bold=False, underline=False)
             entries.append(replace(entry, marks=mark + entry.marks))
         if self.ranked:
-            entries.append(replace(self._rank(position, row), below=self._blank_layers))
+            entries.append(replace(self._rank(position, row), below=self._rank_layers(position)))
         return entries
 
     def _rank(self, position: int, row: ScoreRow) -> Entry:
@@ -208,11 +214,21 @@ class ScoreTable:
         reduced = any(row.scores[name].reduced for name in self._ranking.datasets)
         return Entry(f"{rank:.2f}", footnotes.REDUCED if reduced else "")
 
+    def _rank_layers(self, position: int) -> tuple[Entry, ...]:
+        """Give a rerun the rank of the published scores that stand for it."""
+        ranking = self._ranking
+        if self._compared and ranking.reruns.get(position) in ranking.mean_ranks:
+            rank = ranking.mean_ranks[ranking.reruns[position]]
+            return Entry(f"{rank:.2f}", tone="muted"), Entry()
+        return self._blank_layers
+
     def _rank_note(self, matrix: ScoreMatrix) -> str:
         ranking, labels = self._ranking, [row.label for row in matrix.rows]
         if not ranking.mean_ranks:
             return "No ranks: they need two rows with complete results on every dataset."
         text = f"Rank: the mean over {counted(len(ranking.datasets), 'dataset')}; 1 is the best."
+        if published := published_in_ranks(ranking):
+            text += f" The ranks include {published}."
         return " ".join([text, *left_out_of_ranks(ranking, labels, matrix.datasets)])
 
     @property

@@ -7,7 +7,7 @@ from regbench.analysis.comparison import PairedComparison, with_holm
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.core.errors import UsageError
 from regbench.report.render.records import Record
-from regbench.report.wording import counted
+from regbench.report.wording import counted, why_no_test
 from regbench.scoring.paired import ALPHA
 
 BETTER, WORSE = "△", "▽"
@@ -24,10 +24,7 @@ class Versus:
 
     def __post_init__(self) -> None:
         if self.matrix.protocol.test is None:
-            raise UsageError(
-                f"{self.matrix.protocol.name} has no paired test: its folds are no sample of one "
-                "population. Leave --versus out."
-            )
+            raise UsageError(f"{why_no_test(self.matrix.protocol)} Leave --versus out.")
 
     def mark(self, place: Place) -> str:
         if place not in self._tests:
