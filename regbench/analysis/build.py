@@ -11,7 +11,7 @@ from regbench.models.specs import registered
 from regbench.papers.methods import published_rows
 from regbench.papers.paper import Paper
 from regbench.papers.published import published, quantity
-from regbench.papers.quoted import quoted_lines
+from regbench.papers.quoted import quoted_rows
 from regbench.papers.schema import Style
 from regbench.protocols import find_protocol
 from regbench.request.names import RequestedModel
@@ -107,7 +107,7 @@ def _paper_matrix(
     matrix = ScoreMatrix(title, protocol, metric, layout, labels, rows, paper, table, claims)
     if request.rows:
         return matrix
-    quoted = quoted_lines(paper, metric, shown)
+    quoted = quoted_rows(paper, metric, shown)
     return replace(matrix, quoted=quoted, published=published_rows(paper, metric))
 
 

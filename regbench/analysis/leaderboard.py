@@ -20,7 +20,7 @@ from regbench.models.specs import registered
 from regbench.papers.methods import PublishedRow
 
 DATASETS_FOR_ELO = 5
-"""With fewer datasets than this, there is too little to resample, and paired tests stand in."""
+"""The fewest datasets for Elo. Fewer are too few to resample, so paired tests are used."""
 
 ANCHOR = "rf"
 """The model that is rated 1000, where it takes part with its defaults."""
@@ -28,10 +28,10 @@ ANCHOR = "rf"
 
 @dataclass(frozen=True)
 class Standing:
-    """One model's line on a leaderboard."""
+    """One model's row on a leaderboard."""
 
     position: int
-    """What the ranking knows it by."""
+    """The model's position in the ranking's rows."""
     row: ScoreRow | PublishedRow
     """The model's results, on the ranked datasets alone."""
     place: int
@@ -41,11 +41,11 @@ class Standing:
     improvability: float | None
     elo: float | None
     elo_interval: tuple[float, float] | None
-    """None if every resample gives the same rating, which then says nothing of its error."""
+    """The rating's interval, or None if all resamples agree and so say nothing of its error."""
     tests: Mapping[str, PairedComparison]
     """Its comparison with the leader on each dataset, where the folds are compared."""
     told_from_leader: bool | None
-    """None for the leader itself, and where there is no test."""
+    """Whether a test tells it from the leader. None for the leader, and if there is no test."""
 
     @property
     def means(self) -> Mapping[str, float]:

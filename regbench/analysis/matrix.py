@@ -9,7 +9,7 @@ from regbench.analysis.cell_score import CellScore
 from regbench.analysis.claims import RuledClaim
 from regbench.papers.methods import PublishedRow
 from regbench.papers.paper import Paper
-from regbench.papers.quoted import QuotedLine
+from regbench.papers.quoted import QuotedRow
 from regbench.papers.schema import Style
 from regbench.protocols import Protocol
 from regbench.scoring.metrics import METRICS, Metric
@@ -23,9 +23,9 @@ class ScoreRow:
     group: str
     scores: Mapping[str, CellScore]
     paper_row: str | None = None
-    """Its id in the paper's file."""
+    """The row's id in the paper's file."""
     added: bool = False
-    """The paper's file adds it to the paper's own rows."""
+    """Whether the paper's file adds it to the paper's own rows."""
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,13 @@ class ScoreMatrix:
     metric: str
     style: Style
     datasets: Mapping[str, str]
-    """Their labels."""
+    """The label of each dataset, by its name."""
     rows: Sequence[ScoreRow]
-    """As `on_like_data` leaves them."""
+    """The rows, with their columns aligned by `on_like_data`."""
     paper: Paper | None = None
     table: str | None = None
     claims: Sequence[RuledClaim] = ()
-    quoted: Sequence[QuotedLine] = ()
+    quoted: Sequence[QuotedRow] = ()
     published: Sequence[PublishedRow] = ()
     """The methods that are ranked beside the rows, by their published scores."""
 
@@ -55,7 +55,7 @@ class ScoreMatrix:
 
     @cached_property
     def all_shipped(self) -> bool:
-        """Every figure is from the reference results."""
+        """Whether every figure is from the reference results."""
         return {each.from_reference for each in self.scores if each.has_figure} == {True}
 
     @property

@@ -72,7 +72,7 @@ class Ranking:
 
     @cached_property
     def critical_difference(self) -> float:
-        """Nemenyi's test does not tell mean ranks apart that are closer than this."""
+        """The least difference of mean ranks that Nemenyi's test tells apart."""
         from scipy import stats
 
         models, datasets = self._ranks.shape

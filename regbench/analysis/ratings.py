@@ -28,7 +28,7 @@ class Elo:
     low: Floats
     high: Floats
     separated: bool
-    """Some models never lose to the rest, so that the likelihood alone has no maximum."""
+    """Whether some models never lose to the rest, so that the likelihood alone has no maximum."""
 
     @classmethod
     def of(cls, losses: Floats, anchor: int | None = None) -> "Elo":

@@ -90,7 +90,7 @@ def _check_options(request: StoredRequest, options: CheckOptions) -> None:
 
 
 def _named(request: StoredRequest) -> Iterator[_Judged]:
-    """A model must have a result on every dataset that is named, or else on some dataset."""
+    """Yield the named models' cells: on every named dataset, or else on those that were tried."""
     at_each_fraction = map(request.at, request.fractions)
     for model in (model for each in at_each_fraction for model in each.stored_models()):
         cells = [under_seeds(request.results, cell, request.seeds) for cell in model.cells.values()]

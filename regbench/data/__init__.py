@@ -1,1 +1,1 @@
-"""From a dataset's name or file to its rows and folds."""
+"""Finds, downloads and reads datasets, from a name or a file to their rows."""

@@ -35,7 +35,7 @@ def open_unpacked(path: Path) -> BufferedIOBase:
 
 
 def blocks(stream: IO[bytes] | BufferedIOBase, what: str) -> Iterator[bytes]:
-    """A stream's bytes, refused as soon as they pass the limit."""
+    """Yield a stream's bytes in blocks, refusing it as soon as they pass the limit."""
     size = 0
     while block := stream.read(2**20):
         size += len(block)
@@ -44,7 +44,7 @@ def blocks(stream: IO[bytes] | BufferedIOBase, what: str) -> Iterator[bytes]:
 
 
 def member_blocks(archive: Path, member: str) -> Iterator[bytes]:
-    """The bytes of one member, in whichever folder it is; or of a file that is no archive."""
+    """Yield the bytes of one member, in whichever folder it is, or of a file that is no archive."""
     with open_unpacked(archive) as stream:
         start = stream.read(512)
     if start.startswith(b"PK") and not is_gzip(archive):

@@ -17,7 +17,7 @@ Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
 
 class DataFile(Record):
     path: str = Field(pattern=r"^[^\x00]+$")
-    """Within a mirror or the cache; or, in a user's catalogue, from the catalogue's folder."""
+    """The path in a mirror or the cache or, in a user's catalogue, from the catalogue's folder."""
     sha256: Texts = ()
     """The original's checksum, then those of any copies that hold the same values."""
     urls: Texts = ()

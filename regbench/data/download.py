@@ -36,7 +36,7 @@ class SourceFailed(Exception):
 
 
 def download(url: str, file: DataFile, destination: Path) -> None:
-    """The caller holds the destination's lock, which covers the two scratch files beside it."""
+    """Download and verify a file. The caller holds the lock, which covers the scratch files too."""
     received, unpacked = (Path(f"{destination}.{stage}") for stage in ("received", "unpacked"))
     retry = RETRY
     try:
@@ -103,7 +103,7 @@ def _explained(error: requests.RequestException) -> SourceFailed:
 
 
 def _verified(file: DataFile, received: Path, unpacked: Path) -> Path:
-    """Whichever is the data file: what was received, or what it unpacks to."""
+    """Return the file with the right checksum: what was received, or what it unpacks to."""
     if file_checksum(received) in file.sha256:
         return received
     try:

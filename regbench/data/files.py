@@ -42,7 +42,7 @@ def obtain(file: DataFile, options: DataOptions, folder: Path | None = None) -> 
 def fetch_each(
     names: Iterable[str], fetch: Callable[[str], list[Path]]
 ) -> Iterator[tuple[str, list[Path]]]:
-    """Each dataset that can be had, with its files. The others fail together at the end."""
+    """Yield each dataset that can be had, with its files. The others fail together at the end."""
     failures: dict[str, str] = {}
     for name in names:
         try:
@@ -57,7 +57,7 @@ def fetch_each(
 
 
 def own_checksum(path: Path) -> str:
-    """Of a user's file, which nothing else describes."""
+    """Return the checksum of a user's file, which no catalogue records."""
     try:
         if path.exists() and not path.is_file():
             raise UsageError(f"{path} is a folder, a pipe or a device. Name a saved file.")

@@ -3,20 +3,20 @@
 from regbench.core.errors import UsageError
 
 MAX_BYTES = 10**9
-"""Of a file, of a download, and of what an archive or a workbook unpacks to."""
+"""The largest size of a file, of a download, and of what an archive or a workbook unpacks to."""
 MAX_LINE = 10**6
-"""Characters in one line of a text file."""
+"""The most characters in one line of a text file."""
 MAX_ROWS = 5 * 10**6
 MAX_COLUMNS = 5_000
 MAX_CELLS = 10**8
-"""Rows times columns. Like the columns, counted both before and after encoding."""
+"""The most rows times columns. Like the columns, they are counted before and after encoding."""
 MAX_SHEET_CELLS = 2 * 10**7
-"""A worksheet is held in memory as a full rectangle, at 32 bytes a cell."""
+"""The most cells in a worksheet, which is held in memory as a full rectangle at 32 bytes a cell."""
 
 MAX_FOLDS = 1_000
 
 MIN_ROWS = 20
-"""Fewer would leave a holdout fold a single test row, or none."""
+"""The fewest rows. Fewer would leave a holdout fold a single test row, or none."""
 
 
 def check_bytes(what: str, size: int) -> None:

@@ -54,7 +54,7 @@ class Source:
 
     @property
     def seed_name(self) -> str:
-        """One name for all users' tables, so that a table scores the same however it is saved."""
+        """The name that seeds its folds. Users' tables share one, so a new name is harmless."""
         return "file" if self.folder else self.name
 
     @cached_property
@@ -73,7 +73,7 @@ class Source:
         return Origin(reader=revision.REVISION if self.folder else None)
 
     @property
-    def is_at_hand(self) -> bool:
+    def is_available(self) -> bool:
         """Whether it can be read without a download."""
         offline = replace(self.options, offline=True)
         try:
@@ -87,7 +87,7 @@ class Source:
 
     @property
     def columns(self) -> int:
-        """Features after encoding."""
+        """The number of features after encoding."""
         declared = None if self.key else self.entry.columns
         return declared or self.load().X.shape[1]
 

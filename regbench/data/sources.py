@@ -46,7 +46,7 @@ def find_source(name: str, options: DataOptions = _DEFAULTS) -> Source:
 
 
 def with_suites_expanded(names: Iterable[str], options: DataOptions) -> list[str]:
-    """A user's own file or entry keeps its name, even if that is a suite's."""
+    """Replace each suite by its datasets, unless a user's own file or entry has that name."""
     expanded = []
     for name in names:
         own = name not in SUITES or Path(name).is_file() or name in own_catalogue(options.catalogue)
@@ -122,7 +122,7 @@ def _file_source(name: str, options: DataOptions, known: list[str]) -> Source:
 
 
 def _absolute(name: str) -> Path:
-    """A link keeps its own name, which is what results call it."""
+    """Return an absolute path. A link keeps its own name, which is what results call it."""
     path = Path(name).expanduser()
     return path.parent.resolve() / path.name
 

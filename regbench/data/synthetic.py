@@ -20,11 +20,11 @@ class Sample:
     X: Floats
     y: Floats
     rule: Indices
-    """For each row, the row of `RULES` that made it."""
+    """The row of `RULES` that made each point."""
 
 
 def sample(seed: int = 0) -> Sample:
-    """200 noisy points, 50 in each wedge. Seed 0 gives the points of the authors' notebook."""
+    """Draw 200 noisy points, 50 in each wedge. Seed 0 gives those of the authors' notebook."""
     generator = np.random.RandomState(seed)
     points = [_point_in(wedge, generator) for wedge in _WEDGES for _ in range(_ROWS_PER_WEDGE)]
     X = np.concatenate(points)

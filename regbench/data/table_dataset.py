@@ -1,4 +1,4 @@
-"""From files and a recipe to features and a target, with an account of what was done."""
+"""Turns files and a recipe into features and a target, with an account of what was done."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

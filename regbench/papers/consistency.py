@@ -16,14 +16,14 @@ Mistakes = Iterator[tuple[Keys, str]]
 
 
 def consistent(paper: Paper) -> Paper:
-    """A pydantic validator, so that the YAML reader can name the line."""
+    """Refuse an inconsistent paper. As a pydantic validator, it lets the error name the line."""
     for check in (_datasets, _rows, _tables, _notes, _claims, _leaderboard):
         raise_first(check(paper))
     return paper
 
 
 def runnable(paper: Paper) -> Paper:
-    """A second validator, for users' files: the shipped ones are spared reading every spec."""
+    """Check the models of a user's paper. Shipped papers skip this, as it reads every spec."""
     raise_first(_models(paper))
     return paper
 

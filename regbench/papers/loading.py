@@ -40,7 +40,7 @@ def row_cell(row: str, dataset: str) -> Cell:
 
 
 def paper_of_row(row: str) -> Paper:
-    """The first that has it."""
+    """Return the first shipped paper that has this row."""
     last_first = map(_shipped_paper, reversed(paper_names()))
     papers = {name: paper for paper in last_first for name in paper.rows}
     if row not in papers:
@@ -65,7 +65,7 @@ _OWN: Any = Annotated[
 
 
 def _with_files_beside(paper: Paper, folder: Path) -> Paper:
-    """A file of a model or of splits is sought beside the paper's, then in the current folder."""
+    """Seek the files of models and splits beside the paper's, before the current folder."""
     rows = dict(paper.rows)
     for name, row in paper.rows.items():
         model = ModelRef.parse(paper.model_of(name))

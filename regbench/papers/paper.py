@@ -27,7 +27,7 @@ from regbench.protocols import find_protocol
 
 class Paper(Part):
     name: Prose
-    """Short, for captions."""
+    """A short name, for captions."""
     title: Prose
     citation: str = ""
     protocol: ProtocolName
@@ -35,13 +35,13 @@ class Paper(Part):
     bag: PositiveInt = 1
     seeds: Annotated[tuple[NonNegativeInt, ...], Field(min_length=1)] = (0,)
     ddof: Literal[0, 1] = 1
-    """Subtracted from the number of folds in the paper's standard deviations."""
+    """What the paper's standard deviations subtract from the number of folds."""
     datasets: Annotated[dict[str, DatasetEntry], Field(min_length=1)]
     rows: dict[str, Row]
     origins: dict[str, Provenance] = Field(default_factory=dict)
-    """By row. One that is not among `rows` is only quoted."""
+    """Where each row's figures were printed. A row that is not among `rows` is only quoted."""
     tables: Annotated[dict[Name, Layout], Field(min_length=1)]
-    """The main table first."""
+    """The tables, with the main one first."""
     notes: tuple[Note, ...] = ()
     claims: tuple[Claim, ...] = ()
     leaderboard: PublishedLeaderboard | None = None
@@ -81,12 +81,12 @@ class Paper(Part):
 
     @property
     def folds(self) -> int:
-        """Those that its printed spreads are over."""
+        """The number of folds that its printed spreads are over."""
         return find_protocol(self.protocol).count
 
     @property
     def main_table(self) -> str:
-        """The first, with its other parts: `4` if that is 4a."""
+        """The id of the first table, with its other parts: `4` if that is 4a."""
         return re.sub(r"(?<=\d)[a-z]$", "", next(iter(self.tables)))
 
     def table_ids(self, asked: Sequence[str] = ()) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a paper says of one experiment, over all the tables that print it."""
+"""What a paper says of one cell, over all the tables that print it."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -11,17 +11,17 @@ from regbench.scoring.margins import published_tolerance
 from regbench.scoring.metrics import METRICS
 
 COARSE = 0.1
-"""Rounding above this share of a figure (or this many nats) leaves too little to agree with."""
+"""The share of a figure, or the nats, above which rounding leaves too little to agree with."""
 
 
 @dataclass(frozen=True)
 class Published:
     printed: Figure
-    """As the table at hand has it."""
+    """The figure as the selected table prints it."""
     shown: Figure
     """The same figure, corrected and in the unit that was asked for."""
     best: Figure
-    """Likewise for the most precise printing, which decides the verdict in every table."""
+    """The most precise printing, converted likewise. It decides the verdict in every table."""
     notes: tuple[Note, ...]
     search: str = "grid"
     """How the paper tuned the model."""
@@ -38,7 +38,7 @@ class Published:
         return self.best.rounding > COARSE * METRICS[self.best.metric].scale(self.best.mean)
 
     def is_near(self, mean: float) -> bool:
-        """Whatever the published spread, which can make the tolerance as wide as the figure."""
+        """Return whether a mean is near the figure, however wide the published spread is."""
         metric, figure = METRICS[self.best.metric], self.best
         return abs(mean - figure.mean) <= metric.near * metric.scale(figure.mean) + figure.rounding
 
@@ -52,12 +52,12 @@ class Published:
 
 
 def quantity(metric: str) -> str:
-    """NLL is one result, in either unit."""
+    """Return what a metric measures, which is the same for the NLL in either unit."""
     return METRICS[metric].quantity
 
 
 def published(paper: Paper, table: str, row: str, dataset: str, metric: str) -> Published | None:
-    """None where no table prints this metric for the row and dataset."""
+    """Return what a paper prints for this row, dataset and metric, or None if nothing."""
     printings = {
         name: figure
         for name in paper.tables

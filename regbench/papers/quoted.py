@@ -9,15 +9,15 @@ from regbench.protocols import find_protocol
 
 
 @dataclass(frozen=True)
-class QuotedLine:
+class QuotedRow:
     row: str
     label: str
     figures: Mapping[str, Figure]
-    """By dataset."""
+    """The figure for each dataset."""
 
 
-def quoted_lines(paper: Paper, metric: str, datasets: Sequence[str]) -> list[QuotedLine]:
-    """Every one of the paper's, so that its tables line up, with the figures for this metric."""
+def quoted_rows(paper: Paper, metric: str, datasets: Sequence[str]) -> list[QuotedRow]:
+    """List all the paper's quoted rows, so that its tables line up, with this metric's figures."""
     lines = []
     for row, origin in paper.origins.items():
         figures = {
@@ -27,7 +27,7 @@ def quoted_lines(paper: Paper, metric: str, datasets: Sequence[str]) -> list[Quo
             if (text := paper.printed(table, row, name))
         }
         if row not in paper.rows:
-            lines.append(QuotedLine(row, origin.label or row, figures))
+            lines.append(QuotedRow(row, origin.label or row, figures))
     return lines
 
 

@@ -57,22 +57,22 @@ class DatasetEntry(Part):
     log_scale: FiniteFloat | None = None
     """The mean over folds of ln(the target's standard deviation): `nll` minus `nll_z`."""
     protocol: ProtocolName | None = None
-    """If not the paper's. It may differ from that only in its number of folds."""
+    """The dataset's protocol, if not the paper's. It may differ only in its number of folds."""
 
 
 class Provenance(Part):
     """Where a row's figures were printed, if they are gathered from other papers."""
 
     label: Name = ""
-    """For a row that is only quoted."""
+    """The label of a row that is only quoted."""
     source: Prose
     first_hand: bool
-    """They are from the method's authors, and not from a paper that quotes or reruns it."""
+    """Whether the figures are from the method's authors, and not quoted or rerun by others."""
     same_splits: bool
-    """Its code shows that it used this protocol's very folds."""
+    """Whether the source's code shows that it used this protocol's very folds."""
     except_on: list[str] = []
     spread: Spread | None = None
-    """For a row that is only quoted, if not its table's."""
+    """What the ± of a row that is only quoted means, if that differs from its table's."""
 
 
 class Method(Part):
@@ -102,7 +102,7 @@ class Tuning(Part):
     grid: dict[str, Annotated[list[JsonValue], Field(min_length=1)]] = {}
 
     def over(self, base: "Tuning") -> "Tuning":
-        """What this one pins or searches replaces what `base` says of the same setting."""
+        """Return `base` with this tuning's pins and grids in place of its own."""
         settings = {name: pin for name, pin in base.settings.items() if name not in self.grid}
         grid = {name: values for name, values in base.grid.items() if name not in self.settings}
         return Tuning.model_construct(settings=settings | self.settings, grid=grid | self.grid)
@@ -118,7 +118,7 @@ class Row(Tuning):
     row: str | None = None
     search: SearchName | None = None
     bag: PositiveInt | None = None
-    """This and `search` replace the paper's."""
+    """The row's own bag. Like its `search`, it replaces the paper's."""
     output: str | None = None
     per_dataset: dict[str, Tuning] = {}
     without: list[str] = []
@@ -126,7 +126,7 @@ class Row(Tuning):
     spread: Spread | None = None
     """What this row's published ± means, where that differs from its table's."""
     added: bool = False
-    """The row is not the paper's."""
+    """Whether the row is an addition, which the paper itself does not have."""
 
 
 class Style(Part):
@@ -136,7 +136,7 @@ class Style(Part):
     models_in: Literal["rows", "columns"] = "rows"
     emphasis: Literal["overlap", "best", "none"] = "best"
     decimals: Literal["published", "own"] = "published"
-    """Figures gathered from many papers may have too few to tell the reruns apart."""
+    """Whose decimals to print. Figures from many papers may have too few to tell reruns apart."""
     show: str | None = None
     """A setting whose value is printed in each cell."""
 
@@ -147,11 +147,11 @@ class Layout(Style):
     title: Prose
     metric: MetricName = "rmse"
     datasets: list[str] = []
-    """All the paper's, if empty."""
+    """The table's datasets. If it is empty, they are all the paper's."""
     groups: Annotated[dict[Name, Annotated[list[str], Field(min_length=1)]], Field(min_length=1)]
     labels: dict[str, Name] = {}
     published: dict[str, list[FigureText | None]] = {}
-    """By row, in the order of the datasets."""
+    """Each row's figures, in the order of the datasets."""
 
     @model_validator(mode="before")
     @classmethod
@@ -180,9 +180,9 @@ class Note(Part):
     tables: tuple[Name, ...] = ()
     evidence: Prose
     figure: FigureText | None = None
-    """For a correction: what should have been printed."""
+    """The figure that should have been printed, if the note is a correction."""
     unit: Literal["nll", "nll_z"] | None = None
-    """For a correction: the unit that the figure is really in."""
+    """The unit that the figure is really in, if the note is a correction."""
 
     @model_validator(mode="after")
     def _only_a_correction_corrects(self) -> Self:
@@ -205,14 +205,14 @@ class Claim(Part):
     no_worse_than: list[str] = []
     ties: list[str] = []
     gain_over: str | None = None
-    """The claim is about how the lead over this row differs between datasets."""
+    """The rival, if the claim is about how the lead over it differs between datasets."""
     largest_on: str | None = None
     grows_with: dict[str, FiniteFloat] = {}
     """A number for each dataset that takes part."""
     datasets: list[str] = []
-    """All the table's, if empty."""
+    """The datasets that the claim is about. If it is empty, they are all the table's."""
     at_least: PositiveInt | None = None
-    """Of the datasets, if the paper does not say it of every one."""
+    """The number of datasets on which it must hold, if the paper does not say it of every one."""
     quotes: dict[Name, Prose] = {}
     """The paper's own words, by their place in it."""
     concessions: dict[Name, Prose] = {}

@@ -53,9 +53,9 @@ class LeaderboardTable:
     board: Leaderboard
     commands: Commands
     own_labels: Collection[str] = ()
-    """What the user called rows, which no proper name replaces."""
+    """The labels that the user gave to rows, which no proper name replaces."""
     top: int | None = TOP
-    """None shows every row."""
+    """The number of leading rows to show, or None for every row."""
 
     def table(self) -> Table:
         lines = [list(self._entries(each)) for each in self._shown]

@@ -55,7 +55,7 @@ VERDICT_TONES: dict[str, Tone] = {
     "not run": "muted",
     "not published": "muted",
 }
-"""In the order in which verdicts are counted."""
+"""The tone of each verdict, in the order in which verdicts are counted."""
 
 
 def tally(verdicts: Iterable[str]) -> dict[str, int]:

@@ -56,6 +56,6 @@ def _older_folds(stored: CellResult) -> list[FoldResult]:
 
 
 def _differs(form: Form, source: Source) -> bool:
-    if form == "array" or not (source.folder and source.is_at_hand):
+    if form == "array" or not (source.folder and source.is_available):
         return False
     return differs_from_array(form, source.load())

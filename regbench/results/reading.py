@@ -35,7 +35,7 @@ def reading_changes(source: Source, stored: CellResult) -> list[str]:
 
 def _has_other_values(source: Source, stored: CellResult) -> bool:
     reader = stored.origin.reader or revision.FIRST
-    if (reader == revision.REVISION and source.identity_covers_values) or not source.is_at_hand:
+    if (reader == revision.REVISION and source.identity_covers_values) or not source.is_available:
         return False
     contents = source.contents
     if stored.fingerprint.parsed:

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 _MOST_LINKS, _MOST_LINKS_PER_FOLDER = 2000, 200
-"""Beyond these a folder is linked whole, so that a large project costs no more than a small one."""
+"""The most links, in all and per folder. Past them a folder is linked whole, to bound the cost."""
 
 
 class FolderCopies:

@@ -25,7 +25,7 @@ _PROCEDURES = ("crossvalidation", "holdout", "customholdout")
 
 
 def download(number: int, folder: Path) -> None:
-    """Fills an empty folder."""
+    """Download a task into an empty folder."""
     try:
         import openml
     except ModuleNotFoundError:

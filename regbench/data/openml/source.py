@@ -75,7 +75,7 @@ def task_source(number: int, options: DataOptions) -> TaskSource:
 
 
 def _download(number: int, folder: Path) -> None:
-    """The folder appears whole or not at all."""
+    """Download a task into its folder, which appears whole or not at all."""
     from filelock import FileLock
 
     from regbench.data.openml.download import download

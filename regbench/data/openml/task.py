@@ -8,7 +8,7 @@ from regbench.data.recipe import Record
 RECORD, TABLE, SPLITS = "task.json", "table.parquet", "splits.npy"
 
 UNUSED, TRAIN, TEST = range(3)
-"""In the splits, which have a line for each fold and a column for each row of the table."""
+"""The codes in the splits, which have a row for each fold and a column for each table row."""
 
 
 class Task(Record):
@@ -19,7 +19,7 @@ class Task(Record):
     published: str
     """OpenML's number and checksum of the table, which do not depend on how we saved it."""
     checksums: dict[str, str]
-    """Of the folder's other files."""
+    """The checksums of the folder's other files."""
     folds: int
     overlap: float
     """Test rows per training row."""

@@ -14,7 +14,7 @@ _READERS = {b"PAR1": read_parquet, b"PK\x03\x04": read_workbook, b"\xd0\xcf\x11\
 
 
 def read_table(path: Path, recipe: Recipe, notes: list[str]) -> TextTable:
-    """Goes by the first bytes, as a file's extension often lies."""
+    """Read a file with the reader that its first bytes suggest, as its extension often lies."""
     try:
         with path.open("rb") as file:
             reader = _READERS.get(file.read(4), read_text)

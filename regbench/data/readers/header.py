@@ -11,7 +11,7 @@ from regbench.data.readers.table import TextRow, filled, key, usual_length
 from regbench.data.recipe import Recipe
 
 HEAD = 100
-"""Rows that are examined to tell how a file is laid out."""
+"""The number of rows that are examined to tell how a file is laid out."""
 
 
 def head_of(rows: Iterable[TextRow], recipe: Recipe) -> list[TextRow]:
@@ -50,7 +50,7 @@ def find_header(file: str, head: Sequence[TextRow], recipe: Recipe, notes: list[
 
 
 def refuse_names_above(file: str, header: TextRow, head: Sequence[TextRow]) -> None:
-    """A column that only the row above the header names would be dropped as a saved index."""
+    """Refuse a column that is named only above the header, which would be dropped as an index."""
     above = next((row.cells for row in head if row.number == header.number - 1), [])
     if sum(1 for cell in above if cell.strip()) < 2:  # A title.
         return
@@ -102,7 +102,7 @@ def _no_header(file: str, row: TextRow) -> UsageError:
 
 
 def _reads_as_data(header: TextRow, head: Sequence[TextRow]) -> bool:
-    """No column of numbers has a word above it."""
+    """Return whether the header looks like data: no column of numbers has a word above it."""
     body = [row.cells for row in head if row.number > header.number]
     headings = [
         heading.strip().lower()

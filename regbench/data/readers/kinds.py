@@ -13,7 +13,7 @@ from regbench.data.readers.numbers import FRACTION, Numerals
 from regbench.data.readers.table import Cells, matching
 
 MAX_LEVELS = 100
-"""Text with more distinct values is a category only if the user says so."""
+"""The most distinct values with which text is a category, unless the user says that it is one."""
 
 _UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.\d+")
 _IDENTIFIER = re.compile(r"(?i:(.*[ _.])?id|index|level_0|row( ?n\w*)?|no\.?|nr\.?|#)|.*[a-z]I[dD]")
@@ -28,7 +28,7 @@ DATE = rf"(?:[a-z]+,? )?(?:{_DAY})(?:[T, ]+{TIME}.*)?"
 
 class Kind(Enum):
     NUMBERS = auto()
-    """Perhaps with stray cells, for which the column is refused."""
+    """Numbers, perhaps with stray cells, for which the column is refused."""
     TRUTHS = auto()
     LABELS = auto()
     DATES = auto()
@@ -94,6 +94,6 @@ def _distinct(cells: Cells) -> int:
 
 
 def _identifies_rows(numerals: Numerals) -> bool:
-    """No two rows share a value, and the values are not measurements."""
+    """Return whether no two rows share a value, and the values are not measurements."""
     fractions = matching(numerals.cells, FRACTION)
     return _distinct(numerals.cells) == len(numerals.cells) and not fractions.any()

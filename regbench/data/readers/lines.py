@@ -22,14 +22,14 @@ _PRECEDENCE = {
     "utf_16_le": 3,
     "utf_16_be": 3,
 }
-"""Among encodings that fit. The library ranks by likeness to prose, and so garbles a lone Δ."""
+"""The order among encodings that fit. The library ranks by likeness to prose, and garbles a Δ."""
 _GUESSES = ("cp1252", "latin_1")
-"""Any other code page's bytes fit these too."""
+"""The encodings that are only guesses, since any other code page's bytes fit them too."""
 
 
 @dataclass(frozen=True)
 class Lines:
-    """Read afresh by each loop over them."""
+    """A text file's lines, which each loop over them reads afresh."""
 
     path: Path
     encoding: str
@@ -65,7 +65,7 @@ def open_lines(path: Path, given: str | None, notes: list[str]) -> Lines:
 
 
 def _count_lines(path: Path) -> int:
-    """Also refuses a file past the limits, before it is held in memory."""
+    """Count the lines, and refuse a file past the limits before it is held in memory."""
     feeds = returns = 0
     with open_unpacked(path) as stream:
         for block in blocks(stream, f"The unpacked {path.name}"):
@@ -76,7 +76,7 @@ def _count_lines(path: Path) -> int:
 
 
 def _encodings(path: Path) -> list[str]:
-    """Those that fit the file, the likeliest first."""
+    """List the encodings that fit the file, the likeliest first."""
     with open_unpacked(path) as stream:
         # With a threshold, a table's punctuation would be rejected as garbled prose.
         matches = from_bytes(
@@ -89,7 +89,7 @@ def _encodings(path: Path) -> list[str]:
 
 
 def _is_text(path: Path, encoding: str) -> bool:
-    """Databases leave a null character here and there; binary files are full of them."""
+    """Return whether null characters are rare. Databases leave a few, and binary files many."""
     with open_unpacked(path) as stream:
         texts = codecs.iterdecode(blocks(stream, path.name), encoding, "replace")
         try:

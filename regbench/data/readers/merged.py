@@ -10,7 +10,7 @@ from regbench.data.readers.table import TextRow, filled
 
 
 class Merge(NamedTuple):
-    """Rows as the spreadsheet numbers them, and columns as positions in a row's cells."""
+    """A merged range: rows as the spreadsheet numbers them, and columns as positions in a row."""
 
     top: int
     bottom: int
@@ -49,7 +49,7 @@ def whole_header(header: TextRow, rows: Iterable[TextRow], merges: Sequence[Merg
 
 
 def _holds_names(cells: list[str], spanned: set[int]) -> bool:
-    """Under a heading that spans columns, names may be numbers such as years."""
+    """Return whether a row holds names. Under a spanning heading they may be numbers, as years."""
     return not any(is_number(cell) for column, cell in enumerate(cells) if column not in spanned)
 
 

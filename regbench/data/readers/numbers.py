@@ -14,7 +14,7 @@ from regbench.data.readers.table import Cells, Mask, matching
 
 MISSING = ("", "na", "n/a", "nan", "-nan", "null", "#n/a", "<na>", "nat", "\\n")
 MISSING_NUMBER = ("none", "?", ".", "-", "--", "–", "—")
-"""Among text these may be categories."""
+"""Markers that mean a gap among numbers. Among text they may be categories."""
 ERRORS = (
     *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"),
     *("#nv", "#wert!", "#bezug!", "#zahl!", "#valeur!", "#nombre!", "#¡div/0!", "#¡valor!"),
@@ -65,7 +65,7 @@ class Numerals:
     """A column's cells, examined for numbers."""
 
     cells: Cells
-    """Null where missing."""
+    """The cells, with a null for each gap."""
     numeric: Mask
     """Cells that are missing, or a number with one decimal mark or the other."""
     shows: str | None
@@ -73,7 +73,7 @@ class Numerals:
     doubtful: int | None
     """The first cell such as 1,234, where no other cell shows what its mark means."""
     values: Floats | None = None
-    """Already read, if every cell is plain."""
+    """The values, if every cell is a plain number and so has been read already."""
 
 
 def is_number(cell: str) -> bool:
@@ -121,7 +121,7 @@ def _plain_numbers(cells: Cells) -> Floats | None:
 
 
 def dash_warnings(name: str, cells: Cells, markers: Sequence[str]) -> list[str]:
-    """Without a currency sign, accounting's zero looks like the dash that marks a gap."""
+    """Warn of dashes among amounts, where accounting's zero looks like the mark of a gap."""
     dashes = pc.sum(pc.equal(cells, "-")).as_py()
     if not dashes or "-" in markers:
         return []
@@ -166,7 +166,7 @@ def parse(numerals: Numerals, decimal: str) -> Floats:
 
 
 def _spellings(marker: str) -> list[str]:
-    """A marker such as -999 is written -999.0 or -999,00 in a column with decimals."""
+    """List a marker's spellings: -999 is written -999.0 or -999,00 in a column with decimals."""
     if not (number := re.fullmatch(r"(-?\d+)(?:[.,](\d*?)0*)?", marker)):
         return [marker]
     whole, fraction = number[1], number[2] or ""

@@ -19,7 +19,7 @@ from regbench.data.recipe import Recipe
 
 _TOTAL = r"(?:grand |sub)?(?:totals?|sum|average|mean|summe|gesamt|totale|totaal):?"
 _FOOTER = 10
-"""Rows at the end of a table that may be totals or footnotes."""
+"""The number of rows at the end of a table that may be totals or footnotes."""
 
 
 def observations(table: TextTable, recipe: Recipe, notes: list[str]) -> TextTable:
@@ -42,7 +42,7 @@ def observations(table: TextTable, recipe: Recipe, notes: list[str]) -> TextTabl
 
 
 def _refuse_second_header(table: TextTable, target: int, used: Mask, known: Mask) -> None:
-    """A first row of words above numbers holds units, or more of the columns' names."""
+    """Refuse a first row of words above numbers, which holds units or more of the names."""
     rows = np.flatnonzero(used)[:2]
     if len(rows) < 2:
         return

@@ -20,13 +20,13 @@ PARTS = ("train", "validation", "test")
 
 @dataclass(frozen=True, eq=False)
 class SplitsFile:
-    """Each array has one item for each of the table's lines."""
+    """A file of splits. Each array has one item for each of the table's lines."""
 
     table: TextTable
     folds: Indices
     rows: Indices
     parts: Indices
-    """Positions in `PARTS`."""
+    """Each line's part, as a position in `PARTS`."""
 
     @classmethod
     def read(cls, path: Path) -> "SplitsFile":
@@ -42,7 +42,7 @@ class SplitsFile:
         return len(np.unique(self.folds))
 
     def splits(self, dataset: str, rows: int) -> Iterator[tuple[Indices, Indices, Indices]]:
-        """In the order of the folds' numbers, each part's rows in the order given."""
+        """Yield the folds in the order of their numbers, each part's rows in the order given."""
         if (beyond := self.rows >= rows).any():
             line = int(beyond.argmax())
             raise UsageError(

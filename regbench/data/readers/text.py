@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +26,7 @@ from regbench.data.readers.table import (
 from regbench.data.recipe import Recipe
 
 _SEPARATORS = "\t;|, "
-"""In order of precedence: a decimal comma must not pass for a separator."""
+"""The separators in order of precedence, so that a decimal comma does not pass for one."""
 
 
 def read_text(path: Path, recipe: Recipe, notes: list[str]) -> TextTable:
@@ -62,7 +63,7 @@ def _is_comment(row: TextRow) -> bool:
 
 
 def _has_commented_header(head: list[TextRow], recipe: Recipe) -> bool:
-    """NumPy's `savetxt` writes `# a b y`, where the # is no column's name."""
+    """Return whether the header is a comment, as in the `# a b y` of NumPy's `savetxt`."""
     comments = list(takewhile(_is_comment, head))
     if not comments or recipe.header_row == 0:
         return False
@@ -103,17 +104,26 @@ def _rows(
             ) from None
 
 
-def _plausibility(separator: str, head: list[TextRow], recipe: Recipe) -> tuple[bool, ...]:
+class _Plausibility(NamedTuple):
+    """The evidence for a separator, strongest first."""
+
+    names_the_target: bool
+    is_no_space: bool
+    splits: bool
+    is_regular: bool
+
+
+def _plausibility(separator: str, head: list[TextRow], recipe: Recipe) -> _Plausibility:
     length, rows = usual_length(head)
     splits, regular = length > 1, rows > 0.9 * len(head)
     headers = ["".join(row.cells) for row in naming_target(head, recipe)]
     if separator == " ":  # "area,sale price" does not name a column "price".
         headers = [header for header in headers if set(_SEPARATORS[:-1]).isdisjoint(header)]
-    return splits and bool(headers), splits and separator != " ", splits, regular
+    return _Plausibility(splits and bool(headers), splits and separator != " ", splits, regular)
 
 
 def _has_row_names(header: TextRow, head: list[TextRow]) -> bool:
-    """R's `write.table` begins each row with its name, and gives that column no heading."""
+    """Return whether each row starts with a name that has no heading, as R's `write.table` does."""
     body = [row.cells for row in head if row.number > header.number]
     longer = all(len(cells) == len(header.cells) + 1 for cells in body)
     distinct = len({cells[0] for cells in body}) == len(body)
@@ -128,7 +138,7 @@ def _named(names: list[str]) -> int:
 def _squared(
     file: str, rows: Iterable[TextRow], names: list[str], separator: str, notes: list[str]
 ) -> Iterator[TextRow]:
-    """The rows at the header's length. Only blank cells may be cut."""
+    """Yield the rows, padded or cut to the header's length. Only blank cells may be cut."""
     width, named = len(names), _named(names)
     short = []
     for row in rows:

@@ -53,7 +53,7 @@ def _merges(sheet: CalamineSheet, width: int) -> list[Merge]:
 
 
 def _check_size(path: Path) -> None:
-    """Calamine allocates the rectangle around a sheet's cells, and aborts if it cannot."""
+    """Refuse a huge sheet: Calamine allocates the rectangle around its cells, or else aborts."""
     with zipfile.ZipFile(path) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise UsageError(

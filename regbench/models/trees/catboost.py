@@ -86,7 +86,7 @@ class CatBoost(BoostedTrees):
         else:
             watched = pool(*validation, self._categorical, self.n_jobs)
             # A callback slows every tree, and the library takes none on a GPU.
-            callbacks = [_Paced()] if pruning.current() and self.device == "cpu" else None
+            callbacks = [_ReportToRace()] if pruning.current() and self.device == "cpu" else None
             booster.fit(
                 rows,
                 eval_set=watched,
@@ -116,7 +116,7 @@ def pool(X: Floats, y: Floats | None, categorical: list[int], threads: int) -> c
     return catboost.Pool(frame, y, cat_features=categorical, thread_count=threads)
 
 
-class _Paced:
+class _ReportToRace:
     def after_iteration(self, info: Any) -> bool:
         return pruning.report(info.metrics["validation"]["RMSE"][-1])
 

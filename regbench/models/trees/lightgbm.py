@@ -102,7 +102,7 @@ class LightGBM(BoostedTrees):
             rows,
             self.n_estimators,
             valid_sets=[rows.create_valid(*validation)],
-            callbacks=[lightgbm.record_evaluation(history), _paced],
+            callbacks=[lightgbm.record_evaluation(history), _report_to_race],
             keep_training_booster=True,  # Spares writing out the trees about to be dropped.
         )
         best = int(np.argmin(history["valid_0"]["l2"])) + 1
@@ -112,6 +112,6 @@ class LightGBM(BoostedTrees):
         return booster.predict(X, num_threads=self.n_jobs)
 
 
-def _paced(state: Any) -> None:
+def _report_to_race(state: Any) -> None:
     if not pruning.report(state.evaluation_result_list[0][2]):
         raise lightgbm.EarlyStopException(state.iteration, state.evaluation_result_list)

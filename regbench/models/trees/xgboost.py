@@ -16,7 +16,7 @@ with needing_openmp("XGBoost"):
     import xgboost
 
 
-class _Paced(xgboost.callback.TrainingCallback):  # type: ignore[misc]
+class _ReportToRace(xgboost.callback.TrainingCallback):  # type: ignore[misc]
     def after_iteration(self, model: Any, epoch: int, evals_log: Any) -> bool:
         return not pruning.report(evals_log["validation"]["rmse"][-1])
 
@@ -104,7 +104,7 @@ class XGBoost(BoostedTrees):
             evals_result=history,
             early_stopping_rounds=self.patience if watched else None,
             verbose_eval=False,
-            callbacks=[_Paced()] if watched else [],
+            callbacks=[_ReportToRace()] if watched else [],
         )
         self.device_ = json.loads(booster.save_config())["learner"]["generic_param"]["device"]
         best = int(np.argmin(history["validation"]["rmse"])) + 1 if watched else self.n_estimators

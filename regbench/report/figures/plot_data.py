@@ -1,4 +1,4 @@
-"""What a figure may draw of a sheet: the full results, under the names and marks that they bear."""
+"""What a figure may draw of a score matrix: its full results, with their names and marks."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -80,7 +80,7 @@ class PlotData:
     left_out: Sequence[str] = ()
     """A sentence on each thing that was selected and is not drawn."""
     maths: bool = False
-    """Between dollar signs, a model's name is mathematics."""
+    """Whether the part of a model's name between dollar signs is mathematics."""
     ranking: Ranking = field(default_factory=lambda: Ranking({}, ()))
     unranked: Sequence[str] = ()
     """A sentence on each thing that the ranking leaves out."""
@@ -90,7 +90,7 @@ class PlotData:
     def of(
         cls, matrix: ScoreMatrix, own_labels: Collection[str] = (), maths: bool = False
     ) -> "PlotData":
-        """Looks are dealt before anything is left out, so that every kind of figure agrees."""
+        """Gather a matrix's data. Looks are chosen before any is left out, so figures agree."""
         matrix = replace(matrix, rows=[row for row in matrix.rows if row.scores])
         names, styles = distinct_names(matrix.rows, own_labels), looks_of(matrix.rows)
         series = [
@@ -105,7 +105,7 @@ class PlotData:
 
     @property
     def datasets(self) -> list[str]:
-        """Those with something to draw."""
+        """The datasets that have something to draw."""
         return [name for name in self.titles if any(name in each.scores for each in self.series)]
 
     @property
@@ -116,7 +116,7 @@ class PlotData:
         return [(each, each.scores[dataset]) for each in self.series if dataset in each.scores]
 
     def without(self, obstacle: Callable[[CellScore], str | None]) -> "PlotData":
-        """Less the readings to which `obstacle` has an objection, which goes on record."""
+        """Leave out each score for which `obstacle` gives a reason, and record the reason."""
         series, remarks = [], list(self.left_out)
         for each in self.series:
             obstacles = {name: obstacle(score) for name, score in each.scores.items()}

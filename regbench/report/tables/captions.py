@@ -1,4 +1,4 @@
-"""What a caption says of how a sheet's scores came about."""
+"""Writes what a caption says of how a matrix's scores came about."""
 
 from collections.abc import Sequence
 from math import prod

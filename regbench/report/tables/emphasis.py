@@ -12,7 +12,7 @@ from regbench.scoring.intervals import Estimate
 from regbench.scoring.paired import ALPHA
 
 TOO_WIDE = 3
-"""An interval over so many times as wide as the best's overlaps it only by being vague."""
+"""How many times as wide as the best's an interval may be before its overlap means nothing."""
 
 
 Rule = Literal["tested", "overlap", "best", "none"]

@@ -1,7 +1,7 @@
 """Figures that a paper's file gathers from other papers: their rows, and where they are from."""
 
 from regbench.analysis.matrix import ScoreMatrix
-from regbench.papers.quoted import QuotedLine
+from regbench.papers.quoted import QuotedRow
 from regbench.papers.schema import Provenance
 from regbench.report.render.records import Record
 from regbench.report.table import Citation, Entry, Section, listing
@@ -13,7 +13,7 @@ GROUP = "Quoted only"
 def section(matrix: ScoreMatrix, ranked: bool) -> Section:
     """Build the quoted rows, whose cells have the layers rerun, published and verdict."""
 
-    def entry(row: QuotedLine, dataset: str) -> Entry:
+    def entry(row: QuotedRow, dataset: str) -> Entry:
         figure = row.figures.get(dataset)
         return Entry(below=(Entry(str(figure or ""), tone="muted"), Entry()))
 
