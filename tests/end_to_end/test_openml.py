@@ -179,12 +179,13 @@ def test_tasks_with_unlike_folds_share_a_table_and_keep_their_own_tests(server, 
         "orchard (licence: CC0)" in cli("run --dataset openml/7,openml/8 --model linear,mean").err
     )
     assert "each OpenML task's own folds" in cli("table").out
-    tests = frame("compare --model linear,mean").set_index("dataset")
-    shown = frame("table --model linear --interval corrected").set_index("dataset")
+    tests = frame("compare --model linear,mean --metric mae").set_index("dataset")
+    shown = frame("table --model linear --interval corrected --metric mae").set_index("dataset")
     for number, splits in tasks.items():
         name = f"openml/{number}"
-        scores = frame(f"export --dataset {name}").pivot(index="fold", columns="model").rmse
-        assert list(scores.linear) == pytest.approx(least_squares(splits))
+        scores = frame(f"export --dataset {name}").pivot(index="fold", columns="model")
+        assert list(scores.rmse.linear) == pytest.approx(least_squares(splits))
+        scores = scores.mae  # Pooling the rows of small test sets leaves a mean as it is.
         count, gaps = len(scores), scores.linear - scores["mean"]
         factor = np.sqrt(1 / count + 1 / (len(splits[0]) - 1))
         p = 2 * stats.t.sf(abs(gaps.mean()) / (factor * gaps.std()), count - 1)

@@ -141,7 +141,7 @@ def test_a_run_never_reports_the_scores_of_a_concurrent_edited_model(cli, monkey
         ("--dataset diabetes --model cgclr --param random_state=1", "--seed"),
         ("--dataset diabetes --model sklearn.linear_model:Ridge --param alpha=-1", "alpha"),
         ("--dataset diabetes --model sklearn.linear_model:Ridge --param alfa=1", "'alpha'"),
-        ("--dataset diabetes", "--dataset and --model"),
+        ("--model linear", "Say what to run"),
         ("--dataset diabetes --model mean --table 2", "--paper"),
         ("--paper cgclr --protocol holdout", "nested-cv"),
     ],

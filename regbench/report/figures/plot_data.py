@@ -178,7 +178,7 @@ class PlotData:
             )
         unseen = (name for x in self.scores for lookup in x.lookups for name in lookup.unverified)
         if names := ", ".join(dict.fromkeys(unseen)):
-            remarks.append(f"Not at hand, so that a change since the run would not show: {names}.")
+            remarks.append(f"Could not check for changes since the run: {names}.")
         return remarks
 
 
