@@ -82,7 +82,7 @@ class ModelSpec:
     refittable: bool = True
     """Whether it can do without validation rows. If not, it keeps its fit to the training rows."""
     form: Form = "array"
-    """How it takes a user's table. A paper's dataset always has its paper's encoding."""
+    """How it takes a table with categories or gaps."""
     gpu: bool = False
     extra: Extra | None = None
     checkpoint: Checkpoint | None = None
