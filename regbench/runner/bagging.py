@@ -16,6 +16,8 @@ from regbench.runner.spread_model import SpreadModel
 from regbench.runner.task import FoldTask
 from regbench.runner.tuning import Tuned, tune
 
+_ROUNDING, _BEYOND_NOISE = 1e-5, 4
+
 
 @dataclass(frozen=True, kw_only=True)
 class Bag(Tuned):
@@ -60,6 +62,8 @@ def bag(
         members.append(tune(member, X[rows], y[rows], len(train), scratch, encoding, settings))
 
     first = members[0]
+    if task.spec.is_external:
+        _refuse_shared_state(first, members[-1], X[folds[0][1]])
     # The search chose the settings that suit the first held-out part, so its residuals are small.
     unbiased = np.concatenate([held_out for _, held_out in folds[1 if first.trials else 0 :]])
     spread_models = {}
@@ -74,6 +78,30 @@ def bag(
             )
     shared = vars(replace(first, rows=len(y)))
     return Bag(**shared, members=members, encoding=encoding, spread_models=spread_models)
+
+
+def _refuse_shared_state(first: Tuned, last: Tuned, X_val: Floats) -> None:
+    """Fail if the first member has lost its validation predictions, and now gives the last's."""
+    name, stored = next(iter(first.validation.items()))
+
+    def predicted(member: Tuned) -> Floats:
+        return member.model.outputs(X_val.copy())[name].point
+
+    now = predicted(first)
+    drift = _distance(now, stored.point)
+    if drift <= _ROUNDING * stored.point.std():
+        return
+    # Random predictions drift too, but no further than they differ from one call to the next.
+    noise = max(_distance(now, predicted(member)) for member in (first, last))
+    if drift > _BEYOND_NOISE * noise:
+        raise ModelError(
+            "the members of its bag overwrite each other: the first now predicts as the last does. "
+            "Keep what `fit` learns on `self`, not in a class attribute, a global or a fixed file"
+        )
+
+
+def _distance(first: Floats, second: Floats) -> float:
+    return float(np.sqrt(np.mean((first - second) ** 2)))
 
 
 def inner_folds(rows: int, count: int, groups: Indices | None) -> list[tuple[Indices, Indices]]:

@@ -10,6 +10,7 @@ from sklearn.model_selection import KFold
 import regbench
 from regbench import GaussianMixture, Quantiles
 from regbench.api.run import plan
+from regbench.core.errors import ModelError
 from regbench.distributions import as_distribution
 from regbench.distributions.averaging import averaged
 from regbench.request.options.commands import RunOptions
@@ -91,3 +92,29 @@ def test_a_users_bagged_model_is_a_cell_of_its_own_that_tables_find(tmp_path):
     assert "Every model is bagged on 2 inner folds." in regbench.table(**options, format="markdown")
     assert "not run" in regbench.table(**options, bag=1)
     assert "fits to 2 inner folds" in " ".join(regbench.cite(**options, methods=True).split())
+
+
+MEMBERS = """
+import numpy as np
+from sklearn.neighbors import KNeighborsRegressor
+
+class Shared:
+    model = KNeighborsRegressor(1)
+    def fit(self, X, y):
+        self.model.fit(X, y)
+    def predict(self, X):
+        return self.model.predict(X)
+
+class Random(Shared):
+    def __init__(self):
+        self.model = KNeighborsRegressor(1)
+    def predict(self, X):
+        return self.model.predict(X) + np.random.normal(size=len(X))
+"""
+
+
+def test_members_that_overwrite_each_other_fail_but_random_ones_pass(tmp_path):
+    (file := tmp_path / "members.py").write_text(MEMBERS)
+    with pytest.raises(ModelError, match="members of its bag overwrite each other"):
+        first_fold(f"{file}:Shared", bag=3)
+    assert len(first_fold(f"{file}:Random", bag=3)[2].tuned.members) == 3
