@@ -143,6 +143,17 @@ def test_a_fresh_model_passes_and_so_does_one_that_cloning_resets(make):
     refuse_lost_attributes(model)
 
 
+def test_a_fresh_network_that_happens_to_follow_one_feature_passes():
+    rows, lucky = torch.tensor(X[:, :1]).float(), 0
+    target = X[:, 0] + 0.1 * X[:, 1]
+    for seed in range(200):
+        torch.manual_seed(seed)
+        fresh = torch.nn.Sequential(torch.nn.Linear(1, 1))
+        lucky += np.mean((fresh(rows).detach().numpy()[:, 0] - target) ** 2) < target.var() / 2
+        refuse_foresight(Wrapper(fresh), X[:, :1], target)
+    assert lucky > 5
+
+
 def test_an_attribute_that_cloning_drops_is_named():
     model = Wrapper()
     model.strength = 5

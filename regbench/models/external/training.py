@@ -22,6 +22,9 @@ _WRITES_TO_INITIALISE = 8
 _TELLING_R_SQUARED = 0.5
 """The share of the targets' variance that untrained weights are not expected to explain."""
 
+_CHANCE = 1e-4
+"""Roughly how often random weights come as near to the best line as a refused model."""
+
 
 def refuse_trained(model: Any) -> None:
     """Look for the marks that training leaves, in all that a copy of the model would keep."""
@@ -40,7 +43,7 @@ def refuse_foresight(model: Any, X: Floats, y: Floats, frame: Any = None) -> Non
     for part in _kept_parts(model):
         if isinstance(part, type) or not (hasattr(part, "predict") or _is_network(part)):
             continue
-        if not _is_as_built(part) and _predicts_well(part, forms, y):
+        if not _is_as_built(part) and _predicts_well(part, forms, X, y):
             raise _refusal(model, part, "predicts well before it is fitted")
 
 
@@ -154,14 +157,30 @@ def _numbers(value: Any) -> bytes | None:
     return array.tobytes() if isinstance(array, np.ndarray) and not array.dtype.hasobject else None
 
 
-def _predicts_well(part: Any, forms: list[Any], y: Floats) -> bool:
+def _predicts_well(part: Any, forms: list[Any], X: Floats, y: Floats) -> bool:
     for features in forms:
         with suppress(Exception), warnings.catch_warnings(action="ignore"):
             predicted = _prediction(copy.deepcopy(part), features.copy()).reshape(y.shape)
             for target in (y, _standardised(y)):
-                if np.mean((predicted - target) ** 2) < (1 - _TELLING_R_SQUARED) * target.var():
+                error = np.mean((predicted - target) ** 2) / target.var()
+                if error < 1 - _TELLING_R_SQUARED and error < _error_beyond_luck(X, y):
                     return True
     return False
+
+
+def _error_beyond_luck(X: Floats, y: Floats) -> float:
+    """Return the share of the targets' variance that a lucky random line would still leave.
+
+    That is the best line's share and a margin. Among k independent features and an intercept,
+    random weights come within a margin m with a chance of about m ** ((k + 1) / 2).
+    """
+    features, target = _standardised(X), _standardised(y)
+    slopes, _, rank, singular_values = np.linalg.lstsq(features, target)
+    if not rank:
+        return 1.0
+    best = np.mean((features @ slopes - target) ** 2)
+    independent = np.sum(singular_values**2) ** 2 / np.sum(singular_values**4)
+    return float(best + _CHANCE ** (2 / (independent + 1)))
 
 
 def _prediction(part: Any, X: Floats) -> Floats:
