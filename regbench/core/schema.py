@@ -1,6 +1,6 @@
 """A table's own columns, and how to get them back from its one-hot encoding."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,6 +9,8 @@ from regbench.core.arrays import Floats
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+Label = str | int | float | bool
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Column:
     labels: tuple[str, ...] | None = None
     has_gaps: bool = False
     """Whether a category has missing values. They are encoded as a level after its labels."""
+    values: tuple[Label, ...] | None = None
+    """The labels as the table has them, if not as in `labels`: 2, True or "007"."""
 
     @property
     def width(self) -> int:
@@ -47,6 +51,10 @@ class Schema:
         """The positions of the categories among the columns."""
         return [i for i, column in enumerate(self.columns) if column.labels is not None]
 
+    def with_text_labels(self) -> "Schema":
+        """Return a schema whose frames have text for every label."""
+        return Schema(tuple(replace(column, values=None) for column in self.columns))
+
     def codes(self, X: Floats) -> Floats:
         """Return a matrix with one column for each feature, a category as its codes from 0."""
         decoded, start = np.empty((len(X), len(self.columns))), 0
@@ -62,5 +70,6 @@ class Schema:
         values: dict[int, Any] = dict(enumerate(self.codes(X).T))
         for position in self.categorical:
             codes = np.nan_to_num(values[position], nan=-1).astype(int)
-            values[position] = pd.Categorical.from_codes(codes, self.columns[position].labels)
+            column = self.columns[position]
+            values[position] = pd.Categorical.from_codes(codes, column.values or column.labels)
         return pd.DataFrame(values).set_axis([column.name for column in self.columns], axis=1)

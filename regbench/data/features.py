@@ -80,7 +80,7 @@ def described(feature: Feature) -> Column:
     name, values = feature
     if not isinstance(values, Categories):
         return Column(name)
-    return Column(name, values.levels[:-1] if values.has_gaps else values.levels, values.has_gaps)
+    return Column(name, values.labels, values.has_gaps, values.values)
 
 
 def _describe(features: list[Feature], table: TextTable) -> list[str]:

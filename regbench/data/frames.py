@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,8 +16,10 @@ import pandas as pd
 from regbench.core.digests import digest
 from regbench.core.errors import UsageError
 from regbench.core.origin import Origin
+from regbench.core.schema import Column, Label
 from regbench.data.in_memory import is_frame
 from regbench.data.options import DataOptions
+from regbench.data.readers.table import tidy
 from regbench.data.source import Contents, Source
 from regbench.data.sources import reading_entry
 
@@ -27,6 +30,10 @@ class FrameSource(Source):
     index: tuple[str, ...] = ()
     """The frame's last columns, which were its index."""
     categories: tuple[str, ...] = ()
+    orders: Mapping[str, list[str]] = field(default_factory=dict)
+    """The labels of each ordered category, in their order."""
+    originals: Mapping[str, Mapping[Label, Label]] = field(default_factory=dict)
+    """For each column that was turned into text, the numbers and booleans that it held."""
     former_name: str | None = None
     """What format 2 called it, after its columns alone."""
 
@@ -36,9 +43,20 @@ class FrameSource(Source):
     def contents(self) -> Contents:
         with TemporaryDirectory() as folder:
             path = Path(folder, self.entry.files[0].path)
-            typed = self.frame.astype(dict.fromkeys(self.categories, "category"))
-            typed.to_parquet(path, index=False)
-            return self._read([path], self.index)
+            types = {
+                name: pd.CategoricalDtype(self.orders.get(name), ordered=name in self.orders)
+                for name in self.categories
+            }
+            self.frame.astype(types).to_parquet(path, index=False)
+            contents = self._read([path], self.index)
+        columns = tuple(map(self._with_originals, contents.dataset.columns))
+        return replace(contents, dataset=replace(contents.dataset, columns=columns))
+
+    def _with_originals(self, column: Column) -> Column:
+        originals, texts = self.originals.get(column.name, {}), column.values or ()
+        values = tuple(originals.get(text, text) for text in texts)
+        is_distinct = len(set(values)) == len(texts)
+        return replace(column, values=values) if originals and is_distinct else column
 
     @cached_property
     def _checksums(self) -> list[str]:
@@ -60,11 +78,13 @@ def frame_source(table: Any, name: str | None, options: DataOptions) -> FrameSou
     after_columns, index = digest(list(frame.columns)), _index_columns(frame)
     frame = pd.concat([frame.reset_index(drop=True), index], axis=1)
     categories = tuple(frame.select_dtypes("category").columns)
+    orders, originals = _orders(frame[list(categories)]), _originals(frame)
     frame = _with_plain_types(frame)
+    types = [categories, *filter(None, [orders, list(originals)])]
     entry = reading_entry("frame", reading)
     target = entry.target.strip()
     return FrameSource(
-        f"{name or 'frame-' + digest([_checksum(frame), categories])[:8]}:{target}",
+        f"{name or 'frame-' + digest([_checksum(frame), *types])[:8]}:{target}",
         entry,
         options,
         Path(),
@@ -72,6 +92,8 @@ def frame_source(table: Any, name: str | None, options: DataOptions) -> FrameSou
         frame=frame,
         index=tuple(index.columns),
         categories=categories,
+        orders=orders,
+        originals=originals,
         former_name=None if name else f"frame-{after_columns[:6]}:{target}",
     )
 
@@ -95,8 +117,35 @@ def _with_text_names(table: Any) -> Any:
 def _with_plain_types(frame: Any) -> Any:
     sparse = [name for name, dtype in frame.dtypes.items() if isinstance(dtype, pd.SparseDtype)]
     frame = frame.assign(**{name: frame[name].sparse.to_dense() for name in sparse})
-    mixed = frame.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]).columns
-    return frame.astype(dict.fromkeys(mixed, "string"))
+    return frame.astype(dict.fromkeys(_mixed_columns(frame), "string"))
+
+
+def _mixed_columns(frame: Any) -> list[str]:
+    return list(frame.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]).columns)
+
+
+def _orders(categories: Any) -> dict[str, list[str]]:
+    """Return the labels that occur in each ordered category, in order and as text."""
+    return {
+        name: list(column.sort_values().astype("string").dropna().unique())
+        for name, column in categories.items()
+        if column.cat.ordered
+    }
+
+
+def _originals(frame: Any) -> dict[str, dict[Label, Label]]:
+    """Return the numbers and booleans in the columns that will become text, by their text."""
+    originals: dict[str, dict[Label, Label]] = {}
+    for name in _mixed_columns(frame):
+        if pd.api.types.infer_dtype(frame[name]) == "string":
+            continue
+        texts = frame[name].astype("string")
+        firsts = texts.notna() & ~texts.duplicated()
+        pairs = zip(texts[firsts], frame[name][firsts].tolist(), strict=True)
+        own: dict[Label, Label] = {text: x for text, x in pairs if isinstance(x, int | float)}
+        if own:
+            originals[tidy(name)] = own
+    return originals
 
 
 def _as_pandas(table: Any) -> Any:
@@ -107,7 +156,7 @@ def _as_pandas(table: Any) -> Any:
 
 
 def _index_columns(frame: Any) -> Any:
-    """Return the levels of the index that have a name or hold dates, and are not columns too."""
+    """Return the index's levels that have a name, dates or repeated ids, and are not columns."""
     levels = {}
     for position, name in enumerate(frame.index.names):
         values = frame.index.get_level_values(position)
@@ -115,9 +164,16 @@ def _index_columns(frame: Any) -> Any:
             values = values.to_timestamp()
         if name is None and isinstance(values, pd.DatetimeIndex):
             name = "index"
+        elif name is None and values.has_duplicates and _holds_text(values):
+            name = "index" if frame.index.nlevels == 1 else f"level_{position}"
         if name is not None and str(name) not in frame.columns:
             levels[str(name)] = values
     return pd.DataFrame(levels, index=range(len(frame)))
+
+
+def _holds_text(level: Any) -> bool:
+    """Return whether a level may hold ids. Row numbers repeat too, wherever frames were joined."""
+    return bool(pd.api.types.infer_dtype(level.astype(object)) == "string")
 
 
 def _checksum(frame: Any) -> str:

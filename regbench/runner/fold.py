@@ -74,7 +74,9 @@ def warm_up(task: FoldTask) -> None:
 def fit_fold(task: FoldTask, dataset: Dataset, scratch: Scratch | None = None) -> Fitted:
     fold = task.fold
     form = None if task.spec.is_external else form_of(task.spec, dataset)
-    encoding = Encoding(dataset.schema, medians(dataset.X, fold.train), form)
+    # Some of the built-in models' libraries refuse labels that are fractions or booleans.
+    schema = dataset.schema if task.spec.is_external else dataset.schema.with_text_labels()
+    encoding = Encoding(schema, medians(dataset.X, fold.train), form)
     filled = encoding.filled(dataset.X)
     if isinstance(task.spec, ExternalSpec):
         task.spec.check_untrained(filled[fold.train], dataset.y[fold.train], dataset.schema)

@@ -1,5 +1,6 @@
 """Frames keep their types and index, and a dataset gives its own columns back."""
 
+import io
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.testing import assert_array_equal
 
 import regbench
 from regbench.api.run import plan
+from regbench.core.dataset import KeyColumn
 from regbench.core.errors import UsageError
 from regbench.core.records import FoldResult
 from regbench.data.frames import frame_source
@@ -119,3 +121,42 @@ def test_a_shipped_dataset_keeps_its_encoding():
 def test_a_sparse_column_is_read_as_its_values():
     X, y = pd.get_dummies(np.arange(30) % 3, sparse=True), np.arange(30.0)
     assert np.array_equal(regbench.load((X, y), quiet=True).X, X.sparse.to_dense())
+
+
+@pytest.mark.parametrize("gap", [False, True])
+@pytest.mark.parametrize("dtype", ["category", object, None])
+@pytest.mark.parametrize(
+    "labels", [[1, 2, 10], [0.5, 2.0, 3.0], ["007", "1", "10"], [False, True, True], list("abc")]
+)
+def test_labels_keep_their_type(saved, houses, labels, dtype, gap):
+    houses["zone"] = pd.Series([None if gap else labels[0], *(labels * 10)[1:]], dtype=dtype)
+    in_csv = pd.read_csv(io.StringIO(houses.to_csv())).zone
+    for each, expected in [
+        (source(houses, categorical="zone"), houses.zone),
+        (saved(houses.to_parquet(), "houses.parquet", categorical="zone"), houses.zone),
+        (saved(houses, categorical="zone"), in_csv),
+    ]:
+        dataset = each.load()
+        zone = dataset.schema.frame(dataset.X).zone
+        assert list(zone.dropna()) == list(expected.dropna())
+        assert (zone.cat.categories.inferred_type == "boolean") == (labels[0] is False)
+
+
+@pytest.mark.parametrize("labels", [[11, 12, 1, 2, 3, 4], ["Nov", "Dec", "Jan", "b", "a", "c"]])
+def test_time_follows_an_ordered_category(houses, labels):
+    houses["month"] = pd.Categorical(labels[::-1] * 5, labels, ordered=True)
+    by_month = replace(source(houses), key=KeyColumn("month", "time"))
+    assert_array_equal(by_month.load().key, houses.month.cat.codes)
+
+
+def test_dates_in_a_category_of_another_order_are_refused(houses):
+    houses["month"] = pd.Categorical(["Jan 2020", "Feb 2020", "Mar 2020"] * 10, ordered=True)
+    with pytest.raises(UsageError, match="category's order is not that of its dates"):
+        replace(source(houses), key=KeyColumn("month", "time")).load()
+
+
+def test_an_unnamed_index_of_ids_is_warned_of_but_repeated_row_numbers_are_not(houses):
+    visits = houses.set_axis([f"P{i // 3:03}" for i in range(30)])
+    assert any("--protocol group:index" in note for note in source(visits).notes)
+    assert_array_equal(source(visits).load().X, source(houses).load().X)
+    assert source(houses.set_axis([*range(10)] * 3)).notes == source(houses).notes

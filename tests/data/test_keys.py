@@ -100,3 +100,12 @@ def test_each_blocks_first_and_last_time_is_told(saved, houses):
         "Fold 0 trains on Jan 2020 to Apr 2020, validates on May 2020 to May 2020 "
         "and tests on Jun 2020 to Oct 2020."
     )
+
+
+@pytest.mark.parametrize(
+    ("period", "layout"),
+    [("W", "%G-W%V"), ("W", None), ("M", "%YM%m"), ("Q", "Q%q %Y"), ("Q", "%Y-Q%q")],
+)
+def test_weeks_months_and_quarters_are_put_in_order(keys, period, layout):
+    periods = pd.period_range("2020-11-30", periods=30, freq=period)[::-1]
+    assert keys("time", list(periods.strftime(layout))) == list(range(30))[::-1]

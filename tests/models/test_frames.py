@@ -144,3 +144,11 @@ def test_a_new_label_fails_no_model_and_moves_no_other_row(model):
     adapter.fit(X, X @ [30, 0, 1])
     with_new = adapter.outputs(np.vstack([X, [0, 0, 7]]))["main"].point
     np.testing.assert_allclose(with_new[:-1], adapter.outputs(X)["main"].point)
+
+
+def test_a_pipeline_finds_the_integers_that_it_names(flats):
+    flats["zone"] = pd.Categorical(flats.zone.map({"a": 1, "b": 2, "c": 10, "d": 11}))
+    named = selecting().set_params(columntransformer__onehotencoder__categories=[[1, 2, 10, 11]])
+    (job,) = plan(RunOptions(flats, named, target="price", protocol="kfold:4", quiet=True)).jobs
+    result = run_fold(job.tasks("cpu")[0], job.data.source.load())
+    assert result.scores["main"].rmse < 10  # The noise is 5, and the zones are worth about 47.

@@ -57,7 +57,7 @@ def read_arff(file: str, lines: Iterable[str], recipe: Recipe) -> TextTable:
     kinds = [kind for _, kind in content["attributes"]]
     nominal = frozenset(i for i, kind in enumerate(kinds) if isinstance(kind, list))
     altered_by = revision.ARFF_WITH_NAMES if recipe.names else revision.FIRST
-    return replace(table, categorical=nominal, revision=altered_by)
+    return replace(table, categorical=nominal, texts=nominal, revision=altered_by)
 
 
 def _declaration(line: str) -> str:

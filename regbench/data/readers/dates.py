@@ -19,6 +19,14 @@ Instants = NDArray[np.datetime64]
 
 _SHORT_DATE = re.compile(r"(?<![\d:./-])(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d\d(?:\d\d)?)(?!\d)")
 _SPACED_DATE = r"^(\D*\d\d?) (\d\d?) (\d\d(?:\d\d)?(?: |$))"
+_ISO_WEEK = r"(?i)(\d{4})[- ]?W(\d\d?)(?:-([1-7]))?"
+_RESPELLINGS = {
+    _SPACED_DATE: r"\1/\2/\3",
+    r"(?i)^(\d{4})[- ]?M(\d\d?)$": r"\1-\2",
+    r"(?i)^Q([1-4])[-/ ]?(\d{4})$": r"\2Q\1",
+    r"(?i)^(\d{4})[-/ ]Q([1-4])$": r"\1Q\2",
+    r"^(\d{4}-\d\d-\d\d)/\d{4}-\d\d-\d\d$": r"\1",  # This is how pandas writes a week.
+}
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _MONTH = r"(?P<month>0?[1-9]|1[0-2])"
 _DAY = r"(?P<day>0?[1-9]|[12]\d|3[01])"
@@ -62,12 +70,12 @@ def read_dates(table: TextTable, column: int, cells: Cells, order_suffices: bool
     """
     distinct = cells.unique()
     texts = distinct.to_pylist()
-    plain = [re.sub(_SPACED_DATE, r"\1/\2/\3", text) for text in texts]
+    plain = list(map(_respelled, texts))
     short = [found for text in plain if (found := _SHORT_DATE.search(text))]
     orders = ("mdy", "dmy", "ymd") if short else ("mdy",)
     readings = {order: times for order in orders if (times := _parsed(plain, order)) is not None}
     if not readings or not matching(distinct, r".*\d\d.*").all():
-        raise _unclear(table, column, texts, "they are not all dates of one kind")
+        raise _unclear(table, column, texts, "some are not dates in a known spelling")
     # Few people write 24/03/04, so it is no rival to a reading under which the rows are sorted.
     if any(_is_sorted(times) for order, times in readings.items() if order != "ymd"):
         readings.pop("ymd", None)
@@ -103,6 +111,28 @@ def refuse_dates_as_numbers(table: TextTable, column: int, numbers: Floats) -> N
             as_dates = np.array([_day_number(pattern, text) for text in texts])
             if not np.array_equal(order, ranks(as_dates)):
                 raise _unclear(table, column, texts, f"each may be a number, or {meaning}")
+
+
+def refuse_dates_out_of_order(table: TextTable, column: int, order: Indices) -> None:
+    """Refuse an ordered category of dates whose order is not that of time."""
+    cells = table.columns[column]
+    try:
+        in_time = ranks(read_dates(table, column, cells).instants)
+    except UsageError:
+        return  # Labels such as "spring" have no order but the category's.
+    if not np.array_equal(order, in_time):
+        texts = table.orders[column].to_pylist()
+        raise _unclear(table, column, texts, "the category's order is not that of its dates")
+
+
+def _respelled(text: str) -> str:
+    """Return a date, or the start of a week, a month or a quarter, in a form that pandas reads."""
+    if week := re.fullmatch(_ISO_WEEK, text):
+        with suppress(ValueError):
+            return date.fromisocalendar(*map(int, week.groups("1"))).isoformat()
+    for pattern, replacement in _RESPELLINGS.items():
+        text = re.sub(pattern, replacement, text)
+    return text
 
 
 def _turns_a_century(years: Floats) -> bool:

@@ -13,7 +13,12 @@ from regbench.core.dataset import KeyColumn
 from regbench.core.errors import UsageError
 from regbench.data.readers import revision
 from regbench.data.readers.columns import Columns
-from regbench.data.readers.dates import ranks, read_dates, refuse_dates_as_numbers
+from regbench.data.readers.dates import (
+    ranks,
+    read_dates,
+    refuse_dates_as_numbers,
+    refuse_dates_out_of_order,
+)
 from regbench.data.readers.numbers import without_missing
 from regbench.data.readers.table import Mask, TextTable, tidy
 from regbench.data.recipe import Recipe
@@ -93,7 +98,12 @@ def _plain_id(spelling: str) -> object:
 def _times(table: TextTable, column: int, recipe: Recipe) -> Keys:
     columns, name = Columns(table, [column], recipe, []), table.names[column]
     altered_by = revision.FIRST
-    if columns.numerals[column].numeric.all():
+    if column in table.orders:
+        codes = ranks(np.asarray(pc.index_in(table.columns[column], table.orders[column])))
+        altered_by = revision.CATEGORY_TYPES
+        if not columns.numerals[column].numeric.all():
+            refuse_dates_out_of_order(table, column, codes)
+    elif columns.numerals[column].numeric.all():
         if np.isnan(numbers := columns.numbers(column)).any():
             raise UsageError(f"{table.place(int(np.isnan(numbers).argmax()))} has no {name!r}.")
         refuse_dates_as_numbers(table, column, numbers)

@@ -1,12 +1,13 @@
 """Columns of labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow.compute as pc
 
 from regbench.core.arrays import Indices
+from regbench.core.schema import Label
 from regbench.data.readers.numbers import ERRORS, MISSING, without_missing
 from regbench.data.readers.table import Cells, tidy
 
@@ -17,6 +18,12 @@ class Categories:
     levels: tuple[str, ...]
     """In sorted order, a missing value being the last level."""
     has_gaps: bool
+    values: tuple[Label, ...] | None = None
+    """The labels in the type that the table gives them."""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.levels[:-1] if self.has_gaps else self.levels
 
 
 def read_labels(cells: Cells, markers: Sequence[str]) -> Categories:
@@ -25,6 +32,20 @@ def read_labels(cells: Cells, markers: Sequence[str]) -> Categories:
     joined = without_missing(cells, MISSING)
     gaps = cells.filter(joined.is_null()).unique()
     return coded(cells if len(gaps) > 1 else joined)
+
+
+def as_spelled(categories: Categories, cells: Cells) -> Categories:
+    """Give each label the text of its first cell as its value."""
+    firsts = np.unique(categories.codes, return_index=True)[1][: len(categories.labels)]
+    return replace(categories, values=tuple(cells.take(firsts).to_pylist()))
+
+
+def with_truths(categories: Categories) -> Categories:
+    """Give the labels true and false, in any letter case, booleans as their values."""
+    words = [label.lower() for label in categories.labels]
+    if words not in (["false"], ["true"], ["false", "true"]):
+        return categories
+    return replace(categories, values=tuple(word == "true" for word in words))
 
 
 def coded(cells: Cells) -> Categories:

@@ -40,7 +40,15 @@ def read_parquet(path: Path, recipe: Recipe, notes: list[str]) -> TextTable:
             notes.append(f"Dropped {name!r}: it holds neither numbers nor text.")
     rows = np.arange(1, stored.num_rows + 1)
     table = make_table(path.name, renamed(path.name, names, recipe), columns, rows, separator=None)
-    typed = _categories(metadata.schema.to_arrow_schema())
+    schema = metadata.schema.to_arrow_schema()
+    texts = {each.name for each in stored.schema if pa.types.is_dictionary(each.type)}
+    ordered = texts & {each.name for each in schema if getattr(each.type, "ordered", False)}
+    table = replace(
+        table,
+        texts=frozenset(i for i, name in enumerate(names) if name in texts),
+        orders={i: _labels(stored[name]) for i, name in enumerate(names) if name in ordered},
+    )
+    typed = _categories(schema)
     # A category of words is read as any text is. One of numbers must not be taken for amounts.
     numbered = frozenset(
         i
@@ -57,6 +65,11 @@ def _categories(schema: pa.Schema) -> set[str]:
     described = (schema.pandas_metadata or {}).get("columns", [])
     names = {each["field_name"] for each in described if each["pandas_type"] == "categorical"}
     return names | {each.name for each in schema if pa.types.is_dictionary(each.type)}
+
+
+def _labels(values: Cells) -> Cells:
+    """Return the labels of a column that was read as a dictionary, in their stored order."""
+    return _as_text(pa.chunked_array([chunk.dictionary for chunk in values.chunks]), ".").unique()
 
 
 def _text_bytes(values: Cells) -> int:

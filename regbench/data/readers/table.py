@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
@@ -45,6 +45,10 @@ class TextTable:
     """The columns that the file itself declares to be categories."""
     revision: int = FIRST
     """The latest revision of the reader that changed how such a file is read."""
+    texts: frozenset[int] = frozenset()
+    """The columns that the file declares to be text, even if they look like numbers."""
+    orders: Mapping[int, Cells] = field(default_factory=dict)
+    """The labels of each ordered category, in their order."""
 
     def place(self, row: int) -> str:
         return f"{self.files[row]}, row {self.rows[row]}"
