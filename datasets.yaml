@@ -1,4 +1,4 @@
-# The datasets that regbench knows by name. docs/datasets.md explains each key.
+# The datasets that regbench knows by name. docs/reference/formats.md explains each key.
 # A checksum is that of the data file itself, never of the archive around it.
 # A copy on GitHub comes second, so that a host which is down is not asked twice before it.
 

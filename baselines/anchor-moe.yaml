@@ -1,4 +1,4 @@
-# docs/your-paper.md describes this format.
+# docs/guides/your-paper.md describes this format.
 name: Anchor-MoE
 title: "Anchor-MoE: A Mean Anchored Mixture of Experts for Probabilistic Regression"
 citation: Su and Qu, arXiv 2508.16802

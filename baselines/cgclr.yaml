@@ -1,4 +1,4 @@
-# docs/your-paper.md describes this format.
+# docs/guides/your-paper.md describes this format.
 name: CG-CLR
 title: Covariate-Guided Clusterwise Linear Regression for Generalization to Unseen Data
 citation: Bu, Kim and Lee, ICLR 2026

@@ -1,4 +1,4 @@
-# docs/your-paper.md describes this format.
+# docs/guides/your-paper.md describes this format.
 name: TabArena
 title: TabArena's regression tasks, on the rows of its Lite leaderboard
 citation: Erickson et al. (2025), TabArena, a living benchmark for machine learning on tabular data

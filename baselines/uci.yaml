@@ -1,4 +1,4 @@
-# docs/your-paper.md describes this format.
+# docs/guides/your-paper.md describes this format.
 name: UCI
 title: The UCI 90/10 benchmark, with today's baselines and the literature on the same splits
 citation: The splits of Hernández-Lobato and Adams (2015) and Gal and Ghahramani (2016)

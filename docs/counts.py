@@ -14,9 +14,9 @@ from regbench.report.wording import VERDICT_TONES
 from regbench.request.options.commands import LeaderboardOptions, ReportOptions
 
 DOCS = Path(__file__).parent
-PAGES = (DOCS.parent / "README.md", DOCS / "findings.md")
+PAGES = (DOCS.parent / "README.md", DOCS / "concepts" / "verdicts.md")
 PAPERS = ("cgclr", "anchor-moe")
-LEADERS = 4
+LEADERS = 3
 
 
 def markdown(header: list[str], rows: list[list[object]]) -> str:
@@ -48,8 +48,8 @@ def rulings(sections: list[ReportSection]) -> str:
 
 
 def leaders() -> str:
-    """Write the first rows of `leaderboard --paper uci`, without its times."""
-    (board,) = leaderboard_tables(LeaderboardOptions(paper="uci"))
+    """Write the first rows of `leaderboard --paper tabarena`, without its times."""
+    (board,) = leaderboard_tables(LeaderboardOptions(paper="tabarena"))
     table = replace(board, top=None).table()
     header = [entry.text for entry in table.header[1:-1]]
     rows: list[list[object]] = []

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from functools import cache
@@ -100,13 +101,14 @@ def test_shape_and_target_mean(name, request):
 def test_the_manual_counts_the_repeated_rows(name, request):
     if name not in BUILTIN:
         request.getfixturevalue("mirror")
-    manual = (Path(__file__).parents[2] / "docs" / "datasets.md").read_text(encoding="utf-8")
-    line = next(line for line in manual.splitlines() if line.startswith(f"| `{name}` |"))
+    page = Path(__file__).parents[2] / "docs" / "guides" / "datasets.md"
+    manual = " ".join(page.read_text(encoding="utf-8").split())
+    counts = dict(re.findall(r"`([\w-]+)` \(([\d,]+)\)", manual))
     features = pd.DataFrame(load(name).X)
     repeats = features.assign(y=load(name).y).duplicated().sum()
-    assert line.split(" | ")[3] == f"{repeats:,}"
-    if "features alone" in line:
-        assert f"Another {features.duplicated().sum() - repeats:,} rows" in line
+    assert counts.get(name, "0") == f"{repeats:,}"
+    if name == "conduct":
+        assert f"Another {features.duplicated().sum() - repeats:,} rows" in manual
 
 
 @pytest.mark.parametrize("name", TABARENA)

@@ -12,7 +12,7 @@ from regbench.core.syntax import distinct, parse_params, parse_value, split
 
 
 class Estimator(Protocol):
-    """A model, as an instance or a class. docs/your-model.md lists its optional members."""
+    """A model, as an instance or a class. docs/guides/your-model.md lists its optional members."""
 
     @property
     def fit(self) -> Any: ...
