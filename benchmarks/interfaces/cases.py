@@ -10,6 +10,7 @@ RIDGE = "sklearn.linear_model:Ridge"
 EIGHT = ["yacht", "diabetes", "boston", "energy", "concrete", "wine", "kin8nm", "plant"]
 UCI = ["boston", "concrete", "energy", "kin8nm", "naval", "power", "protein-full", "wine-red"]
 UCI += ["yacht"]
+_THREE = ["rf", "gp", "ngboost"]
 CGCLR = ["conduct", "housing", "bike", "electrical", "plant", "wine", "concrete"]
 
 
@@ -44,7 +45,7 @@ class Case:
 
 def _reading(name, command, function, way, first=None, **more) -> list[Case]:
     """Return the cases for a reader of results: on one dataset, and on a whole paper."""
-    small = {"dataset": "yacht", "model": ["rf", "gp", "ngboost"], "results": "reference", **more}
+    small = {"dataset": "yacht", "model": _THREE, "results": "reference", **more}
     large = {"paper": "uci", "results": "reference", **more}
     return [
         Case(name, "small", command, function, small, way, (["yacht"], small["model"]), first),
@@ -101,7 +102,7 @@ CASES = [
     *_on_a_table("large", 300_000),
     *_reading("table", "table", "table", plain.mean_scores),
     *_reading("leaderboard", "leaderboard", "leaderboard", plain.mean_ranks),
-    *_reading("compare", "compare", "compare", plain.paired_tests),
+    *_reading("compare", "compare", "compare", plain.paired_tests, model=_THREE),
     *_reading("check", "check", "check", plain.paired_tests, against="reference"),
     *_reading("export", "export", "export", plain.write_scores),
     *_reading("status", "status", None, plain.mean_scores),
