@@ -71,9 +71,11 @@ def time_commands(cases: list[Case], rounds: int) -> None:
 
 def time_functions(cases: list[Case], rounds: int) -> None:
     print(f"\n{'Function':20}{'CPU s':>9}{'plain':>9}{'ratio':>8}  The plain way")
-    timed = call("notebook", "time_cases", [CASES.index(case) for case in cases], rounds)
-    for case, times in zip(cases, json.loads(timed.printed), strict=True):
-        show(case, *times)
+    for name in dict.fromkeys(case.name for case in cases):
+        sizes = [case for case in cases if case.name == name]
+        timed = call("notebook", "time_cases", [CASES.index(case) for case in sizes], rounds)
+        for case, times in zip(sizes, json.loads(timed.printed), strict=True):
+            show(case, *times)
 
 
 def time_growth(names: list[str]) -> None:

@@ -34,13 +34,12 @@ def ours(case):
 
 
 def time_cases(positions, rounds):
-    """Print the best times of regbench and of the plain way, for these cases."""
-    times, used = [], set()
+    """Print the best times of regbench and of the plain way. The first case also warms up."""
+    times = []
     for case in (CASES[position] for position in positions):
         jobs = [partial(ours, case), partial(case.plain, *case.plain_arguments)]
-        for job in jobs if case.name not in used else ():
+        for job in () if times else jobs:
             job()
-        used.add(case.name)
         taken = [[seconds(job) for job in jobs] for _ in range(rounds)]
         times.append([min(each) for each in zip(*taken, strict=True)])
     print(json.dumps(times))
