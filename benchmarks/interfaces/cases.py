@@ -77,6 +77,12 @@ def _curve(size: str, datasets: list[str]) -> Case:
     return Case("curve", size, "plot", "plot", options, plain.draw, arguments, "curve")
 
 
+def _status(size: str, cells: int) -> Case:
+    results = f"{cells}.cells"
+    arguments = (["*"], ["*"], results)
+    return Case("status", size, "status", None, {"results": results}, plain.mean_scores, arguments)
+
+
 def _explaining(size: str, dataset: str) -> Case:
     return Case(
         "explain", size, "explain", "explain", {"dataset": dataset}, plain.fit_cgclr, (dataset,)
@@ -89,6 +95,7 @@ def _of_datasets(name, size, function, way, datasets, first=None, **more) -> Cas
 
 
 _SHIPPED = {"results": "reference"}
+_A_PAPER = {"paper": "cgclr", **_SHIPPED}
 _ONE_DATASET = {"dataset": "yacht", **_SHIPPED}
 
 CASES = [
@@ -103,9 +110,12 @@ CASES = [
     *_reading("table", "table", "table", plain.mean_scores),
     *_reading("leaderboard", "leaderboard", "leaderboard", plain.mean_ranks),
     *_reading("compare", "compare", "compare", plain.paired_tests, model=_THREE),
-    *_reading("check", "check", "check", plain.paired_tests, against="reference"),
-    *_reading("export", "export", "export", plain.write_scores),
-    *_reading("status", "status", None, plain.mean_scores),
+    _of_datasets("check", "small", "check", plain.mean_scores, ["concrete"], **_A_PAPER),
+    _of_datasets("check", "large", "check", plain.mean_scores, CGCLR, **_A_PAPER),
+    _of_datasets("export", "small", "export", plain.write_scores, ["yacht"], **_SHIPPED),
+    _of_datasets("export", "large", "export", plain.write_scores, UCI, **_SHIPPED),
+    _status("small", 30),
+    _status("large", 1_000),
     *_reading("cite", "cite", "cite", plain.mean_scores),
     *_reading("plot", "plot", "plot", plain.draw, "cost", out="figure.pdf"),
     _curve("small", ["yacht"]),
