@@ -2,7 +2,7 @@
 
     python -m benchmarks.interfaces [NAME ...] [--only commands|functions|growth] [--size small]
 
-It needs Linux and the papers' datasets. The manual's page on performance has the method and the figures.
+It needs Linux and the papers' datasets. The manual has the method and the figures.
 """
 
 import json
