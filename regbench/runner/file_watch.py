@@ -76,7 +76,8 @@ class FileWatch:
 
     def _check_unopened(self, path: Path, real: Path) -> None:
         """Refuse a fit's file that the fold looked for, and so may have read by other means."""
-        if real not in self._written and real.stat().st_size and self._is_from_a_fit(real):
+        # An empty file counts too, since another worker may be saving it again at this moment.
+        if real not in self._written and self._is_from_a_fit(real):
             self._log.note(real, _stamp(real))
             raise _unseen(path)
 

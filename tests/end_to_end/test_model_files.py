@@ -138,6 +138,12 @@ def test_a_shared_file_that_is_resumed_unseen_fails_every_fold_of_every_run(cli,
     assert frame("table").state.item() == "failed"
 
 
+def test_a_shared_file_counts_while_another_fit_has_it_empty(cli, ridge, save):
+    save("last.ckpt", "weights")
+    ridge("m.py", head="import os\nif os.path.exists('last.ckpt'): os.system(': > last.ckpt')")
+    assert "last.ckpt, which was written by a fit" in errors(cli(f"{RUN} --folds 1", expect=1))
+
+
 def test_the_advice_about_a_joblib_cache_works(cli, ridge):
     head = "import joblib, tempfile\nstrength = joblib.Memory({}, verbose=0).cache(np.mean)"
     body = "def predict(self, X):\n    return X[:, 0] * strength(self.slopes)"
