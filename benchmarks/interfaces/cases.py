@@ -47,9 +47,10 @@ def _reading(name, command, function, way, first=None, **more) -> list[Case]:
     """Return the cases for a reader of results: on one dataset, and on a whole paper."""
     small = {"dataset": "yacht", "model": _THREE, "results": "reference", **more}
     large = {"paper": "uci", "results": "reference", **more}
+    everything = (UCI, more.get("model", ["*"]))
     return [
         Case(name, "small", command, function, small, way, (["yacht"], small["model"]), first),
-        Case(name, "large", command, function, large, way, (UCI,), first),
+        Case(name, "large", command, function, large, way, everything, first),
     ]
 
 
