@@ -36,7 +36,7 @@ class FileColumn(Record):
 
 
 class Recipe(Record):
-    """How a dataset is read and prepared. docs/datasets.md describes each key."""
+    """How a dataset is read and prepared. docs/reference/formats.md describes each key."""
 
     separator: str | None = None
     decimal: Literal[".", ","] | None = None

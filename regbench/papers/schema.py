@@ -1,4 +1,4 @@
-"""The parts of a paper's YAML file. docs/your-paper.md describes each key."""
+"""The parts of a paper's YAML file. docs/guides/your-paper.md describes each key."""
 
 from typing import Annotated, Any, Literal, Self, get_args
 

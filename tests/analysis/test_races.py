@@ -101,7 +101,7 @@ def test_only_a_validated_race_decides_a_claim(store, validate, validated, rulin
 
 
 def test_the_validated_races_are_those_within_one_percent_in_the_manual():
-    page = (Path(__file__).parents[2] / "docs" / "performance.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/performance.md").read_text(encoding="utf-8")
     passed = set()
     for model, figures in re.findall(r"^\| `(\w+)` \|(.*)\| (?:yes|no) \|$", page, re.MULTILINE):
         gaps = [float(each) for each in re.findall(r"([\d.]+)%", figures)]

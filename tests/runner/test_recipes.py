@@ -12,7 +12,7 @@ pytest.importorskip("distributed", reason="needs the `cluster` extra")
 
 from distributed.cli import dask_scheduler, dask_worker
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "scaling.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/guides/scaling.md").read_text(encoding="utf-8")
 CONFINED = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
 
 
