@@ -79,8 +79,12 @@ def shipped_catalogue() -> Mapping[str, CatalogueEntry]:
     return load_yaml(shipped("datasets.yaml"), dict[Name, CatalogueEntry])
 
 
+_COMMON_NAMES = {"airfoil", "diamonds", "fiat500", "fish", "insurance", "miami"}
+"""Shipped datasets whose names a user's catalogue may take. No shipped result is on them."""
+
+
 def own_catalogue(path: Path | str | None) -> Mapping[str, CatalogueEntry]:
     entries = load_yaml(Path(path), dict[Name, CatalogueEntry]) if path else {}
-    if taken := [name for name in entries if name in shipped_catalogue()]:
+    if taken := [name for name in entries if name in shipped_catalogue().keys() - _COMMON_NAMES]:
         raise UsageError(f"{path}: {taken[0]!r} is the name of a shipped dataset. Choose another.")
     return entries

@@ -33,11 +33,11 @@ class Listing:
 def find_source(name: str, options: DataOptions = _DEFAULTS) -> Source:
     """The dataset of this name, or the table at this path (`prices.csv` or `prices.csv:price`)."""
     own = own_catalogue(options.catalogue)
-    if name in shipped_catalogue():
-        return Source(name, shipped_catalogue()[name], options)
     if options.catalogue and name in own:
         path = Path(options.catalogue).resolve()
         return Source(name, own[name], options, path.parent, Origin(catalogue=path))
+    if name in shipped_catalogue():
+        return Source(name, shipped_catalogue()[name], options)
     if (number := task_number(name)) and not _exists(name):
         from regbench.data.openml.source import task_source
 

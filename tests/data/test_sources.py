@@ -94,6 +94,12 @@ def test_mistakes_in_a_catalogue(saved, houses, catalogue, change, message):
         find_source("mine", options).load()
 
 
+def test_a_catalogue_keeps_a_name_that_a_dataset_shipped_later_has(catalogue, saved, houses):
+    saved(houses)
+    options = catalogue(insurance={"files": ["houses.csv"], "target": "price"})
+    assert find_source("insurance", options).load().target == "price"
+
+
 def test_a_shipped_name_cannot_be_taken(catalogue):
     with pytest.raises(UsageError, match="'bike' is the name of a shipped dataset"):
         find_source("bike", catalogue(bike={"files": ["bike.csv"], "target": "cnt"}))

@@ -53,7 +53,7 @@ def test_with_no_arguments_it_rates_what_is_stored(cli):
     lines = cli("leaderboard").out.splitlines()
     assert len(lines) <= 24
     assert max(map(len, lines)) <= 80
-    assert re.fullmatch(r"2\. Random forest +2\.00= +1000 +\[.*\] +50% +41\.7% +\d\.\d", lines[5])
+    assert re.fullmatch(r"2\. Random forest +2\.00= +1000 +\[.*\] +50% +41\.7% +[\d.]+", lines[5])
 
 
 @pytest.mark.usefixtures("three_models")

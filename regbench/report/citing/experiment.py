@@ -73,8 +73,10 @@ class Experiment:
         return f"splits:{_kind(self.protocol)}"
 
     def dataset_subject(self, dataset: str) -> str:
-        cells = (row.scores[dataset].cell for row in self.rows if dataset in row.scores)
-        stored = next((cell.dataset for cell in cells), dataset)
+        scores = [row.scores[dataset] for row in self.rows if dataset in row.scores]
+        stored = scores[0].cell.dataset if scores else dataset
+        if any(score.lookup.origin.catalogue for score in scores):
+            return f"own dataset:{stored}"  # It has no reference, even if a shipped namesake has.
         return "dataset:openml" if task_number(stored) else f"dataset:{stored}"
 
     def subjects(self) -> Iterator[str]:
