@@ -86,7 +86,7 @@ class Gate:
             outcome, reason = self._fault(score)
             return Judgement(name, score, "unusable", outcome, reason=reason)
         if unseen := [each for lookup in score.lookups for each in lookup.unverified]:
-            reason = f"{unseen[0]} is not at hand, so the result may be stale; name it in the check"
+            reason = f"{unseen[0]} could not be checked for changes; name it in the command"
             return Judgement(name, score, "unusable", "unverified", reason=reason)
         fair = score.verdict in ("reproduced", "uninformative", "better", "worse")
         if fair and not self.regression_only:
