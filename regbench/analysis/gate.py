@@ -20,7 +20,7 @@ from regbench.scoring.paired import gaps
 from regbench.scoring.revisions import is_outdated
 
 Basis = Literal["paper", "earlier", "not judged", "unusable"]
-"""What a result was set against. An unusable one fails without that."""
+"""What a result was compared with. An unusable result fails without a comparison."""
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,10 @@ class Gate:
     request: StoredRequest
     earlier: Results
     regression_only: bool = False
-    """Every result is set against `earlier`, which must then have it."""
+    """Whether every result is compared with `earlier`, which must then have it."""
     first_folds: int | None = None
     tolerance: float | None = None
-    """For regressions. It never widens the margin around a published figure."""
+    """The tolerance for regressions. It never widens the margin around a published figure."""
     allow_better: bool = False
 
     def judge_paper(self) -> Iterator[Judgement]:
@@ -64,7 +64,7 @@ class Gate:
     def judge_cell(
         self, lookups: Sequence[Lookup], metrics: Sequence[str], output: str | None = None
     ) -> list[Judgement]:
-        """Every output and metric, under these seeds together. An unusable result fails once."""
+        """Judge every output and metric, over these seeds together. An unusable one fails once."""
         cell, cell_result = lookups[0].cell, lookups[0].cell_result
         outputs = cell_result.outputs if cell_result else []
         judgements = [
@@ -155,7 +155,7 @@ class Gate:
         return "missing", "no result in this directory"
 
     def _near_misses(self, score: CellScore) -> list[Cell]:
-        """The same model on the same dataset, unless it answers another of the paper's rows."""
+        """List the model's cells on the same dataset, except those of the paper's other rows."""
         cell, paper = score.cell, self.request.paper
         near = [c for c in self._stored_cells if (c.dataset, c.model) == (cell.dataset, cell.model)]
         if not (near and paper and score.paper_row):

@@ -119,7 +119,7 @@ def _warn_of_ties(data: SplitData, jobs: Sequence[Job]) -> None:
 
 
 def _stored(job: Job, store: Store) -> CellResult:
-    """Another run, of an edited model, may have replaced the cell: its scores are not ours."""
+    """Load a job's result, unless a run of an edited model has replaced it since."""
     stored = store.load(job.cell)
     if stored is None or stored.fingerprint.changes(job.resolved.fingerprint):
         return job.cell_result

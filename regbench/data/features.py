@@ -111,7 +111,7 @@ def _look_alikes(features: list[Feature]) -> list[str]:
 
 
 def encode(name: str, features: list[Feature], rows: int) -> tuple[Floats, tuple[str, ...]]:
-    """One-hot columns take their category's place, without its first level."""
+    """Return the encoded features and their names. A category's first level gets no column."""
     labels = [
         [f"{feature}={level}" for level in values.levels[1:]]
         if isinstance(values, Categories)

@@ -36,7 +36,7 @@ def environment(
 
 
 def _processor() -> dict[str, str]:
-    """A virtual machine may give several generations one name, such as "AMD EPYC"."""
+    """Return the processor's name and generation, as a virtual machine's name may be vague."""
     told: dict[str, str] = {}
     with suppress(OSError), _CPUINFO.open() as lines:
         for line in takewhile(str.strip, lines):  # The first core's.

@@ -45,10 +45,10 @@ def correction(dataset: str, model: str) -> float:
 
 
 class TimeLeft:
-    """From the time inside finished fits, so that starting workers and compiling do not count."""
+    """Estimates the time left from that inside finished fits, without start-up and compiling."""
 
     def __init__(self, cells: Sequence[Hashable], costs: Sequence[float], workers: int) -> None:
-        """For each task, its cell and its estimate."""
+        """Take the cell and the estimated cost of each task."""
         self._waiting, self._costs = Counter(cells), dict(zip(cells, costs, strict=True))
         self._taken: dict[Hashable, list[float]] = defaultdict(list)
         self._workers = workers

@@ -41,7 +41,7 @@ class Execution:
 
 
 def execute(plan: Sequence[Job], store: Store, how: Execution) -> list[tuple[Cell, FoldResult]]:
-    """Returns the folds that failed."""
+    """Run and store the jobs' missing folds, and return those that failed."""
     jobs = [job for job in plan if job.folds]
     if not jobs:
         return []

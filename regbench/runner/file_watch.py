@@ -39,7 +39,7 @@ _SAVE_PRIVATELY = (
 
 
 class FileWatch:
-    """Lives in a process that runs one fold, since an audit hook cannot be removed."""
+    """Watches one fold's files. It needs its own process, as an audit hook cannot be removed."""
 
     def __init__(self, scratch: Scratch, run_started: float) -> None:
         self._scratch, self._run_started = scratch, run_started

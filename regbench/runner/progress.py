@@ -23,7 +23,7 @@ def duration(seconds: float) -> str:
 def show_progress(
     cells: Sequence[Cell], costs: Sequence[float], workers: int, quiet: bool = False
 ) -> Iterator[Callable[[int, FoldResult], None]]:
-    """Takes each task's cell and estimate. Gives a function to call with a finished position."""
+    """Show progress for tasks with these cells and costs. Yield a function to report each."""
     console = Console(
         stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False, soft_wrap=True
     )

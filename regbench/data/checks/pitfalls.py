@@ -8,11 +8,11 @@ from regbench.data.imputation import impute
 
 _CORRELATION = 0.995
 _ROWS = 2_000
-"""Evenly spaced rows are enough to see a relation this close."""
+"""The number of evenly spaced rows that are examined, which is enough for so close a relation."""
 _COLUMNS = 200
-"""Beyond this, looking for an exact linear relation would slow the reading."""
+"""The most columns that are searched for an exact linear relation. More would slow the reading."""
 _ROUGHEST = 0.05
-"""Of the target's spread, the most that is put down to rounding."""
+"""The largest share of the target's spread that is put down to rounding."""
 
 
 def leaking_columns(dataset: Dataset) -> list[str]:

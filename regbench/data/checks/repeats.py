@@ -43,7 +43,7 @@ def repeats(
 
 
 def _beyond_chance(found: int, expected: float) -> bool:
-    """Several times what was expected, and five standard deviations of a Poisson count more."""
+    """Return whether a count tops three times the expected one by five Poisson deviations."""
     return bool(found > 3 * expected + 5 * expected**0.5)
 
 
@@ -68,6 +68,6 @@ def _count(codes: Indices) -> int:
 
 
 def _chance_of_a_match(values: Floats | Indices) -> float:
-    """That two rows drawn at random have the same value."""
+    """Return the chance that two rows drawn at random have the same value."""
     counts = np.bincount(_codes(values))
     return float((counts * (counts - 1)).sum() / (len(values) * (len(values) - 1)))

@@ -9,7 +9,7 @@ from regbench.core.dataset import Dataset
 
 _CODE = re.compile(r"-?99+(\.9+)?|-9|-1|-[1-9]00+|-3276[78]|32767|65535")
 _FEW_VALUES = 5
-"""Among fewer, a gap says nothing."""
+"""The fewest distinct values among which a gap means anything."""
 
 
 def sentinels(dataset: Dataset) -> list[str]:

@@ -31,9 +31,9 @@ _BIRTH = re.compile(r"birth|\b(born|dob)\b")
 
 _FEW_SUBJECTS = 3
 _MANY_SUBJECTS = 10
-"""Fewer values are an ordinary category, unless the column's name says otherwise."""
+"""The fewest values that suggest subjects and not a category, unless the column's name does."""
 _SAMPLE = 200
-"""Cells that are enough to tell what a column holds."""
+"""The number of cells that are examined to tell what a column holds."""
 
 
 def subjects_and_dates(
@@ -61,7 +61,7 @@ def subjects_and_dates(
 
 
 def _words(name: str) -> str:
-    """`patientID`, `Patient_Id` and `patient-id` are all "patient id"."""
+    """Split a name into words: `patientID`, `Patient_Id` and `patient-id` all give "patient id"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 

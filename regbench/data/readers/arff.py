@@ -16,7 +16,7 @@ _ATTRIBUTE = re.compile(
     r"""(?i)(@attribute) +('(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^ {]++) *(\{.*\}|\w+)"""
 )
 _READ_AS = {"integer": "numeric", "date": "string"}
-"""liac-arff would cut 2.5 to 2 where Weka does not, and it knows no dates."""
+"""The types that are read as others: liac-arff would cut 2.5 to 2, and it knows no dates."""
 _PROBLEMS = {
     arff.BadAttributeName: "declares an attribute a second time",
     arff.BadAttributeType: "declares a type other than numeric, nominal, string or date",
@@ -61,7 +61,7 @@ def read_arff(file: str, lines: Iterable[str], recipe: Recipe) -> TextTable:
 
 
 def _declaration(line: str) -> str:
-    """As liac-arff can read it: without tabs, a date's format or a comment."""
+    """Rewrite a header line for liac-arff, without tabs, a date's format or a comment."""
     line = line.strip().replace("\t", " ")
     if line.lower().startswith("@relation"):
         return "@relation table"

@@ -48,13 +48,13 @@ _DATES_AS_NUMBERS = {
     "a day and a month": rf"{_DAY}[.,]{_TWO_DIGIT_MONTH}",
 }
 _LONGEST_SPAN, _LONGEST_GAP = 50, 20
-"""In years. Beyond these, years of two digits may have been put in the wrong century."""
+"""The years beyond which a span or a gap suggests that two-digit years got the wrong century."""
 
 
 @dataclass(frozen=True, eq=False)
 class Dates:
     instants: Instants
-    """In UTC, for each cell."""
+    """Each cell's time in UTC."""
     revision: int
 
 

@@ -34,7 +34,7 @@ _PART = re.compile(r"\d+|[^\W\d]+|\S")
 @dataclass(frozen=True, eq=False)
 class Keys:
     codes: Indices
-    """Groups are numbered as they first appear, and times in their order."""
+    """Each row's code. Groups are numbered as they first appear, and times in their order."""
     times: tuple[str, ...] = ()
     """How the table spells each time."""
     revision: int = revision.FIRST

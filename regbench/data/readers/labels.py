@@ -16,7 +16,7 @@ from regbench.data.readers.table import Cells, tidy
 class Categories:
     codes: Indices
     levels: tuple[str, ...]
-    """In sorted order, a missing value being the last level."""
+    """The labels in sorted order, with a missing value as the last level."""
     has_gaps: bool
     values: tuple[Label, ...] | None = None
     """The labels in the type that the table gives them."""
@@ -27,7 +27,7 @@ class Categories:
 
 
 def read_labels(cells: Cells, markers: Sequence[str]) -> Categories:
-    """NA alone is how R writes a gap. Beside other gaps it may be North America."""
+    """Read labels. NA alone is R's gap, but beside other gaps it may be North America."""
     cells = without_missing(cells, ["", *ERRORS, *markers])
     joined = without_missing(cells, MISSING)
     gaps = cells.filter(joined.is_null()).unique()

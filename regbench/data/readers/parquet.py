@@ -80,7 +80,7 @@ def _text_bytes(values: Cells) -> int:
 
 
 def _as_text(values: Cells, decimal: str) -> Cells:
-    """Arrow prints the shortest text that reads back as the same number."""
+    """Convert values to text. Arrow prints the shortest that reads back as the same number."""
     cells = pc.fill_null(values.cast(pa.string()), "")
     if pa.types.is_floating(values.type) or pa.types.is_decimal(values.type):
         return cells if decimal == "." else pc.replace_substring(cells, ".", decimal)

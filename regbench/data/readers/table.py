@@ -27,7 +27,7 @@ _BATCH_CELLS = 2**18
 
 class TextRow(NamedTuple):
     number: int
-    """As an editor or a spreadsheet shows it."""
+    """The row's number, as an editor or a spreadsheet shows it."""
     cells: list[str]
 
 
@@ -40,7 +40,7 @@ class TextTable:
     files: NDArray[np.object_]
     """Each row's file."""
     separator: str | None
-    """None for a workbook or Parquet, which store numbers as numbers."""
+    """The separator, or None for a workbook or Parquet, which store numbers as numbers."""
     categorical: frozenset[int] = frozenset()
     """The columns that the file itself declares to be categories."""
     revision: int = FIRST

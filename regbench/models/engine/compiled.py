@@ -11,7 +11,7 @@ from regbench.models.engine.network import Batch, Head, Network, Schedule
 from regbench.models.scaling import with_bias
 
 VALIDATION_BLOCK = 256
-"""Rows scored at a time, few enough for their activations to stay in cache."""
+"""The number of rows scored at a time, few enough for their activations to stay in cache."""
 
 
 class CompiledEngine:

@@ -1,4 +1,4 @@
-"""A rough price for training a network. Light: specs import it."""
+"""Estimates the cost of training a network. The specs import this module, so it imports little."""
 
 from itertools import pairwise
 
@@ -14,7 +14,7 @@ def epoch_seconds(shape: Shape, settings: Settings, outputs: int = 1) -> float:
 
 
 def expected_epochs(settings: Settings) -> int:
-    """Early stopping typically ends a run at about three times the patience."""
+    """Guess the epochs of a fit. Early stopping typically ends it at three times the patience."""
     return int(min(settings["epochs"], 3 * (settings["patience"] + 1)))
 
 

@@ -31,7 +31,7 @@ def gather(table: Floats, rows: Indices, block: Floats) -> None:
 
 @kernel
 def _is_dropped(first: int, offset: int, threshold: np.int32) -> bool:
-    """Decided by a 32-bit hash of a counter which, unlike a generator, vectorises."""
+    """Decide whether to drop a unit by a hash of a counter, which vectorises unlike a generator."""
     x = np.add(u32(first), u32(offset))  # numba's operators would widen to 64 bits; ufuncs do not.
     x = np.multiply(np.bitwise_xor(x, np.right_shift(x, u32(16))), u32(0x7FEB352D))
     x = np.multiply(np.bitwise_xor(x, np.right_shift(x, u32(15))), u32(0x846CA68B))
@@ -56,7 +56,7 @@ def drop(source: Floats, block: Floats, rate: float, counter: int) -> None:
 
 @kernel
 def _activate(block: Floats, bias: Floats, rate: float, counter: int) -> None:
-    """Bias, ReLU and dropout in one pass. No mask is kept: a zero says that no gradient flows."""
+    """Apply bias, ReLU and dropout in one pass. No mask is kept, as a zero stops the gradient."""
     threshold, scale = _threshold(rate), f32(1 / (1 - rate))
     units, rows = block.shape
     for j in range(units):
@@ -136,7 +136,7 @@ def backward(
     rate: float,
     gradient: Floats,
 ) -> None:
-    """From the last block of `deltas`, fill the gradient of every weight."""
+    """Fill the gradient of every weight, from the last block of `deltas`."""
     rows = inputs.shape[1]
     weight, block = len(weights), widths.sum() * rows
     for layer in range(len(widths) - 1, 0, -1):
@@ -174,7 +174,7 @@ def penalise(weights: Floats, widths: Indices, l2: float, gradient: Floats) -> N
 def adam(
     parameters: Floats, gradient: Floats, mean: Floats, square: Floats, rate: float, step: int
 ) -> None:
-    """One step, with PyTorch's default constants. Steps count from 1."""
+    """Take one step of Adam, with PyTorch's default constants. Steps count from 1."""
     correction = np.sqrt(1 - 0.999**step)
     size, epsilon = f32(rate * correction / (1 - 0.9**step)), f32(1e-8 * correction)
     for i in range(len(parameters)):

@@ -18,7 +18,7 @@ class Network:
     """Dense layers, with ReLU and dropout after all but the last."""
 
     widths: tuple[int, ...]
-    """Inputs, hidden layers, outputs."""
+    """The widths of the inputs, the hidden layers and the outputs."""
     weights: Floats
     """Each layer's (outputs, inputs) matrix and then its bias, in one flat vector."""
     head: Floats = field(default_factory=lambda: np.zeros(0))
@@ -52,12 +52,12 @@ class Schedule:
 
     epochs: int
     patience: int
-    """Training ends after more than this many epochs without a lower validation error."""
+    """The most epochs without a lower validation error that training goes on for."""
     batch_size: int
     learning_rate: float
     optimiser: Literal["adam", "sgd"] = "adam"
     l2: float = 0.0
-    """The loss gains this times the sum of squares of the layers' matrices."""
+    """The weight in the loss of the sum of squares of the layers' matrices."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +65,10 @@ class Batch:
     """What a compiled head sees. Rows run along the last axis, where loops vectorise."""
 
     x: Floats
-    """(features + 1, rows); the last feature is the constant 1."""
+    """The features, as (features + 1, rows). The last feature is the constant 1."""
     y: Floats
     outputs: Floats
-    """(outputs, rows). The head may overwrite them."""
+    """The network's outputs, as (outputs, rows). The head may overwrite them."""
     output_gradient: Floats
 
 

@@ -16,12 +16,12 @@ _six_rows, _four_rows, _one_row = (outer_tile(height, vectors=2) for height in (
 _four_by_three, _one_by_three = (inner_tile(height, width=3) for height in (4, 1))
 _PANEL = 2 * LANES
 _RESIDENT = 18
-"""So many rows of a batch stay in the first-level cache while the other matrix passes by."""
+"""The rows of a batch that stay in the first-level cache while the other matrix passes by."""
 
 
 @kernel
 def multiply(a: Floats, b: Floats, out: Floats) -> None:
-    """`out[:] = a @ b`, for contiguous `b` and `out`."""
+    """Compute `out[:] = a @ b`, for contiguous `b` and `out`."""
     rows, columns = out.shape
     if columns < _PANEL:
         np.dot(a, b, out)
@@ -41,7 +41,7 @@ def multiply(a: Floats, b: Floats, out: Floats) -> None:
 
 @kernel
 def multiply_transposed(a: Floats, b: Floats, out: Floats) -> None:
-    """`out[:] = a @ b.T`, for contiguous matrices."""
+    """Compute `out[:] = a @ b.T`, for contiguous matrices."""
     rows, columns = out.shape
     if a.shape[1] < LANES or columns < 3:
         np.dot(a, b.T, out)

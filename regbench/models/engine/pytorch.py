@@ -14,7 +14,7 @@ from regbench.models.scaling import with_bias
 
 
 def fuses_updates(device: str) -> bool:
-    """A fused update is one launch on a GPU. It rounds differently, so the CPU keeps its own."""
+    """Return whether to fuse updates, which saves launches on a GPU but rounds differently."""
     return device != "cpu"
 
 

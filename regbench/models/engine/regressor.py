@@ -13,7 +13,7 @@ from regbench.models.settings import EngineName, Seed
 
 
 class NetworkRegressor(Regressor):
-    """A subclass declares the settings below, with its own defaults, and learns in z units."""
+    """The base of the networks. A subclass declares the settings below, and learns in z units."""
 
     width: int
     layers: int

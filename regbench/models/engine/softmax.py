@@ -16,7 +16,7 @@ _POWER_OF_TWO = tuple(f32(np.log(2) ** n / np.prod(range(1, n + 1))) for n in ra
 
 @kernel
 def exp(x: np.float32) -> np.float32:
-    """e^x for x up to 88, or zero below -30. The C library's would stop a loop from vectorising."""
+    """Return e^x for x up to 88, or zero below -30. The C library's would not vectorise."""
     exponent = (_LEAST if x < _LEAST else x) * _LOG2_E
     whole = np.rint(exponent)
     fraction = f32(0)

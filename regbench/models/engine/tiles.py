@@ -77,7 +77,7 @@ class _Sums:
 
 
 def outer_tile(height: int, vectors: int) -> Tile:
-    """`height` rows by `vectors * LANES` columns of `a @ b`. `a` may have any strides."""
+    """Build the tile for `height` by `vectors * LANES` of `a @ b`. `a` may have any strides."""
 
     def emit(builder: Any, left: _Matrix, right: _Matrix, result: _Matrix, i: Any, j: Any) -> None:
         a, b = left.from_corner(i, 0), right.from_corner(0, j)
@@ -94,7 +94,7 @@ def outer_tile(height: int, vectors: int) -> Tile:
 
 
 def inner_tile(height: int, width: int) -> Tile:
-    """`height` rows by `width` columns of `a @ b.T`, for rows of at least `LANES` entries."""
+    """Build the tile for `height` by `width` of `a @ b.T`, for rows of at least `LANES` entries."""
 
     def emit(builder: Any, left: _Matrix, right: _Matrix, result: _Matrix, i: Any, j: Any) -> None:
         a, b = left.from_corner(i, 0), right.from_corner(j, 0)

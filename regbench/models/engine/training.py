@@ -82,7 +82,7 @@ def run_epochs(
     rng: np.random.Generator,
     watch: Callable[[int, Network], None] | None = None,
 ) -> Trained:
-    """Reshuffled passes with the short last batch kept, until patience or the epochs run out."""
+    """Train on reshuffled batches, short last one included, until patience or epochs run out."""
     best, best_epoch, least = engine.network(), 0, inf
     errors: list[float] = []
     # Products this small are slower on several threads, and their sums would depend on the count.

@@ -24,12 +24,12 @@ _LOOKS = {
 }
 _TOLERANCE, _PUBLISHED = "0.91", "0.74"
 _ROW = 0.15
-"""In inches."""
+"""The height of a row, in inches."""
 
 
 @for_print()
 def agreement(data: PlotData, width: float | None = None, ddof: int = 1) -> Drawing:
-    """One panel a dataset and one row a model. `ddof` is that of the paper's own spread."""
+    """Draw a panel for each dataset, with a row for each model. `ddof` is the paper's own."""
     data = data.without(_obstacle)
     data.require(data.series, "No full result here has a published figure to be set against.")
     datasets, measure, rows = data.datasets, data.measure, range(len(data.series))

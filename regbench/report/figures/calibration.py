@@ -7,15 +7,15 @@ from regbench.report.figures.canvas import Canvas, Drawing, entry, for_print
 from regbench.report.figures.plot_data import PlotData
 
 METRIC = "calibration_error"
-"""What the lineup is read by, so that a point model is marked and no density is needed."""
+"""The metric that results are read by, so that a point model is marked and needs no density."""
 
 _LEAST_REACH = 0.05
-"""So that noise does not fill a panel."""
+"""The least range of the vertical axis on each side, so that noise does not fill a panel."""
 
 
 @for_print()
 def calibration(data: PlotData, width: float | None = None) -> Drawing:
-    """One panel a dataset and one curve a model, over the test rows of all its folds."""
+    """Draw a panel for each dataset, with a curve for each model over all its test rows."""
     data.require_results()
     datasets = data.datasets
     canvas = Canvas(width, fits_a_column=len(datasets) <= 2 and len(data.series) <= 8)

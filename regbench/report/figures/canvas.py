@@ -19,7 +19,7 @@ from regbench.report.figures.style import styled
 from regbench.report.widths import COLUMN, PAGE
 
 TEXT, SMALL = 8, 7
-"""In points."""
+"""The sizes of type, in points."""
 
 _GAP = 0.04
 _PRINT = {
@@ -45,13 +45,13 @@ _PRINT = {
 
 @contextmanager
 def for_print() -> Iterator[None]:
-    """Draw inside this, as inside `styled`."""
+    """Apply the style for print inside the block, as `styled` does its own."""
     with styled(_PRINT):
         yield
 
 
 class PrintFigure(Figure):
-    """It keeps its size and its fonts, whatever the settings of the program that saves it."""
+    """A figure that keeps its size and fonts, whatever the settings of the program that saves it."""
 
     def savefig(self, *args: Any, **kwargs: Any) -> None:
         with for_print():
@@ -62,7 +62,7 @@ class PrintFigure(Figure):
 class Drawing:
     figure: Figure
     data: PlotData
-    """What is in it, and what is not."""
+    """What the figure shows, and what it leaves out."""
 
 
 class Margins(NamedTuple):
@@ -84,11 +84,11 @@ class Canvas:
         return max(1, int((self.width - margin) / least))
 
     def across(self, panels: int, least: float, margin: float = 0.2) -> int:
-        """As many as make the rows most even."""
+        """Return the number of panels in a row that makes the rows most even."""
         return ceil(panels / ceil(panels / self.most_across(least, margin)))
 
     def panels(self, titles: Sequence[str], across: int, height: float | None = None) -> list[Axes]:
-        """`height` is a row's, in inches. By default a panel is a little wider than it is high."""
+        """Add the panels, in rows of `height` inches. By default each is a little wide."""
         down, each = ceil(len(titles) / across), self.width / across
         titles = [self.fitted(title, each - 0.55, weight="bold") for title in titles]
         taller = 0.14 * max(title.count("\n") for title in titles)
@@ -97,7 +97,7 @@ class Canvas:
         return [self.figure.add_subplot(grid[n], title=title) for n, title in enumerate(titles)]
 
     def fitted(self, text: str, inches: float, maths: bool = False, **font: Any) -> str:
-        """As matplotlib takes it, in lines no longer than `inches`. Mathematics is never broken."""
+        """Escape text for matplotlib and wrap it at `inches`. Mathematics is never broken."""
         if maths and text.count("$") > 1:
             try:
                 self.inches(text)
@@ -168,7 +168,7 @@ class Canvas:
             panel.set_position((x / width, y / height, size[0] / width, size[1] / height))
 
     def _paragraph(self, sentences: Sequence[str], inches: float) -> str:
-        """A sentence is broken only if it is longer than a line."""
+        """Join sentences into lines, breaking one only if it is longer than a line."""
         lines = list(sentences[:1])
         for sentence in sentences[1:]:
             if self.inches(_literal(joined := f"{lines[-1]}  {sentence}"), size=SMALL) <= inches:
@@ -178,7 +178,7 @@ class Canvas:
         return "\n".join(self.fitted(line, inches, size=SMALL) for line in lines)
 
     def _legend(self, handles: Sequence[Line2D], bottom: float, maths: bool) -> float:
-        """In as few rows as fit. Returns its height."""
+        """Add the legend in as few rows as fit, and return its height."""
         names = [str(handle.get_label()) for handle in handles]
         labels = [self.fitted(name, self.width - 0.5, maths, size=SMALL) for name in names]
         has_lines = any(handle.get_linestyle() != "None" for handle in handles)

@@ -14,12 +14,12 @@ from regbench.report.figures.canvas import Canvas, Drawing, entry, for_print
 from regbench.report.figures.plot_data import PlotData
 
 _INSTANT = 1e-3
-"""In seconds. A logarithmic axis has no place for zero."""
+"""The least time that is drawn, in seconds, since a logarithmic axis has no place for zero."""
 
 
 @for_print()
 def cost(data: PlotData, width: float | None = None) -> Drawing:
-    """One panel a dataset and one point a model, at its means over the folds."""
+    """Draw a panel for each dataset, with a point for each model at its means over the folds."""
     if data.measure.of_the_machine:
         raise UsageError("The time is on the other axis already. Name a score with --metric.")
     data = data.without(lambda score: "imported, so not timed" if score.imported else None)
@@ -47,7 +47,7 @@ def cost(data: PlotData, width: float | None = None) -> Drawing:
 
 
 def frontier(scores: Sequence[CellScore]) -> list[CellScore]:
-    """Those that score better than every quicker one, the quickest first."""
+    """List the results that score better than every quicker one, the quickest first."""
     best: list[CellScore] = []
     for score in sorted(scores, key=lambda each: (seconds(each), each.loss)):
         if not best or score.loss < best[-1].loss:
@@ -80,7 +80,7 @@ def _on_machines(data: PlotData) -> list[str]:
 
 
 def _scale(panel: Axes, scores: Sequence[CellScore]) -> None:
-    """Scores go on a logarithmic axis too where one poor model would flatten the rest."""
+    """Scale the axes. Scores are logarithmic too if one poor model would flatten the rest."""
     times, means = np.log10([seconds(x) for x in scores]), [x.mean for x in scores]
     low, high = times.min() - 0.3, times.max() + 0.3
     if np.floor(high) - np.ceil(low) < 1:  # Two ticks at least.

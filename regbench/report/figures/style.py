@@ -28,7 +28,7 @@ TONES: dict[Tone, str] = {
 }
 
 _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
-"""So that the same figure is the same file."""
+"""Metadata without dates, so that the same figure gives the same file."""
 
 _MARKERS = "os^Dv"
 _STYLE: dict[Any, Any] = {
@@ -51,7 +51,7 @@ _STYLE: dict[Any, Any] = {
 
 @contextmanager
 def styled(more: Mapping[str, Any] | None = None) -> Iterator[None]:
-    """Draw and save inside this. It also works as a decorator: `@styled()`."""
+    """Apply the style inside the block. It also works as a decorator: `@styled()`."""
     with style.context(["default", {**_STYLE, **(more or {})}]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield
@@ -73,7 +73,7 @@ def panels(titles: Sequence[str], across: int = 5) -> tuple[Figure, list[Axes]]:
 
 
 def shared_legend(figure: Figure) -> None:
-    """One entry for each label in any panel, to the right of them all."""
+    """Add a legend to the right of all the panels, with one entry for each label in any."""
     lines = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
     named = {label: line for label, line in lines.items() if not label.startswith("_child")}
     figure.legend(named.values(), named.keys(), loc="outside right upper")
@@ -87,7 +87,7 @@ def format_of(path: Path) -> str:
 
 @styled()
 def save(figure: Figure, path: Path) -> None:
-    """In the format of the path's suffix."""
+    """Save a figure in the format of the path's suffix."""
     content, format = io.BytesIO(), format_of(path)
     figure.savefig(content, format=format, metadata=_UNDATED[format])
     write_file(path, content.getvalue())

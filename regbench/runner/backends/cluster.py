@@ -94,7 +94,7 @@ def _connected(address: str) -> Iterator[Any]:
 
 
 def _edition() -> str:
-    """Stands for all that this installation puts into fingerprints."""
+    """Return a hash of all that this installation puts into fingerprints."""
     models = {
         name: (spec.revision, dict(spec.stands_on), spec.defaults)
         for name, spec in registered().items()
@@ -119,7 +119,7 @@ class _Run(distributed.WorkerPlugin):  # type: ignore[misc]
     timeout: float | None
     edition: str
     _workers: dict[int, Worker] = field(default_factory=dict)
-    """By thread."""
+    """The worker process of each thread."""
     _ended: bool = False
 
     def run_fold(self, position: int) -> FoldResult:
@@ -137,7 +137,7 @@ class _Run(distributed.WorkerPlugin):  # type: ignore[misc]
             each.cancel()
 
     def _check(self, task: FoldTask) -> None:
-        """Scores from other code or another device must not be stored as the driver's."""
+        """Refuse a task here if its scores would come from other code or another device."""
         try:
             if self.edition != _edition():
                 raise UsageError("It has another version of regbench. Install the driver's.")

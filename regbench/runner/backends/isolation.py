@@ -193,13 +193,13 @@ def _may_have_children() -> bool:
 
 
 def die_with_parent() -> None:
-    """This also ends a model that holds the GIL."""
+    """Have this process killed when its parent dies, even if a model holds the GIL."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def end_descendants(pid: int | None = None) -> None:
-    """Of this process, or of another."""
+    """Kill the descendants of this process, or of the process `pid`."""
     with suppress(psutil.Error):
         descendants = psutil.Process(pid).children(recursive=True)
         for process in descendants:

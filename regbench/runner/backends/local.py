@@ -14,7 +14,7 @@ from regbench.runner.backends.worker import Worker, tenant_of
 from regbench.runner.task import FoldTask
 
 Datasets = Mapping[tuple[str, str], Dataset]
-"""By `FoldTask.data`."""
+"""The datasets of a run, by `FoldTask.data`."""
 
 Finished = Generator[tuple[int, FoldResult], None, None]
 """Each task's position and result, as they finish. Closing it ends the folds under way."""

@@ -105,7 +105,7 @@ def _module_files() -> list[str]:
 
 
 def _listen(requests: IO[bytes], inbox: SimpleQueue[Any]) -> None:
-    """When the parent closes the pipe, or dies, the process ends even in mid-fold."""
+    """Queue the parent's requests, and end the process, even mid-fold, when the pipe closes."""
     try:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:

@@ -65,7 +65,7 @@ class Worker:
         self._cancelled = threading.Event()
 
     def run(self, task: FoldTask, dataset: Dataset, timeout: float | None = None) -> FoldResult:
-        """A crash or a timeout comes back as a failed fold."""
+        """Run a fold. A crash or a timeout comes back as a failed fold."""
         process = self._started(tenant_of(task))
         try:
             process.send(task, dataset)
