@@ -1,4 +1,4 @@
-"""The shipped datasets whose rows are known to come in groups of similar ones."""
+"""The shipped datasets whose rows are known to come in groups of similar ones, or to repeat."""
 
 GROUPS = {
     "conduct": "materials of the same composition",
@@ -14,3 +14,6 @@ GROUPS = {
 
 docs/concepts/paired-tests.md gives the false alarms in simulated groups.
 """
+
+REPEATED = {"wine": 1179, "wine-red": 240, "wine-white": 937, "tabarena-wine": 1177}
+"""The number of rows that are copies of an earlier one, where those are over a tenth of all."""

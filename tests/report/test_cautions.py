@@ -2,9 +2,11 @@
 
 import html
 
+import numpy as np
 import pytest
 
 import regbench
+from regbench.analysis.grouped_rows import REPEATED
 from regbench.core.records import DataWarning
 
 MODELS = ["linear", "cart"]
@@ -60,3 +62,11 @@ def test_the_caption_says_where_seeds_made_no_difference(store):
         store("yacht", "cart", 2.0 + seed, seed=seed)
     text = regbench.table(seed=[0, 1], format="markdown")
     assert "averaged within each fold (the seed made no difference to Linear)." in text
+
+
+@pytest.mark.parametrize("name", REPEATED)
+def test_a_shipped_datasets_repeated_rows_are_counted_and_noted(store, mirror, name):
+    data = regbench.load(name)
+    copies = len(data.y) - len(np.unique(np.column_stack([data.X, data.y]), axis=0))
+    store(name, "linear", 1.0)
+    assert f"{copies:,} rows are copies of others" in regbench.table(format="markdown")

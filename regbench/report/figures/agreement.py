@@ -65,12 +65,12 @@ def agreement(data: PlotData, width: float | None = None, ddof: int = 1) -> Draw
     verdicts = tally(score.verdict for score in data.scores)
     legend = [entry(x.capitalize(), **_LOOKS[x].points(x == "reduced budget")) for x in verdicts]
     band: dict[str, Any] = {"marker": "s", "markersize": 7, "linestyle": ""}
-    legend += [
-        entry("Published 95% interval", color=_PUBLISHED, **band),
-        entry("Tolerance", color=_TOLERANCE, **band),
-    ]
+    key = ["Arrowhead: off the scale.", *data.key()]
+    if not all(score.protocol.is_one_split for score in data.scores):
+        legend.append(entry("Published 95% interval", color=_PUBLISHED, **band))
+        key.insert(0, "Line: the rerun's 95% interval.")
+    legend.append(entry("Tolerance", color=_TOLERANCE, **band))
     unit = ", in %" if measure.relative else ", in nats" if measure.quantity == "nll" else ""
-    key = ["Line: the rerun's 95% interval.", "Arrowhead: off the scale.", *data.key()]
     x = f"Rerun minus published {measure.label}{unit}"
     figure = canvas.finish(x, "", legend, key, margins=margins)
     return Drawing(figure, data)

@@ -51,7 +51,7 @@ def for_print() -> Iterator[None]:
 
 
 class PrintFigure(Figure):
-    """A figure that keeps its size and fonts, whatever the settings of the program that saves it."""
+    """A figure that keeps its size and fonts, whatever the settings of the program saving it."""
 
     def savefig(self, *args: Any, **kwargs: Any) -> None:
         with for_print():

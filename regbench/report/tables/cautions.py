@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from regbench.analysis.fairness import fewer_rows
+from regbench.analysis.grouped_rows import REPEATED
 from regbench.analysis.matrix import ScoreMatrix, column
 
 FEWER_ROWS = "‖"
@@ -23,7 +24,17 @@ def cautions(matrix: ScoreMatrix) -> list[str]:
 def data_warnings(matrix: ScoreMatrix) -> list[str]:
     """List the stored warnings about the datasets that bear on the matrix's metric."""
     kinds = ("leak", "nll") if matrix.measure.quantity == "nll" else ("leak",)
-    return [f"Warning on {label}: {text}" for label, text in _stored_warnings(matrix, kinds)]
+    warnings = [*_stored_warnings(matrix, kinds), *_repeated_rows(matrix)]
+    return [f"Warning on {label}: {text}" for label, text in warnings]
+
+
+def _repeated_rows(matrix: ScoreMatrix) -> Iterator[tuple[str, str]]:
+    """Yield a warning for each shipped dataset whose repeated rows the literature keeps."""
+    for dataset, label in matrix.datasets.items():
+        shown = {each.cell.dataset for each in column(matrix.rows, dataset) if each.has_figure}
+        for name in shown & REPEATED.keys():
+            flaw = "which flatters models that memorise. They are kept, as in the literature."
+            yield label, f"{REPEATED[name]:,} rows are copies of others, {flaw}"
 
 
 def dropped_columns(matrix: ScoreMatrix) -> list[str]:
