@@ -46,6 +46,8 @@ class StoredRequest(Request):
 
     def labelled(self, models: Sequence[RequestedModel], option: str) -> list[RequestedModel]:
         """Give the models that `option` named their labels and groups."""
+        if not models and (self.labels or self.groups):
+            raise UsageError(f"--label and --group describe the models that {option} names.")
         everyone = list(range(len(models)))
         own = [number for number, model in enumerate(models) if model.is_external]
         if len(self.labels) not in (0, len(everyone), len(own)):

@@ -9,11 +9,8 @@ import pytest
 import regbench
 from regbench.core.records import Trial
 from regbench.data.catalogue import shipped_catalogue
-from regbench.models.specs import registered
+from regbench.papers import load_paper, paper_names
 from regbench.report.citing.references import bibliography, references_for
-
-WITHOUT_A_SOURCE = {"anchor-moe-crossfit", "stack", "dnn", "linear", "mean"}
-"""Two are regbench's own, and the others are textbook methods."""
 
 
 def methods(**options):
@@ -57,8 +54,10 @@ def test_every_entry_is_read_whole_and_compiles(compiled):
     assert printed.count(r"\bibitem") == len(set(keys(source))) == len(bibliography())
 
 
-def test_every_built_in_has_a_reference_or_is_known_to_lack_one():
-    assert {x for x in registered() if not references_for(f"model:{x}")} == WITHOUT_A_SOURCE
+def test_the_papers_baselines_and_every_shipped_dataset_have_a_reference():
+    models = {p.model_of(row) for p in map(load_paper, paper_names()) for row in p.rows}
+    without = {name for name in models if not references_for(f"model:{name}")}
+    assert without == {"anchor-moe-crossfit", "stack", "dnn"}  # Our own, and a textbook method.
     for name, entry in shipped_catalogue().items():
         (reference,) = references_for(f"dataset:{name}")
         assert entry.citation.startswith(reference.fields["author"].partition(",")[0])

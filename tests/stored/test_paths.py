@@ -23,7 +23,7 @@ def may_be_replaced(cell):
     """A rerun with a fuller budget or a better recipe is another cell, in another file."""
     return (
         cell["budget"] == "lean"
-        or cell["model"] in ("mlr", "em-clr", "em-mlr", "deep-ensemble")
+        or cell["model"] in ("mlr", "em-clr", "em-mlr", "deep-ensemble", "mc-dropout")
         or (cell["model"] == "ngboost" and cell["dataset"] in ("protein", "wine-red"))
     )
 

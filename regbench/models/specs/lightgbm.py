@@ -6,6 +6,15 @@ from regbench.models.spec import ModelSpec
 from regbench.models.trees import boosting_grid
 
 
+def paper(shape: Shape) -> Grid:
+    """Return a grid of our own, since neither paper ran LightGBM.
+
+    Its default of 20 rows a leaf is too coarse for a small table, so there it also tries 2.
+    """
+    grid: Grid = {"max_depth": [3, 5, 7], "learning_rate": [0.01, 0.1]}
+    return {**grid, "min_samples_leaf": [20, 2]} if shape.rows < 2_000 else grid
+
+
 def lean(shape: Shape) -> Grid:
     size = shape.rows * shape.columns
     if size > 800_000:
@@ -26,13 +35,12 @@ SPEC = ModelSpec(
     summary="Gradient-boosted trees (LightGBM)",
     cost=cost,
     form="frame",
-    # Neither paper ran LightGBM, so this grid is our own.
-    paper={"max_depth": [3, 5, 7], "learning_rate": [0.01, 0.1]},
+    paper=paper,
     lean=lean,
     reduction="By rows × columns: above 200,000, rate 0.1 only; above 800,000, also depth 7 only.",
     smoke=boosting_grid.SMOKE,
     rungs=boosting_grid.RUNGS,
-    # After TabArena's space (Erickson et al. 2025). docs/protocols.md lists the departures.
+    # After TabArena's space (Erickson et al. 2025). docs/concepts/tuning.md lists the departures.
     space={
         "learning_rate": LogUniform(0.005, 0.1),
         "subsample": Uniform(0.7, 1.0),

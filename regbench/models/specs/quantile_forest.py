@@ -8,6 +8,7 @@ SPEC = ModelSpec(
     path="regbench.models.trees.quantile_forest:QuantileForest",
     summary="Quantile regression forest",
     cost=lambda shape, settings: 8e-7 * shape.rows * shape.columns * settings["n_estimators"],
+    revision=2,
     probabilistic=True,
     needs_trial=False,
     extra=QUANTILE_FOREST,

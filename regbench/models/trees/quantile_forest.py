@@ -17,8 +17,9 @@ from regbench.models.settings import Count, Seed, Share
 class QuantileForest(DistributionRegressor):
     """Meinshausen's (2006) forest: quantiles of the training targets that share a row's leaves.
 
-    The defaults are the package's, except that a leaf keeps all its targets, as in the paper. It
-    gives 199 quantiles and no density. Its point forecast is their weighted targets' mean.
+    The defaults are the package's, except that a leaf keeps all its targets and every tree has
+    the same weight, as in the paper. It gives 199 quantiles and no density. Its point forecast is
+    the weighted targets' mean.
 
     Parameters
     ----------
@@ -66,4 +67,7 @@ class QuantileForest(DistributionRegressor):
         return Prediction(self._predict(X), Quantiles(FINE_LEVELS, self._ask(X, list(FINE_LEVELS))))
 
     def _ask(self, X: Floats, quantiles: str | list[float]) -> Floats:
-        return self.scaler_.original(self.forest_.predict(self.scaler_.features(X), quantiles))
+        features = self.scaler_.features(X)
+        return self.scaler_.original(
+            self.forest_.predict(features, quantiles, weighted_leaves=True)
+        )
