@@ -16,7 +16,7 @@ datasets:
   yacht: {label: Yacht}
 
 rows:
-  stack: {label: Stack (an ensemble)}
+  stack: {label: Stack (bagged)}
   anchor-moe-crossfit: {}
   anchor-moe: {}
   ngboost:
