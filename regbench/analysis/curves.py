@@ -32,7 +32,8 @@ def curve_points(request: StoredRequest, over: str, metric: str) -> Points:
 
 
 def _stored_variants(request: StoredRequest) -> list[RequestedModel]:
-    cells = {cell.variant: cell for cell in request.results.store.cells()}
+    """List the models that are stored at some fraction below 1."""
+    cells = {x.variant: x for x in request.results.store.cells() if x.train_fraction < 1}
     return [RequestedModel(cell.model, cell.settings, cell.grid) for cell in cells.values()]
 
 

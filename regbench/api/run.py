@@ -12,6 +12,7 @@ from regbench.core.flags import takes
 from regbench.core.notes import note
 from regbench.core.records import CellResult, FoldResult
 from regbench.data.sources import refuse_unused_reading
+from regbench.request.names import listed
 from regbench.request.options.commands import RunOptions
 from regbench.request.request import Request
 from regbench.results.lookup import FINISHED, Lookup, Results
@@ -103,6 +104,8 @@ def carry_out(options: RunOptions) -> Outcome:
     jobs, store = planned.jobs, planned.store
     if jobs and not how.quiet:
         missing, asked = sum(len(job.folds) for job in jobs), sum(len(job.asked) for job in jobs)
+        if not (options.paper or options.search or listed(options.model)):
+            note("No --model was given, so five baselines run untuned, at their default settings.")
         note(f"Protocol {jobs[0].cell.protocol}: {missing} of {asked} folds to run.")
         for data in dict.fromkeys(job.data for job in jobs if job.folds):
             _warn_of_ties(data, [job for job in jobs if job.data is data and job.folds])

@@ -16,6 +16,9 @@ Grid = Mapping[str, Sequence[Any]]
 RACE = "race"
 """The name of the racing search, whose results may be used in place of the grid's."""
 
+DEFAULTS_ONLY = "random:1"
+"""A random search tries the defaults first, so with one trial nothing is tuned."""
+
 _ALWAYS_IN_KEY = ("dataset", "protocol", "model", "settings", "grid", "budget", "seed")
 
 

@@ -8,7 +8,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Self
 
-from regbench.core.cell import Cell
+from regbench.core.cell import DEFAULTS_ONLY, Cell
 from regbench.core.errors import UsageError
 from regbench.data.openml.names import task_number
 from regbench.papers import Paper, load_paper
@@ -29,9 +29,6 @@ from regbench.searches import find_search
 
 QUICK_BASELINES = ("mean", "linear", "rf", "lightgbm", "catboost")
 """The models that `run` fits on a dataset if none is named."""
-
-_DEFAULTS_ONLY = "random:1"
-"""The search that tunes nothing: a random search's first trial is the defaults."""
 
 
 class Request:
@@ -64,7 +61,7 @@ class Request:
             protocol = self.protocol or self.usual_protocol(models)
             cells = [self.cell(x, name, protocol) for name in self.datasets for x in models]
             if not (self.named or self.search):
-                cells = [replace(cell, search=_DEFAULTS_ONLY) for cell in cells]
+                cells = [replace(cell, search=DEFAULTS_ONLY) for cell in cells]
         else:
             raise UsageError(
                 "Say what to run: --dataset, perhaps with --model, or --paper. "

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from regbench.core.cell import RACE, Cell
+from regbench.core.cell import DEFAULTS_ONLY, RACE, Cell
 from regbench.core.errors import UsageError
 from regbench.core.notes import note
 from regbench.data.catalogue import shipped_catalogue
@@ -157,6 +157,7 @@ def _variants(request: Request, cells: Sequence[Cell]) -> list[RequestedModel]:
     variants = {}
     for cell in cells:  # The caption gives the search and the bag, so a label needs them rarely.
         in_full = replace(cell, train_fraction=1.0).tuned_variant
+        in_full = in_full.replace(f", {DEFAULTS_ONLY}", " (defaults)")
         variants[in_full if tunings[cell.variant] > 1 else cell.variant] = cell
     placed = []
     for label, cell in variants.items():

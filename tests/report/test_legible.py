@@ -120,6 +120,7 @@ def test_a_diverged_model_does_not_widen_or_flatten_its_column(store):
 def test_the_options_override_the_form(store):
     store("yacht", "cart", around(2.48714, 0.1), protocol="holdout")
     assert cells(digits=5)["CART"] == ["2.4871 ± 0.1000"]
+    assert cells(digits=1)["CART"] == ["2 ± 0.1"]
     assert cells(spread="sd")["CART"] == [f"2.49 ± {0.1 * 20**0.5:.2f}"]
     assert cells(spread="none")["CART"] == ["2.49"]
     assert "±" not in regbench.table(spread="none")

@@ -167,7 +167,8 @@ class Methods:
         if "statistic:holm" in statistics:
             yield (
                 f"Two models are compared on a dataset by a {protocol.test}{cited(statistics[0])}, "
-                f"at the 5% level after Holm's adjustment{cited('statistic:holm')}."
+                f"at the 5% level after Holm's adjustment{cited('statistic:holm')}. Bold type in "
+                "the tables follows the same test without that adjustment."
             )
         elif protocol.test is None and len(self.experiment.evaluated) > 1:
             folds = "One split allows" if protocol.is_one_split else "These folds allow"

@@ -5,6 +5,7 @@ from math import prod
 
 from regbench.analysis.cell_score import CellScore
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow
+from regbench.core.cell import DEFAULTS_ONLY
 from regbench.models.specs import registered
 from regbench.protocols import find_protocol
 from regbench.scoring.forecast import FEW_ROWS
@@ -87,10 +88,19 @@ def _ignores_seeds(row: ScoreRow) -> bool:
 
 
 def tuning(matrix: ScoreMatrix) -> str:
-    """Say how many trials each model had, where any was tuned otherwise than on its grid."""
-    searches = {
-        x.cell.search for each in matrix.scores if each.has_figure for x in each.cell_results
-    }
+    """Say which models were not tuned, and how the others were if not on their grids."""
+    untuned = [row.label for row in matrix.rows if DEFAULTS_ONLY in _searches(row)]
+    defaults = f"Not tuned, but run at their default settings: {', '.join(untuned)}"
+    return ". ".join(filter(None, [defaults if untuned else "", _searches_and_trials(matrix)]))
+
+
+def _searches(row: ScoreRow) -> set[str]:
+    shown = (score for score in row.scores.values() if score.has_figure)
+    return {stored.cell.search for score in shown for stored in score.cell_results}
+
+
+def _searches_and_trials(matrix: ScoreMatrix) -> str:
+    searches = {name for row in matrix.rows for name in _searches(row)} - {DEFAULTS_ONLY}
     if not (captions := sorted(filter(None, {find_search(name).caption for name in searches}))):
         return ""
     models: dict[str, list[str]] = {}

@@ -68,6 +68,9 @@ class Precision:
         decimals = self.decimals_for(estimate) + self.power
         if spread == "interval":
             decimals = parting(scaled, decimals)
+        elif self.digits and spread and (width := scaled.width(spread)) > 0:
+            places = max(decimals, _place(width, 1))  # A spread is never rounded to zero.
+            return f"{scaled.text(None, decimals)} ± {width:.{places}f}"
         return scaled.text(spread, decimals)
 
 
