@@ -22,9 +22,6 @@ from regbench.results.format import dumps
 from regbench.results.resolve import resolve
 from regbench.results.store import Store
 
-_CLOCK = count(1)
-"""No two stored folds took the same time, as with real runs."""
-
 
 @pytest.fixture
 def awkward():
@@ -48,6 +45,7 @@ def results(tmp_path):
 @pytest.fixture
 def store(results):
     """Stores made-up scores: a mean, with a spread that is alike for every model on a fold."""
+    clock = count(1)  # No two stored folds took the same time, as with real runs.
 
     def store(dataset, model, rmse, *, nll=1.0, unit=2.0, sd=0.02, folds=20, to=None, **cell):
         failed, stale = cell.pop("failed", ()), cell.pop("stale", False)
@@ -69,7 +67,7 @@ def store(results):
             point = not recipe.spec.probabilistic
             scores = Scores(error, *nlls, error / 2, (0.5, 0.9, 0.95), (1, 2, 3), (5,) * 20, point)
             by_output = dict.fromkeys(recipe.spec.outputs, replace(scores, **sizes))
-            seconds = 1 + next(_CLOCK) / 1e4
+            seconds = 1 + next(clock) / 1e4
             done[fold] = FoldResult(
                 fold, by_output, None, {}, seconds, seconds, environment, **of_folds
             )
