@@ -43,7 +43,7 @@ class Standing:
     elo_interval: tuple[float, float] | None
     """The rating's interval, or None if all resamples agree and so say nothing of its error."""
     tests: Mapping[str, PairedComparison]
-    """Its comparison with the leader on each dataset, where the folds are compared."""
+    """The paired comparison with the leader on each dataset, where folds are compared."""
     told_from_leader: bool | None
     """Whether a test tells it from the leader. None for the leader, and if there is no test."""
 

@@ -33,7 +33,7 @@ class FrameSource(Source):
     orders: Mapping[str, list[str]] = field(default_factory=dict)
     """The labels of each ordered category, in their order."""
     originals: Mapping[str, Mapping[Label, Label]] = field(default_factory=dict)
-    """For each column that was turned into text, the numbers and booleans that it held."""
+    """The numbers and booleans that each column held before it was turned into text."""
     former_name: str | None = None
     """What format 2 called it, after its columns alone."""
 

@@ -30,7 +30,7 @@ class Identity:
         self._depth = 0
         named = digest(self._describe(value))
         self.shape = digest([named, self._nameless]) if self._nameless else named
-        """Its classes' names and its settings, and the code of its lambdas and closures."""
+        """A hash of the class names, the settings, and the code of any lambdas and closures."""
         self.code = digest([named, list(self._definitions.values())])
         """A hash that also covers the code of whatever is not importable."""
 

@@ -19,7 +19,7 @@ from regbench.runner.backends.worker import Worker
 IDLE_SECONDS = 300.0
 
 _KEEPS = sys.platform != "win32"
-"""On Windows an idle worker would keep its current folder from being moved or deleted."""
+"""Whether idle workers are kept. On Windows, one would lock its current folder."""
 
 
 class Keeper:
