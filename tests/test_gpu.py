@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 
+import gpu_kernel_checks as checks
 import numpy as np
 import pytest
 import torch
@@ -44,6 +45,7 @@ forecast by under 0.001 (ten seeds), and other random draws by about 0.05 or mor
 pytestmark = pytest.mark.skipif(
     DEVICE != "cpu" and not torch.cuda.is_available(), reason="needs a CUDA GPU"
 )
+on_a_real_gpu = pytest.mark.skipif(DEVICE == "cpu", reason="needs compiled kernels")
 
 
 def absent_library(name):
@@ -80,8 +82,30 @@ def test_with_the_same_draws_the_devices_differ_only_in_rounding(name):
     assert_the_devices_agree(name, **({"dropout": 0.0} if draws else {}))
 
 
+@pytest.mark.parametrize("name", ["cgclr", "dense-moe", "dnn", "mc-dropout"])
+def test_the_compiled_engines_agree_where_the_order_of_the_rows_does_not_matter(name):
+    assert_the_devices_agree(name, engine="compiled", dropout=0.0, batch_size=500)
+
+
 def test_the_sparse_gaussian_process_agrees_too():
     assert_the_devices_agree("gp", max_exact_rows=100, inducing_points=50)
+
+
+@on_a_real_gpu
+@pytest.mark.parametrize("kind", checks.HEADS)
+def test_a_group_steps_as_each_network_would_alone(kind):
+    checks.assert_a_group_steps_as_each_network_would_alone(kind, DEVICE, 4, train=230, held=1100)
+
+
+@on_a_real_gpu
+def test_each_fit_stops_by_itself_at_its_best_epoch():
+    checks.assert_each_fit_stops_by_itself_at_its_best_epoch(DEVICE)
+
+
+@on_a_real_gpu
+@pytest.mark.parametrize("sizes", [(70, 3, 6), (1000, 51, 15), (1000, 128, 15), (2500, 8, 300)])
+def test_the_sparse_dc_follows_the_dense(sizes):
+    checks.assert_the_sparse_dc_follows_the_dense(DEVICE, *sizes)
 
 
 def test_the_fitted_models_open_where_there_is_no_gpu():

@@ -96,7 +96,8 @@ class Trial:
     """The settings that the search varied."""
     loss: float | None
     """The loss on the validation rows, or None if it is infinite."""
-    cpu_seconds: float
+    cpu_seconds: float | None
+    """None if it shared a GPU with other fits, and so has no time of its own."""
     dropped_after: int | None = None
     """The epochs, trees or iterations after which a race ended it."""
 
@@ -134,7 +135,10 @@ class FoldResult:
     chosen: Settings = field(default_factory=dict)
     """What the search and the stopping rule settled on."""
     fit_seconds: float = 0.0
-    """The time by the clock, including the search and the refit."""
+    """The time by the clock, including the search and the refit.
+
+    Folds that shared a GPU have each moment divided evenly among them, here and in `cpu_seconds`.
+    """
     cpu_seconds: float = 0.0
     environment: Mapping[str, str] = field(default_factory=dict)
     """Library versions, processor and its generation, device, GPU and data checksums."""

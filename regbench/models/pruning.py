@@ -26,6 +26,12 @@ def report(validation_error: float, steps: int = 1) -> bool:
     return fit is None or fit.report(validation_error, steps)
 
 
+def steps_to_pause() -> float:
+    """Return how many steps a loop may take before it reports them, without passing a rung."""
+    fit = current()
+    return inf if fit is None else fit.steps_to_pause
+
+
 class PausableFit(Generic[_Result]):
     """A fit that runs only while someone waits in `run_to`."""
 
@@ -40,6 +46,10 @@ class PausableFit(Generic[_Result]):
     @property
     def finished(self) -> bool:
         return self._outcome.done()
+
+    @property
+    def steps_to_pause(self) -> float:
+        return 1 if self.dropped else self._limit - self.steps
 
     def run_to(self, steps: float) -> None:
         """Run the fit until it has taken that many steps in all, or has ended."""

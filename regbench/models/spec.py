@@ -50,6 +50,19 @@ class Rungs:
 
 
 @dataclass(frozen=True)
+class Sharing:
+    """How many of a model's fits share a GPU. Its training loop must call `together.wait`."""
+
+    most: int
+    memory: Callable[[Shape], float]
+    """Roughly the bytes that one fit takes on the GPU."""
+
+
+NETWORKS = Sharing(most=1024, memory=lambda shape: 20e6 + 16 * shape.rows * shape.columns)
+"""The sharing of the models that `models/engine` trains."""
+
+
+@dataclass(frozen=True)
 class ModelSpec:
     """A model's entry in the registry."""
 
@@ -84,6 +97,8 @@ class ModelSpec:
     form: Form = "array"
     """How it takes a table with categories or gaps."""
     gpu: bool = False
+    sharing: Sharing | None = None
+    """If given, a GPU takes the folds of a cell, and the settings of a search, at once."""
     extra: Extra | None = None
     checkpoint: Checkpoint | None = None
     """The weights that its setting `weights` defaults to."""

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 from sklearn.model_selection import GroupKFold, KFold
 
 from regbench.core.arrays import Floats, Indices
+from regbench.core.cell import Settings
 from regbench.core.errors import ModelError
 from regbench.core.prediction import Prediction
 from regbench.distributions.averaging import averaged
+from regbench.models import together
 from regbench.models.encoding import Encoding
 from regbench.runner.folders import Scratch
 from regbench.runner.spread_model import SpreadModel
@@ -55,13 +58,14 @@ def bag(
     Each member gets its held-out part as its validation rows, and nothing is refitted.
     """
     folds = inner_folds(len(y), task.resolved.cell.bag, groups)
-    members: list[Tuned] = []
-    for number, (train, held_out) in enumerate(folds):
-        rows, settings = np.concatenate([train, held_out]), members[0].settings if members else None
-        member = _member_task(task, number)
-        members.append(tune(member, X[rows], y[rows], len(train), scratch, encoding, settings))
 
-    first = members[0]
+    def fit_member(settings: Settings | None, number: int) -> Tuned:
+        train, held_out = folds[number]
+        rows, member = np.concatenate([train, held_out]), _member_task(task, number)
+        return tune(member, X[rows], y[rows], len(train), scratch, encoding, settings)
+
+    first = fit_member(None, 0)
+    members = [first, *together.each(partial(fit_member, first.settings), range(1, len(folds)))]
     if task.spec.is_external:
         _refuse_shared_state(first, members[-1], X[folds[0][1]])
     # The search chose the settings that suit the first held-out part, so its residuals are small.

@@ -35,6 +35,15 @@ class FoldTask:
         return self.resolved.spec
 
     @property
+    def on_gpu(self) -> bool:
+        return self.runtime.get("device", "cpu") != "cpu"
+
+    @property
+    def shares_gpu(self) -> bool:
+        """Whether it runs at the same time as other folds of its cell, in one process."""
+        return self.on_gpu and self.spec.sharing is not None
+
+    @property
     def data(self) -> tuple[str, str]:
         """The key of its data. It includes the protocol, which may take a column out."""
         return self.resolved.cell.dataset, self.resolved.cell.protocol

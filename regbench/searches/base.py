@@ -9,6 +9,7 @@ from typing import Any, Protocol, Self, TypeVar
 from regbench.core.cell import Grid, Settings, Shape
 from regbench.core.choices import Budget
 from regbench.core.errors import UsageError
+from regbench.models import together
 from regbench.models.spec import ModelSpec
 
 Choices = Mapping[str, Any]
@@ -60,8 +61,8 @@ class Search(ABC):
     def choose(
         self, candidates: Sequence[Settings], attempt: Callable[[Settings], _Attempt]
     ) -> _Attempt:
-        """Return the first attempt with the least loss, keeping only the best fit in memory."""
-        return min(map(attempt, candidates), key=lambda each: each.loss)
+        """Return the first attempt with the least loss. On a CPU, only the best stays in memory."""
+        return min(together.each(attempt, candidates), key=lambda each: each.loss)
 
     def cost(self, seconds: Sequence[float]) -> float:
         """Estimate the time of `choose`, from that of a whole fit of each candidate."""

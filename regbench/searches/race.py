@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from regbench.core.cell import Settings, Shape
 from regbench.core.digests import digest
+from regbench.models import together
 from regbench.models.pruning import PausableFit
 from regbench.models.spec import ModelSpec
 from regbench.searches.base import Attempt, Search
@@ -48,18 +49,22 @@ class ResumingRace(Race):
     ) -> _Attempt:
         field = _Field([partial(attempt, settings) for settings in candidates])
         runners = list(range(len(candidates)))
+
+        def run_to(rung: float, runner: int) -> int:
+            field.run(runner, rung / self._work(candidates[runner]))
+            return runner
+
         try:
             for rung in self._rungs.steps:
                 places = survivors(len(runners))
                 leaders: list[int] = []
-                for runner in runners:  # Dropping one at a time bounds the fits in memory.
-                    field.run(runner, rung / self._work(candidates[runner]))
+                # On a CPU, dropping one at a time bounds the fits in memory.
+                for runner in together.each(partial(run_to, rung), runners):
                     leaders = sorted([*leaders, runner], key=field.standing)
                     if len(leaders) > places:
                         field.drop(leaders.pop())
                 runners = leaders
-            for runner in runners:
-                field.run(runner, inf)
+            list(together.each(partial(run_to, inf), runners))
         except Exception:
             field.clear()
             raise

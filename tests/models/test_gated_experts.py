@@ -65,7 +65,7 @@ def test_sime_steps_equal_autograd(assert_engines_agree, k, terms):
 
 
 def test_sime_gate_steps_equal_autograd(assert_engines_agree):
-    head = SIMEHead(same_noise, frozen_experts=True)
+    head = SIMEHead(frozen_experts=True)
     assert_engines_agree(gate_network(5, 6), head, optimiser="sgd")
 
 

@@ -131,6 +131,7 @@ def tensors(nested):
 def stand_in(monkeypatch):
     monkeypatch.setattr(torch, "Generator", PlacedGenerator)
     monkeypatch.setattr(torch.cuda, "mem_get_info", lambda _: (10**10, 10**10))
+    monkeypatch.setattr("regbench.models.cuda.find_spec", lambda _: None)  # It has no Triton.
     return StandInGPU()
 
 

@@ -46,8 +46,9 @@ def _torch_predictions(
     outputs: "Tensor", x: "Tensor", codebook: "Tensor"
 ) -> tuple["Tensor", "Tensor"]:
     proxy = (outputs * x).sum(dim=1)
-    nearest = (x @ codebook.detach().T - proxy.detach()[:, None]).abs().argmin(dim=1)
-    return proxy, (codebook[nearest] * x).sum(dim=1)
+    by_rule = x @ codebook.T
+    nearest = (by_rule.detach() - proxy.detach()[:, None]).abs().argmin(dim=1, keepdim=True)
+    return proxy, by_rule.gather(1, nearest)[:, 0]
 
 
 @kernel

@@ -83,13 +83,14 @@ class SIME(NetworkRegressor, RuleRegressor):
         def noise(shape: tuple[int, int]) -> Floats:
             return noise_rng.standard_normal(shape, np.float32)
 
-        head = SIMEHead(noise, self.utilisation, self.diversity, self.accuracy)
+        weights = self.utilisation, self.diversity, self.accuracy
+        head = SIMEHead(noise if self.diversity else None, *weights)
         joint = self._train(self._start(train, rng), head, train, validation, rng)
         self._keep(joint)
 
         self.best_gate_epoch_ = 0
         if epochs := self.epochs if self.gate_epochs is None else self.gate_epochs:
-            head = SIMEHead(noise, frozen_experts=True)
+            head = SIMEHead(frozen_experts=True)
             schedule = replace(self._schedule(), epochs=epochs, optimiser="sgd")
             gate = self._train(joint.network, head, train, validation, rng, schedule)
             self.validation_errors_ = joint.errors + gate.errors

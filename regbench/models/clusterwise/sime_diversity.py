@@ -30,10 +30,13 @@ _EXPERTS_AT_ONCE = 48
 
 
 def torch_diversity(experts: "Tensor", x: "Tensor", noisy: "Tensor") -> "Tensor":
+    import torch
+
     clean, perturbed = (
         f / (f.square().sum(dim=0) + _GUARD).sqrt() for f in (x @ experts.T, noisy @ experts.T)
     )
-    others = (clean.T @ clean / _TEMPERATURE).fill_diagonal_(-np.inf).logsumexp(dim=1)
+    itself = torch.eye(len(experts), dtype=torch.bool, device=x.device)
+    others = ((clean / _TEMPERATURE).T @ clean).masked_fill(itself, -np.inf).logsumexp(dim=1)
     return (others.sum() - (clean * perturbed).sum() / _TEMPERATURE).relu()
 
 

@@ -30,8 +30,8 @@ class SIMEHead:
     parameters are the experts. The validation error is that of each row's top expert alone.
     """
 
-    noise: Callable[[tuple[int, int]], Floats]
-    """Standard Normal float32 draws for the diversity loss, in a shape of (features, rows)."""
+    noise: Callable[[tuple[int, int]], Floats] | None = None
+    """Standard Normal float32 draws, as (features, rows), or None for no diversity loss."""
     utilisation: float = 0.0
     diversity: float = 0.0
     accuracy: float = 0.0
@@ -44,7 +44,7 @@ class SIMEHead:
             own_gradient[:] = 0
             return
         multiply_transposed(slopes, x, own_gradient)
-        if self.diversity and len(own) > 1:
+        if self.noise and len(own) > 1:
             noisy = _perturbed(x, self.noise((len(x) - 1, len(batch.y))))
             add_diversity_gradient(own, x, noisy, float(self.diversity), own_gradient)
 
@@ -59,10 +59,12 @@ class SIMEHead:
         usage = log_gate.exp().mean(dim=0)
         loss = loss + self.utilisation * ((-usage).exp() - exp(-1)).mean()
         loss = loss + self.accuracy * (outputs[:, -1] - y).square().mean()
-        if self.diversity and len(own) > 1:
-            noise = x.new_tensor(self.noise((x.shape[1] - 1, len(y))), device="cpu")
-            noisy = x.clone()
-            noisy[:, :-1] += noise.to(x.device, non_blocking=True).T + _NOISE_MEAN
+        if self.noise and len(own) > 1:
+            import torch
+
+            noise = torch.as_tensor(self.noise((x.shape[1] - 1, len(y))))
+            noise = noise.to(x.device, non_blocking=True)
+            noisy = torch.hstack([x[:, :-1] + (noise.T + _NOISE_MEAN), x[:, -1:]])
             loss = loss + self.diversity * torch_diversity(experts, x, noisy)
         return loss
 

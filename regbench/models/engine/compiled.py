@@ -7,8 +7,7 @@ import numpy as np
 from regbench.core.arrays import Floats, Indices
 from regbench.models.base import Rows
 from regbench.models.engine import kernels
-from regbench.models.engine.network import Batch, Head, Network, Schedule
-from regbench.models.scaling import with_bias
+from regbench.models.engine.network import Batch, Head, Network, Schedule, as_table
 
 VALIDATION_BLOCK = 256
 """The number of rows scored at a time, few enough for their activations to stay in cache."""
@@ -38,14 +37,14 @@ class CompiledEngine:
         self._activations, self._deltas = (
             _aligned(sum(network.widths) * max(size, VALIDATION_BLOCK)) for _ in range(2)
         )
-        self._table = _table(train)
+        self._table = as_table(train)
         columns = self._table.shape[1]
         self._blocks = {
             rows: _aligned(columns * rows).reshape(columns, rows)
             for rows in (size, len(train.y) % size or size)
         }
         self._batches = {rows: self._batch(block) for rows, block in self._blocks.items()}
-        held = self._table[:0] if validation is None else _table(validation)
+        held = self._table[:0] if validation is None else as_table(validation)
         self._validation = [
             self._batch(held[start : start + VALIDATION_BLOCK].T.copy())
             for start in range(0, len(held), VALIDATION_BLOCK)
@@ -101,11 +100,6 @@ class CompiledEngine:
             buffer[last].reshape(-1, rows) for buffer in (self._activations, self._deltas)
         )
         return Batch(block[:-1], block[-1], outputs, gradient)
-
-
-def _table(rows: Rows) -> Floats:
-    """Features, a one and the target, side by side."""
-    return np.column_stack([with_bias(rows.X), rows.y]).astype(np.float32, order="C")
 
 
 def _aligned(size: int) -> Floats:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Literal, Protocol
 import numpy as np
 
 from regbench.core.arrays import Floats
+from regbench.models.base import Rows
+from regbench.models.scaling import with_bias
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -46,6 +48,11 @@ def weight_count(widths: Sequence[int]) -> int:
     return sum(outputs * (inputs + 1) for inputs, outputs in pairwise(widths))
 
 
+def as_table(rows: Rows) -> Floats:
+    """Return the features, a one and the target, side by side."""
+    return np.column_stack([with_bias(rows.X), rows.y]).astype(np.float32, order="C")
+
+
 @dataclass(frozen=True)
 class Schedule:
     """How a network is trained."""
@@ -76,6 +83,9 @@ class Head(Protocol):
     """What turns a network's outputs into a loss: compiled, and again in plain PyTorch.
 
     `own` holds the head's parameters. In PyTorch rows run along the first axis, as usual.
+
+    On a GPU the PyTorch form is mapped over many networks. The head's numeric fields are then
+    tensors, so it must not branch on them, and a field named `noise` gives the GPU's own draws.
     """
 
     def gradient(self, batch: Batch, own: Floats, own_gradient: Floats) -> None:

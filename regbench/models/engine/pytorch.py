@@ -1,4 +1,4 @@
-"""The plain PyTorch engine: the GPU path, and the oracle for the compiled one."""
+"""The plain PyTorch engine: the oracle for the compiled ones, and a GPU's without Triton."""
 
 from dataclasses import replace
 

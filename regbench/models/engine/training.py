@@ -60,14 +60,24 @@ def train_network(
     device: str = "cpu",
     watch: Callable[[int, Network], None] | None = None,
 ) -> Trained:
-    """Train on standardised rows. Any device but the CPU implies the PyTorch engine.
+    """Train on standardised rows.
 
-    `watch` is shown the network after every epoch.
+    `watch` is shown the network after every epoch. On a GPU that needs the PyTorch engine, which
+    also stands in where there is no Triton.
     """
     job = (network, head, train, validation, schedule, int(rng.integers(2**32)))
     held = 0 if validation is None else len(validation.y)
     if engine == "compiled" and device == "cpu":
         return run_epochs(CompiledEngine(*job), len(train.y), held, schedule, rng, watch)
+
+    from regbench.models.cuda import runs_kernels
+
+    if engine == "compiled" and runs_kernels(device) and not watch:
+        from regbench.models.engine.gpu import training
+        from regbench.models.engine.gpu.fit import Fit
+
+        training.train(fit := Fit(*job, device))
+        return _unless_diverged(Trained(fit.best_network(), fit.best_epoch, fit.errors))
 
     from regbench.models.engine.pytorch import TorchEngine
 
@@ -101,6 +111,10 @@ def run_epochs(
                     break
     if not validation_rows:
         best, best_epoch = engine.network(), schedule.epochs
-    if best_epoch == 0 or not np.isfinite(best.weights).all():
+    return _unless_diverged(Trained(best, best_epoch, errors))
+
+
+def _unless_diverged(trained: Trained) -> Trained:
+    if trained.epoch == 0 or not np.isfinite(trained.network.weights).all():
         raise ModelError("training diverged; try a lower learning_rate")
-    return Trained(best, best_epoch, errors)
+    return trained

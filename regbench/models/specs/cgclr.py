@@ -1,6 +1,6 @@
 from regbench.core.cell import Settings, Shape
 from regbench.models.clusterwise.coverage import rule_count
-from regbench.models.spec import TRAINER, ModelSpec
+from regbench.models.spec import NETWORKS, TRAINER, ModelSpec
 
 REFINED: Settings = {"starts": 3, "codebook_start": "em", "least_squares": True}
 """The settings for rules that will be read."""
@@ -30,5 +30,6 @@ SPEC = ModelSpec(
     stands_on=TRAINER,
     outputs=("codebook", "proxy"),
     gpu=True,
+    sharing=NETWORKS,
     smoke={"epochs": [30]},
 )

@@ -1,5 +1,5 @@
 from regbench.core.cell import Grid, Settings, Shape
-from regbench.models.spec import ModelSpec, Rungs
+from regbench.models.spec import ModelSpec, Rungs, Sharing
 
 
 def _cost(shape: Shape, settings: Settings) -> float:
@@ -37,6 +37,8 @@ SPEC = ModelSpec(
     cost=_cost,
     revision=2,
     gpu=True,
+    # A refit has a third more rows, and each pair of them takes nine bytes.
+    sharing=Sharing(most=30, memory=lambda shape: 1e8 + 12 * shape.rows**2),
     paper={"penalty": [0.01, 0.1, 1.0, 10.0, 100.0], "rho": [0.001, 0.01, 0.1]},
     lean=_lean,
     reduction=(

@@ -1,6 +1,6 @@
 from regbench.core.cell import Settings, Shape
 from regbench.models.engine.cost import epoch_seconds
-from regbench.models.spec import TRAINER, ModelSpec
+from regbench.models.spec import NETWORKS, TRAINER, ModelSpec
 
 
 def _cost(shape: Shape, settings: Settings) -> float:
@@ -18,6 +18,7 @@ SPEC = ModelSpec(
     stands_on=TRAINER,
     probabilistic=True,
     gpu=True,
+    sharing=NETWORKS,
     # 0.1 is the rate that its paper names for all its experiments, and is too high for some data.
     paper={"learning_rate": [0.003, 0.01, 0.1]},
     smoke={"learning_rate": [0.01], "epochs": [10]},

@@ -1,7 +1,7 @@
 from regbench.core.cell import Grid, Settings, Shape
 from regbench.models.engine.cost import epoch_seconds, expected_epochs
 from regbench.models.ranges import LogUniform
-from regbench.models.spec import TRAINER, ModelSpec, Rungs
+from regbench.models.spec import NETWORKS, TRAINER, ModelSpec, Rungs
 
 
 def _lean(shape: Shape) -> Grid:
@@ -26,6 +26,7 @@ SPEC = ModelSpec(
     cost=lambda shape, settings: expected_epochs(settings) * epoch_seconds(shape, settings),
     stands_on=TRAINER,
     gpu=True,
+    sharing=NETWORKS,
     paper={"width": [32, 64, 128, 256], "layers": [2, 3, 4], "dropout": [0.1, 0.2, 0.3]},
     lean=_lean,
     reduction=(

@@ -1,5 +1,5 @@
 from regbench.models.engine.cost import epoch_seconds
-from regbench.models.spec import TRAINER, ModelSpec
+from regbench.models.spec import NETWORKS, TRAINER, ModelSpec
 
 SPEC = ModelSpec(
     name="mc-dropout",
@@ -11,6 +11,7 @@ SPEC = ModelSpec(
     stands_on=TRAINER,
     probabilistic=True,
     gpu=True,
+    sharing=NETWORKS,
     paper={"dropout": [0.005, 0.01, 0.05, 0.1]},
     lean=lambda shape: {"dropout": [0.005, 0.05]} if shape.rows > 20_000 else {},
     reduction="Above 20,000 rows, dropout 0.005 and 0.05 only.",

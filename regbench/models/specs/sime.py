@@ -1,7 +1,7 @@
 from regbench.core.cell import Grid, Settings, Shape
 from regbench.models.clusterwise.coverage import rule_count
 from regbench.models.engine.cost import epoch_seconds, expected_epochs, gate_seconds
-from regbench.models.spec import TRAINER, ModelSpec, Rungs
+from regbench.models.spec import NETWORKS, TRAINER, ModelSpec, Rungs
 
 _WEIGHTS = [0.1, 1.0, 10.0]
 _ONE_SETTING: Grid = {"utilisation": [1.0], "diversity": [0.0], "accuracy": [1.0]}
@@ -22,6 +22,7 @@ SPEC = ModelSpec(
     cost=_cost,
     stands_on=TRAINER,
     gpu=True,
+    sharing=NETWORKS,
     # The CG-CLR paper's Table 5, and a diversity of 0: in the code of S-IME's authors that loss
     # has no gradient on one target, so 0 is how it behaves at each of the paper's weights.
     paper={"utilisation": _WEIGHTS, "diversity": [0.0, *_WEIGHTS], "accuracy": _WEIGHTS},

@@ -10,7 +10,7 @@ from joblib import cpu_count
 from regbench.core.dataset import Dataset
 from regbench.core.records import FoldResult
 from regbench.runner.backends.warm import keepers
-from regbench.runner.backends.worker import Worker, tenant_of
+from regbench.runner.backends.worker import Tenant, Worker, tenant_of
 from regbench.runner.task import FoldTask
 
 Datasets = Mapping[tuple[str, str], Dataset]
@@ -29,28 +29,36 @@ def run_locally(
     tasks: Sequence[FoldTask], datasets: Datasets, jobs: int, timeout: float | None
 ) -> Finished:
     """Run the tasks, with those that one process can serve following each other."""
-    tenants = [tenant_of(task) for task in tasks]
-    turns = {tenant: turn for turn, tenant in enumerate(dict.fromkeys(tenants))}
-    waiting = deque(sorted(enumerate(tasks), key=lambda each: turns[tenants[each[0]]]))
+    waiting = deque(_bundles(tasks))
     finished: SimpleQueue[tuple[int, FoldResult] | Exception] = SimpleQueue()
 
-    def take() -> tuple[int, FoldTask] | None:
+    def take() -> list[int] | None:
         with suppress(IndexError):
             return waiting.popleft()
         return None
 
     def feed(worker: Worker) -> None:
         try:
-            for position, task in iter(take, None):
-                finished.put((position, worker.run(task, datasets[task.data], timeout)))
+            for positions in iter(take, None):
+                bundle = [tasks[position] for position in positions]
+                for place, result in worker.run_all(bundle, datasets[bundle[0].data], timeout):
+                    finished.put((positions[place], result))
         except Exception as error:
             finished.put(error)
 
-    on_gpu = any(task.runtime.get("device", "cpu") != "cpu" for task in tasks)
-    with keepers(min(jobs, len(tasks)), on_gpu) as lent:
+    with keepers(min(jobs, len(waiting)), any(task.on_gpu for task in tasks)) as lent:
         for keeper in lent:
             keeper.give(feed)
         for _ in tasks:
             if isinstance(outcome := finished.get(), Exception):
                 raise outcome
             yield outcome
+
+
+def _bundles(tasks: Sequence[FoldTask]) -> list[list[int]]:
+    """List the positions of the tasks that go to a worker together, one tenant after another."""
+    by_tenant: dict[Tenant, dict[object, list[int]]] = {}
+    for position, task in enumerate(tasks):
+        bundle = id(task.resolved) if task.shares_gpu else ("alone", position)
+        by_tenant.setdefault(tenant_of(task), {}).setdefault(bundle, []).append(position)
+    return [bundle for bundles in by_tenant.values() for bundle in bundles.values()]

@@ -1,4 +1,4 @@
-"""The inside of a worker process. It answers a task twice: when it is warm, and with the result."""
+"""The inside of a worker process. It says when it is warm, and then sends each task's result."""
 
 import os
 import pickle
@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import invalidate_caches
 from pathlib import Path
@@ -53,9 +54,10 @@ def serve() -> None:
             session.rest()
             reply(_module_files())
         else:
-            session.prepare(*request)
+            tasks, new_dataset = request
+            session.prepare(tasks[0], new_dataset)
             reply(None)
-            reply(session.run(request[0]))
+            session.run(tasks, lambda position, result: reply((position, result)))
     _remove_scratch()
 
 
@@ -80,9 +82,15 @@ class _Session:
         else:
             warm_up(task)
 
-    def run(self, task: FoldTask) -> FoldResult:
+    def run(self, tasks: Sequence[FoldTask], deliver: Callable[[int, FoldResult], None]) -> None:
         assert self._dataset is not None
-        return (self._forks.run if self._forks else run_fold)(task, self._dataset)
+        if tasks[0].shares_gpu:
+            from regbench.runner.shared_gpu import run_together
+
+            run_together(tasks, self._dataset, float(os.environ["REGBENCH_GPU_SHARE"]), deliver)
+            return
+        for position, task in enumerate(tasks):
+            deliver(position, (self._forks.run if self._forks else run_fold)(task, self._dataset))
 
     def rest(self) -> None:
         self._dataset = None

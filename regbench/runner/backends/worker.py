@@ -12,6 +12,7 @@ import signal
 import sys
 import tempfile
 import threading
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from pathlib import Path
@@ -66,11 +67,27 @@ class Worker:
 
     def run(self, task: FoldTask, dataset: Dataset, timeout: float | None = None) -> FoldResult:
         """Run a fold. A crash or a timeout comes back as a failed fold."""
-        process = self._started(tenant_of(task))
+        [(_, result)] = self.run_all([task], dataset, timeout)
+        return result
+
+    def run_all(
+        self, tasks: Sequence[FoldTask], dataset: Dataset, timeout: float | None = None
+    ) -> Iterator[tuple[int, FoldResult]]:
+        """Run folds of one cell, and yield each one's position and result as it finishes.
+
+        Folds that share a GPU may all finish at the end, so they pool their timeouts.
+        """
+        first, left, spoilt = tasks[0], dict(enumerate(tasks)), False
+        process = self._started(tenant_of(first))
         try:
-            process.send(task, dataset)
+            process.send(tasks, dataset)
             process.receive(timeout and timeout + _SECONDS_TO_WARM_UP)
-            result: FoldResult = process.receive(timeout)
+            while left:
+                position, result = process.receive(timeout and timeout * len(left))
+                # After some CUDA errors, every later call in the process fails too.
+                spoilt |= bool(result.error) and first.on_gpu
+                del left[position]
+                yield position, result
         except TimeoutError:
             cause = f"it took longer than --timeout {timeout:g} seconds"
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -79,15 +96,14 @@ class Worker:
                 self._cancelled.wait(serve.SECONDS_TO_EXIT)
             cause = isolation.ending(status)
         else:
-            # After some CUDA errors, every later call in the process fails too.
-            spoilt = result.error and task.runtime.get("device", "cpu") != "cpu"
-            if spoilt or (task.spec.is_external and not isolation.FORKS):
+            if spoilt or (first.spec.is_external and not isolation.FORKS):
                 self.close()
-            return result
+            return
         self.close()
         if self._cancelled.is_set():
             raise CancelledError
-        return Mishap(task.fold.number, error=f"{task.spec.name}: {cause}")
+        for position, task in left.items():
+            yield position, Mishap(task.fold.number, error=f"{task.spec.name}: {cause}")
 
     def rest(self) -> list[str]:
         """Have the idle process drop its run's data and folders. Returns its modules' files."""
@@ -156,8 +172,8 @@ class _Process:
     def is_alive(self) -> bool:
         return self._child.poll() is None
 
-    def send(self, task: FoldTask, dataset: Dataset) -> None:
-        cloudpickle.dump((task, None if dataset is self._dataset else dataset), self._requests)
+    def send(self, tasks: Sequence[FoldTask], dataset: Dataset) -> None:
+        cloudpickle.dump((tasks, None if dataset is self._dataset else dataset), self._requests)
         self._requests.flush()
         self._dataset = dataset
 

@@ -1,6 +1,6 @@
 """The DC regression estimator: its stopping rule and its limits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import inf, isqrt
 from typing import Literal
 
@@ -14,14 +14,17 @@ from regbench.core.cell import Settings
 from regbench.core.errors import ModelError
 from regbench.models import pruning
 from regbench.models.base import Regressor, Rows, estimator, hold_out, integer_seed
+from regbench.models.clusterwise.dc import sparse
 from regbench.models.clusterwise.dc.admm import Planes, iterate
-from regbench.models.clusterwise.dc.sparse import iterate_sparse, quick_difference
+from regbench.models.cuda import new_stream, runs_kernels, wait_for_stream
 from regbench.models.scaling import Scaler
 from regbench.models.settings import Count, Fraction, Positive, Seed, Whole
 
 _BYTES_PER_PAIR = 8
 """The memory for each pair of rows: a float32 for each of the two parts."""
 _USABLE_MEMORY = 0.8
+_MOST_GPU_FEATURES = 128
+"""The most that fit the registers of the sparse form's GPU kernels."""
 
 
 @estimator
@@ -39,7 +42,7 @@ class DCRegressor(Regressor):
     rho : the ADMM's weight on broken constraints.
     duals : "dense" gives the iterates of the authors' code, with the pairwise state in float32.
         "sparse" follows them closely and is several times as fast: it updates only the pairs of
-        rows whose constraint is nearly tight. A GPU always takes the dense form.
+        rows whose constraint is nearly tight. A GPU takes the dense form above 128 features.
     iterations : the limit on them.
     patience : iterations without a better validation error that end the fit.
     score_every : iterations between looks at the validation rows.
@@ -80,25 +83,40 @@ class DCRegressor(Regressor):
             train = train.take(rng.permutation(len(train.y))[: self.max_rows])
         _check_memory(len(train.y), torch.device(self.device))
         self.scaler_ = Scaler.of(*train)
-        held = None if validation is None else self._tensors(validation)
+        with torch.cuda.stream(new_stream(torch.device(self.device))):  # Beside other fits.
+            held = None if validation is None else self._tensors(validation)
+            best = self._best_planes(*self._tensors(train), held)
+            self.offsets_, self.slopes_ = (each.cpu().numpy() for each in best)
+
+    def _best_planes(self, x: Tensor, y: Tensor, held: tuple[Tensor, Tensor] | None) -> Planes:
+        iterates, predict = self._solver(x, y)
         least_error, self.best_iteration_ = inf, 0
-        x, y = self._tensors(train)
-        predict: Callable[[Planes, Tensor], Tensor]
-        if self.duals == "sparse" and x.is_cpu:
-            iterates, predict = iterate_sparse(x, y, self.penalty, self.rho), quick_difference
-        else:
-            iterates, predict = iterate(x, y, self.penalty, self.rho, x.is_cpu), Planes.difference
         for iteration, planes in zip(range(1, self.iterations + 1), iterates, strict=False):
             if iteration % self.score_every and iteration < self.iterations:
                 continue
-            error = inf if held is None else float(predict(planes, held[0]).dist(held[1]))
+            distance = inf if held is None else predict(planes, held[0]).dist(held[1])
+            wait_for_stream(x.device)
+            error = float(distance)
             if error < least_error or least_error == inf:
-                best = [each.clone() for each in planes]
+                best = Planes(*(each.clone() for each in planes))
                 least_error, self.best_iteration_ = error, iteration
             patient = iteration <= self.best_iteration_ + self.patience
             if not (patient and pruning.report(error, self.score_every)):
                 break
-        self.offsets_, self.slopes_ = (each.cpu().numpy() for each in best)
+        return best
+
+    def _solver(
+        self, x: Tensor, y: Tensor
+    ) -> tuple[Iterator[Planes], Callable[[Planes, Tensor], Tensor]]:
+        """Return the iterates, and the function that predicts the validation rows from them."""
+        problem = x, y, self.penalty, self.rho
+        if self.duals == "sparse" and x.is_cpu:
+            return sparse.iterate_sparse(*problem), sparse.quick_difference
+        if self.duals == "sparse" and runs_kernels(self.device) and len(x) <= _MOST_GPU_FEATURES:
+            from regbench.models.clusterwise.dc import gpu
+
+            return gpu.iterate_sparse(*problem), gpu.quick_difference
+        return iterate(*problem, compiled=x.is_cpu), Planes.difference
 
     def _predict(self, X: Floats) -> Floats:
         planes = Planes(torch.tensor(self.offsets_), torch.tensor(self.slopes_))

@@ -18,9 +18,7 @@ def iterate_sparse(x: Tensor, y: Tensor, penalty: float, rho: float) -> Iterator
 
     `x` and `y` must be standardised. The planes are not in the order of the rows.
     """
-    # Rows that are close share most of their partners, which then stay in cache.
-    order = torch.from_numpy(KDTree(x.numpy().T).indices)
-    x, y = x[:, order].contiguous(), y[order]
+    x, y = neighbours_together(x, y)
     primal = _CompiledPrimalStep(PrimalStep(x, y, rho))
     duals = [Duals(x.numpy()), Duals(x.numpy())]
     theta, slopes, gamma, eta = np.zeros((4, 2, *x.shape))
@@ -33,6 +31,12 @@ def iterate_sparse(x: Tensor, y: Tensor, penalty: float, rho: float) -> Iterator
         for q in range(2):
             duals[q].update(values[q], offsets[q], slopes[q], theta[q], imbalance[q])
             steps.add_bounds(slopes[q], gamma[q], eta[q], limits[q], penalty / rho, theta[q])
+
+
+def neighbours_together(x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
+    """Put close rows next to each other. They share most of their partners, which stay in cache."""
+    order = torch.tensor(KDTree(x.numpy(force=True).T).indices, device=x.device)
+    return x[:, order].contiguous(), y[order]
 
 
 class _CompiledPrimalStep:

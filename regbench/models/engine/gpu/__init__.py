@@ -1,0 +1,1 @@
+"""The GPU engine, which trains many networks at once."""
