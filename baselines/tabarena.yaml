@@ -32,13 +32,21 @@ rows:
     settings:  # AutoGluon gives XGBoost one-hot categories.
       {n_estimators: 10000, patience: 300, learning_rate: 0.1, max_depth: 6, subsample: 1.0,
        max_cat_to_onehot: 100}
+  catboost/tabarena:
+    label: CatBoost
+    settings:
+      {n_estimators: 10000, patience: 300, learning_rate: 0.05, max_depth: 6, subsample: 0.8}
+  rf/tabarena:
+    label: Random forest
+    bag: 1  # TabArena fits one forest to all the rows, since it can score it out of bag.
+    settings: {n_estimators: 300, max_leaves: 15000}
 
 tables:
   1:
-    title: Reruns of its default boosters
+    title: Reruns of its default boosters and forest
     metric: rmse
     emphasis: none  # The best of these rows is far from the best of the leaderboard.
-    rows: [lightgbm/tabarena, xgboost/tabarena]
+    rows: [lightgbm/tabarena, xgboost/tabarena, catboost/tabarena, rf/tabarena]
     published:
       lightgbm/tabarena:
         ["1.485", "4.610", "727.1", "0.9219", "4236", "0.6177",
@@ -46,6 +54,20 @@ tables:
       xgboost/tabarena:
         ["1.427", "5.038", "728.5", "0.9452", "4264", "0.6138",
          "89666", "0.2175", "538.6", "3.544", "9.416"]
+      catboost/tabarena:
+        ["1.474", "4.480", "707.0", "0.9169", "4089", "0.6114",
+         "81477", "0.2130", "530.7", "3.559", "9.258"]
+      rf/tabarena:
+        ["1.773", "5.504", "727.2", "0.9384", "4521", "0.6089",
+         "100025", "0.2344", "548.9", "3.592", "9.583"]
+
+notes:
+  - kind: known gap
+    rows: [rf/tabarena]
+    datasets: [tabarena-diamonds]
+    evidence: >
+      TabArena gives its forest one column of codes for each category, and ours gets dummy columns.
+      With 40 trees on these rows, scikit-learn's forest scores 556 on codes and 650 on dummies.
 
 # The test RMSE and the training seconds of the "lite" subset's results_per_split.csv, in
 # github.com/autogluon/tabarena (Apache-2.0) at commit 29bdbf9c16e8d7363a365ab619c5ba0311691dc7,
@@ -66,6 +88,7 @@ leaderboard:
       scores: [0.8951431, 3.877051, 685.5097, 0.8953115, 4028.394, 0.5802224, 79591.65, 0.2038039, 513.8974, 3.08271, 9.05602]
       seconds: [294.2, 147.4, 316.0, 121.5, 302.7, 3478.4, 8515.5, 5159.9, 6566.6, 14411.9, 10024.0]
     CAT (default):
+      rerun: catboost/tabarena
       scores: [1.474326, 4.47999, 707.0458, 0.9169136, 4089.252, 0.6114032, 81476.79, 0.2130197, 530.7339, 3.559258, 9.258389]
       seconds: [46.1, 43.1, 9.6, 5.1, 4.8, 46.2, 56.4, 92.2, 105.2, 152.1, 286.2]
     CAT (tuned + ensemble):
@@ -170,6 +193,7 @@ leaderboard:
       seconds: [2117.0, 1724.8, 2338.9, 1711.8, 2169.0, 5751.7, 6679.2, 7564.5, 27535.0, 21295.7, 28967.8]
     RF (default):
       model: rf
+      rerun: rf/tabarena
       scores: [1.772702, 5.503733, 727.2393, 0.9384184, 4520.752, 0.6089493, 100025.3, 0.2343782, 548.8859, 3.592412, 9.582526]
       seconds: [1.6, 0.5, 0.5, 0.5, 0.5, 1.4, 6.6, 5.8, 8.9, 19.3, 39.4]
     RF (tuned + ensemble):

@@ -21,6 +21,7 @@ class RandomForest(Regressor):
     ----------
     n_estimators : The number of trees.
     max_depth : None grows each tree until its leaves are pure.
+    max_leaves : If given, each tree grows best split first, up to so many leaves.
     min_samples_leaf : The fewest rows in a leaf.
     max_features : The share of the features that a node tries.
     min_samples_split : The fewest rows in a node that is split.
@@ -42,6 +43,7 @@ class RandomForest(Regressor):
 
     n_estimators: Count = 100
     max_depth: Count | None = None
+    max_leaves: Annotated[int, Field(ge=2)] | None = None
     min_samples_leaf: Count = 1
     max_features: Share = 1.0
     min_samples_split: Annotated[int, Field(ge=2)] = 2
@@ -56,6 +58,7 @@ class RandomForest(Regressor):
         self.forest_ = RandomForestRegressor(
             n_estimators=self.n_estimators,
             max_depth=self.max_depth,
+            max_leaf_nodes=self.max_leaves,
             min_samples_leaf=self.min_samples_leaf,
             max_features=float(self.max_features),  # The integer 1 would mean one feature.
             min_samples_split=self.min_samples_split,
