@@ -10,10 +10,21 @@ from regbench.models import together
 
 _Result = TypeVar("_Result")
 
+_OLDEST_TRITON, _OLDEST_GPU = (3, 6), (8, 0)
+"""The kernels need products in three parts of bfloat16, and tensor cores that take them."""
+
 
 def runs_kernels(device: str | torch.device) -> bool:
     """Return whether Triton can compile for the device. PyTorch's Linux builds bring it along."""
-    return torch.device(device).type == "cuda" and find_spec("triton") is not None
+    if torch.device(device).type != "cuda" or not torch.cuda.is_available():
+        return False
+    if find_spec("triton") is None:
+        return False
+
+    import triton
+
+    version = tuple(map(int, triton.__version__.split(".")[:2]))
+    return version >= _OLDEST_TRITON and torch.cuda.get_device_capability(device) >= _OLDEST_GPU
 
 
 class Graphs:
