@@ -329,10 +329,9 @@ notes:
     rows: [concrete-dropout]
     datasets: [naval]
     evidence: >
-      One split scores 46.8, and the other 19 average -6.42. Our final fit has no validation rows,
-      so it keeps its last epoch. On this noiseless simulation the error swings tenfold from epoch
-      to epoch, far beyond the noise that the model has learned. So the mean is a matter of chance.
-      The lean budget, with batches of 128, gives -6.56.
+      We score better than the quoted figure, and did not find the cause. On this noiseless
+      simulation the error swings tenfold from epoch to epoch, so the score depends on which epoch
+      is kept. We choose it by its likelihood, and the authors' rule is not known.
   - kind: known gap
     rows: [anchor-moe/no-router]
     datasets: [boston]

@@ -334,6 +334,12 @@ notes:
     datasets: [conduct, bike, plant, concrete]
     evidence: *sime-on-a-reduced-budget
   - kind: known gap
+    rows: [sime/medium]
+    datasets: [electrical]
+    evidence: >
+      We score better than printed, as we do at large coverage. The note on that row gives two
+      possible causes, neither of which we could confirm.
+  - kind: known gap
     rows: [dense-moe]
     datasets: [conduct, housing, bike, electrical, plant, wine]
     evidence: >

@@ -250,6 +250,6 @@ notes:
     datasets: [naval]
     tables: [1b]
     evidence: >
-      One split scores 46.8, and the other 19 average -6.42. Our final fit has no validation rows,
-      so it keeps its last epoch. On this noiseless simulation the error swings tenfold from epoch
-      to epoch, far beyond the noise that the model has learned.
+      We score better than the quoted figure, and did not find the cause. On this noiseless
+      simulation the error swings tenfold from epoch to epoch, so the score depends on which epoch
+      is kept. We choose it by its likelihood, and the authors' rule is not known.

@@ -1,5 +1,7 @@
 """MC dropout, deep ensembles and concrete dropout."""
 
+from itertools import count
+
 import numpy as np
 import pytest
 from scipy.special import logit
@@ -106,6 +108,22 @@ class TestDeepEnsemble:
 
 
 class TestConcreteDropout:
+    def test_a_refit_does_not_keep_a_wild_last_epoch(self, monkeypatch):
+        X, y = line(200)
+        step, steps = CompiledConcreteEngine.step, count(1)
+
+        def wild_at_the_end(engine, rows):
+            step(engine, rows)
+            if next(steps) == 40 * 10:
+                engine._parameters *= 3
+
+        monkeypatch.setattr(CompiledConcreteEngine, "step", wild_at_the_end)
+        settings = {"epochs": 40, "learning_rate": 0.01, "validation_fraction": 0}
+        refit = ConcreteDropout(**settings, random_state=0).fit(X, y)
+        assert next(steps) == 40 * 10 + 1
+        assert 20 < refit.best_epoch_ < 40
+        assert np.std(refit.predict(X) - y) < 1.5 * NOISE
+
     HEAD = np.array([*logit([0.1, 0.4, 0.02]), -0.5])
 
     @pytest.mark.parametrize("length_scale", [0, 2])

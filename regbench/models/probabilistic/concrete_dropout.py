@@ -1,5 +1,6 @@
 """Concrete dropout."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -12,7 +13,7 @@ from regbench.models.base import ProbabilisticRegressor, Rows, estimator
 from regbench.models.engine.initialisers import glorot_uniform
 from regbench.models.engine.network import Network
 from regbench.models.engine.regressor import NetworkRegressor
-from regbench.models.engine.training import run_epochs
+from regbench.models.engine.training import Trained, run_epochs
 from regbench.models.probabilistic.concrete_dropout_engine import (
     CompiledConcreteEngine,
     ConcreteEngine,
@@ -21,6 +22,8 @@ from regbench.models.probabilistic.concrete_dropout_engine import (
 )
 from regbench.models.probabilistic.dropout_passes import Passes, pass_outputs, stratified_uniforms
 from regbench.models.settings import Count, EngineName, Fraction, NonNegative, Positive, Seed, Whole
+
+_LAST_EPOCHS = 20
 
 
 @estimator
@@ -32,7 +35,8 @@ class ConcreteDropout(NetworkRegressor, ProbabilisticRegressor):
     with dropout on, each a Normal with that noise.
 
     The authors' code does not hold their runs on these datasets. Here the epoch with the best
-    validation likelihood is kept.
+    validation likelihood is kept. Without validation rows, as in a refit, the training rows choose
+    among the last 20 epochs, because the error can swing tenfold from one epoch to the next.
 
     Parameters
     ----------
@@ -84,11 +88,24 @@ class ConcreteDropout(NetworkRegressor, ProbabilisticRegressor):
         engine = self._engine()(
             start, train, validation, self.length_scale, self.learning_rate, rng, self.device
         )
-        held = 0 if validation is None else len(validation.y)
-        self._keep(run_epochs(engine, len(train.y), held, self._schedule(), rng))
+        if validation is None:
+            self._keep(self._best_of_last_epochs(engine, len(train.y), rng))
+        else:
+            self._keep(run_epochs(engine, len(train.y), len(validation.y), self._schedule(), rng))
         self.masks_ = concrete_masks(self.network_, uniforms)
         self.dropout_ = expit(self.network_.head[:-1])
         self.noise_std_ = noise_std(self.network_) * self.scaler_.y_std
+
+    def _best_of_last_epochs(
+        self, engine: ConcreteEngine, rows: int, rng: np.random.Generator
+    ) -> Trained:
+        """Train for all the epochs. An engine without validation rows scores its training rows."""
+        unscored = max(0, self.epochs - _LAST_EPOCHS)
+        if unscored:
+            run_epochs(engine, rows, 0, replace(self._schedule(), epochs=unscored), rng)
+        last = replace(self._schedule(), epochs=self.epochs - unscored, patience=_LAST_EPOCHS)
+        best = run_epochs(engine, rows, rows, last, rng)
+        return Trained(best.network, unscored + best.epoch, errors=[])
 
     def _engine(self) -> type[ConcreteEngine]:
         if self.engine == "compiled" and self.device == "cpu":

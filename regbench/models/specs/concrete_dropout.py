@@ -21,6 +21,7 @@ SPEC = ModelSpec(
     path="regbench.models.probabilistic.concrete_dropout:ConcreteDropout",
     summary="Concrete dropout: MC dropout that learns its rates and its noise",
     cost=_cost,
+    revision=2,
     stands_on=TRAINER,
     probabilistic=True,
     gpu=True,
