@@ -1,6 +1,7 @@
 """What the models with GPU kernels share: CUDA graphs, streams, and the check for Triton."""
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
@@ -61,6 +62,11 @@ class Graphs:
 def new_stream(device: torch.device) -> torch.cuda.Stream | None:
     """Return a stream whose work overlaps with that of other fits, where there are any."""
     return torch.cuda.Stream(device) if runs_kernels(device) else None  # type: ignore[no-untyped-call]
+
+
+def on_stream(stream: torch.cuda.Stream | None) -> AbstractContextManager[object]:
+    """Put a block's work on the stream. Given None, PyTorch's context would still start CUDA."""
+    return nullcontext() if stream is None else torch.cuda.stream(stream)
 
 
 def synchronize(device: torch.device) -> None:

@@ -54,12 +54,10 @@ class Sharing:
     """How many of a model's fits share a GPU. Its training loop must call `together.wait`."""
 
     most: int
-    memory: Callable[[Shape], float]
-    """Roughly the bytes that one fit takes on the GPU."""
-
-
-NETWORKS = Sharing(most=1024, memory=lambda shape: 20e6 + 16 * shape.rows * shape.columns)
-"""The sharing of the models that `models/engine` trains."""
+    memory: Callable[[Shape, Settings], float]
+    """Roughly the bytes that one fit takes on the GPU, given all its settings."""
+    requires: Mapping[str, str]
+    """The settings that select the code which can share."""
 
 
 @dataclass(frozen=True)

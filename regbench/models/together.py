@@ -8,6 +8,7 @@ the next one run. When every fit is waiting, all their work goes to the GPU at o
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future
+from itertools import islice
 from threading import Semaphore, Thread
 from typing import Any, TypeVar
 
@@ -104,16 +105,19 @@ _turns: _Turns | None = None
 
 
 def run(
-    function: Callable[[_Item], _Result], items: Iterable[_Item], at_once: int, fits_at_once: int
+    function: Callable[[_Item], _Result],
+    folds: Iterable[_Item],
+    folds_at_once: int,
+    fits_at_once: int,
 ) -> list[_Result]:
-    """Call the function on `at_once` items at a time. Within it, `each` takes `fits_at_once`."""
+    """Call the function on several folds at a time. Within a fold, `each` runs `fits_at_once`."""
     global _turns
     _turns = turns = _Turns(fits_at_once)
     outcome = Future[list[_Result]]()
 
     def call_all() -> None:
         try:
-            outcome.set_result(turns.map(function, items, at_once))
+            outcome.set_result(turns.map(function, folds, folds_at_once))
         except BaseException as error:
             outcome.set_exception(error)
 
@@ -126,10 +130,16 @@ def run(
 
 
 def each(function: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
-    """Map a function that fits a model over items that do not depend on each other."""
+    """Map a function that fits a model over items that do not depend on each other.
+
+    Like `map`, it is lazy, so the caller can let go of one lot of fits before the next one starts.
+    """
     if _turns is None:
-        return map(function, items)
-    return iter(_turns.map(function, items, _turns.fits_at_once))
+        yield from map(function, items)
+        return
+    left = iter(items)
+    while lot := list(islice(left, _turns.fits_at_once)):
+        yield from _turns.map(function, lot, len(lot))
 
 
 def wait(work: _Item, advance: Advance[_Item]) -> None:

@@ -44,10 +44,12 @@ def _fits_at_once(task: FoldTask, gpu_share: float) -> int:
 
     sharing, shape, device = task.spec.sharing, task.resolved.shape, str(task.runtime["device"])
     assert sharing is not None
+    candidates = ({**task.spec.defaults, **each} for each in task.resolved.candidates(task.seed))
+    largest = max(sharing.memory(shape, settings) for settings in candidates)
     # A fit keeps about three copies of its training and validation rows.
     room = [psutil.virtual_memory().available / (32 * shape.rows * (shape.columns + 1))]
     if device != "cpu":
-        room.append(torch.cuda.get_device_properties(device).total_memory / sharing.memory(shape))
+        room.append(torch.cuda.get_device_properties(device).total_memory / largest)
     return max(1, min(sharing.most, int(_USABLE_MEMORY * gpu_share * min(room))))
 
 

@@ -40,8 +40,11 @@ class FoldTask:
 
     @property
     def shares_gpu(self) -> bool:
-        """Whether it runs at the same time as other folds of its cell, in one process."""
-        return self.on_gpu and self.spec.sharing is not None
+        """Whether it goes to a worker together with the other folds of its cell."""
+        if not self.on_gpu or self.spec.sharing is None:
+            return False
+        required, grid = self.spec.sharing.requires, self.resolved.grid
+        return all(list(grid.get(name, [value])) == [value] for name, value in required.items())
 
     @property
     def data(self) -> tuple[str, str]:

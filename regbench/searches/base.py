@@ -61,7 +61,7 @@ class Search(ABC):
     def choose(
         self, candidates: Sequence[Settings], attempt: Callable[[Settings], _Attempt]
     ) -> _Attempt:
-        """Return the first attempt with the least loss. On a CPU, only the best stays in memory."""
+        """Return the first attempt with the least loss, keeping only the best fit in memory."""
         return min(together.each(attempt, candidates), key=lambda each: each.loss)
 
     def cost(self, seconds: Sequence[float]) -> float:

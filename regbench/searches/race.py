@@ -58,7 +58,7 @@ class ResumingRace(Race):
             for rung in self._rungs.steps:
                 places = survivors(len(runners))
                 leaders: list[int] = []
-                # On a CPU, dropping one at a time bounds the fits in memory.
+                # Dropping as they come in bounds the fits in memory.
                 for runner in together.each(partial(run_to, rung), runners):
                     leaders = sorted([*leaders, runner], key=field.standing)
                     if len(leaders) > places:

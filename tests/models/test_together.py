@@ -45,14 +45,32 @@ def test_the_fits_of_all_the_folds_reach_the_device_at_once_and_leave_when_done(
         return list(together.each(device.fit, steps))
 
     folds = [[3, 1, 2], [1, 3], []]
-    assert together.run(fold, folds, at_once=3, fits_at_once=9) == folds
+    assert together.run(fold, folds, folds_at_once=3, fits_at_once=9) == folds
     assert device.loads == [5, 3, 2]
 
 
-def test_no_more_fits_than_allowed_are_under_way_and_the_next_takes_a_free_place():
+def test_the_next_fold_takes_a_free_place():
     device = Device()
-    together.run(lambda steps: list(together.each(device.fit, steps)), [[1, 4, 1, 1, 1]], 1, 2)
+    together.run(device.fit, [1, 4, 1, 1, 1], folds_at_once=2, fits_at_once=1)
     assert device.loads == [2, 2, 2, 2]
+
+
+def test_a_race_keeps_no_more_fits_than_its_survivors_and_those_that_run_at_once():
+    device, alive, counts = Device(), set(), []
+
+    def attempt(settings):
+        alive.add(settings["number"])
+        counts.append(len(alive))
+        for _ in range(10):
+            device.fit(1)
+            if not pruning.report(settings["number"], 200):
+                break
+        alive.remove(settings["number"])
+        return SimpleNamespace(loss=0)
+
+    race, candidates = ResumingRace(sime.SPEC, Shape(100, 3)), [{"number": n} for n in range(15)]
+    together.run(lambda _: race.choose(candidates, attempt), [0], folds_at_once=1, fits_at_once=2)
+    assert max(counts) == 5 + 2
 
 
 def test_a_fit_that_fails_fails_its_own_fold_alone():
@@ -73,7 +91,7 @@ def test_a_failure_of_the_device_reaches_the_caller_and_ends_the_sharing():
 
     with pytest.raises(MemoryError):
         together.run(lambda work: together.wait(work, broken), "ab", 2, 2)
-    assert isinstance(together.each(str, []), map)
+    assert list(together.each(Device().fit, [2])) == [2]
 
 
 def test_a_race_drops_the_same_settings_at_the_same_steps_when_they_run_together():

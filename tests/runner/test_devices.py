@@ -251,3 +251,11 @@ def test_each_result_records_where_it_ran(stand_in, monkeypatch, tmp_path, capsy
     assert set(zip(stored.model, stored.device, strict=True)) == places
     notes = [line for line in capsys.readouterr().err.splitlines() if "no GPU path" in line]
     assert [line.split()[0] for line in notes] == ["linear", "mean"]
+
+
+def test_dc_on_the_cpu_asks_nothing_of_cuda(monkeypatch):
+    """Even a context for no stream would start CUDA, and fails on a Mac."""
+    monkeypatch.setattr(torch.cuda, "stream", None)
+    X = np.random.default_rng(0).normal(size=(30, 2))
+    model = registered()["dc"].load()(iterations=2).fit(X, X[:, 0])
+    assert np.isfinite(model.predict(X)).all()

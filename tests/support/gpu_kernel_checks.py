@@ -120,7 +120,7 @@ def assert_the_sparse_dc_follows_the_dense(device, count, features, iterations):
     x, y = (torch.tensor(v - v.mean(-1, keepdims=True)) for v in (X, np.abs(X[0]) - X[1] ** 2 / 2))
     new = torch.tensor(rng.normal(size=(features, 70)))
     dense = admm.iterate(*neighbours_together(x, y), 1.0, 0.01, compiled=True)
-    with torch.cuda.stream(cuda.new_stream(torch.device(device))):
+    with cuda.on_stream(cuda.new_stream(torch.device(device))):
         sparse = gpu.iterate_sparse(x.to(device), y.to(device), 1.0, 0.01)
         ours, theirs = (next(islice(each, iterations - 1, None)) for each in (sparse, dense))
         predicted = gpu.quick_difference(ours, new.to(device)).cpu()

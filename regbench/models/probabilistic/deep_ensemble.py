@@ -6,7 +6,6 @@ from numpy.typing import ArrayLike
 from regbench.core.arrays import Floats
 from regbench.core.cell import Settings
 from regbench.core.mixture import GaussianMixture
-from regbench.models import together
 from regbench.models.base import ProbabilisticRegressor, Rows, estimator
 from regbench.models.engine.initialisers import fan_in_uniform
 from regbench.models.engine.network import Network, Schedule
@@ -62,11 +61,9 @@ class DeepEnsemble(NetworkRegressor, ProbabilisticRegressor):
         widths = self._widths(train, outputs=2)
         schedule = Schedule(self.epochs, 0, self.batch_size, self.learning_rate)
         starts = (Network(widths, fan_in_uniform(widths, rng)) for _ in range(self.members))
-
-        def trained(start: Network) -> Network:
-            return self._train(start, NormalHead(), train, None, rng, schedule).network
-
-        self.networks_ = list(together.each(trained, starts))
+        self.networks_ = [
+            self._train(start, NormalHead(), train, None, rng, schedule).network for start in starts
+        ]
 
     def predict_members(self, X: ArrayLike) -> GaussianMixture:
         """The members' own Normals, as the components of a mixture."""

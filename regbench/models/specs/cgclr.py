@@ -1,6 +1,7 @@
 from regbench.core.cell import Settings, Shape
 from regbench.models.clusterwise.coverage import rule_count
-from regbench.models.spec import NETWORKS, TRAINER, ModelSpec
+from regbench.models.engine.cost import NETWORKS
+from regbench.models.spec import TRAINER, ModelSpec
 
 REFINED: Settings = {"starts": 3, "codebook_start": "em", "least_squares": True}
 """The settings for rules that will be read."""

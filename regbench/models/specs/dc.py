@@ -15,6 +15,12 @@ def _cost(shape: Shape, settings: Settings) -> float:
     return float(sweeps * sweep + iterations * (iteration + score / settings["score_every"]))
 
 
+def _gpu_bytes(shape: Shape, settings: Settings) -> float:
+    """Estimate a fit's memory. A pair of rows takes nine bytes, and few of the fits are refits."""
+    rows = min(shape.rows, settings["max_rows"] or shape.rows)
+    return float(1e8 + 12 * rows**2)
+
+
 def _lean(shape: Shape) -> Grid:
     if shape.rows <= 350:
         return {}
@@ -37,8 +43,7 @@ SPEC = ModelSpec(
     cost=_cost,
     revision=2,
     gpu=True,
-    # A refit has a third more rows, and each pair of them takes nine bytes.
-    sharing=Sharing(most=30, memory=lambda shape: 1e8 + 12 * shape.rows**2),
+    sharing=Sharing(most=30, memory=_gpu_bytes, requires={"duals": "sparse"}),
     paper={"penalty": [0.01, 0.1, 1.0, 10.0, 100.0], "rho": [0.001, 0.01, 0.1]},
     lean=_lean,
     reduction=(

@@ -1,6 +1,6 @@
 from regbench.core.cell import Settings, Shape
-from regbench.models.engine.cost import epoch_seconds
-from regbench.models.spec import NETWORKS, TRAINER, ModelSpec
+from regbench.models.engine.cost import NETWORKS, epoch_seconds
+from regbench.models.spec import TRAINER, ModelSpec
 
 
 def _cost(shape: Shape, settings: Settings) -> float:

@@ -1,7 +1,7 @@
 from regbench.core.cell import Settings, Shape
 from regbench.models.clusterwise.coverage import rule_count
-from regbench.models.engine.cost import epoch_seconds, expected_epochs, gate_seconds
-from regbench.models.spec import NETWORKS, TRAINER, ModelSpec
+from regbench.models.engine.cost import NETWORKS, epoch_seconds, expected_epochs, gate_seconds
+from regbench.models.spec import TRAINER, ModelSpec
 
 
 def _cost(shape: Shape, settings: Settings) -> float:

@@ -1,7 +1,7 @@
 from regbench.core.cell import Grid, Settings, Shape
-from regbench.models.engine.cost import epoch_seconds, expected_epochs
+from regbench.models.engine.cost import NETWORKS, epoch_seconds, expected_epochs
 from regbench.models.ranges import LogUniform
-from regbench.models.spec import NETWORKS, TRAINER, ModelSpec, Rungs
+from regbench.models.spec import TRAINER, ModelSpec, Rungs
 
 
 def _lean(shape: Shape) -> Grid:

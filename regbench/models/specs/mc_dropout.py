@@ -1,5 +1,5 @@
-from regbench.models.engine.cost import epoch_seconds
-from regbench.models.spec import NETWORKS, TRAINER, ModelSpec
+from regbench.models.engine.cost import NETWORKS, epoch_seconds
+from regbench.models.spec import TRAINER, ModelSpec
 
 SPEC = ModelSpec(
     name="mc-dropout",

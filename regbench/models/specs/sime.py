@@ -1,7 +1,7 @@
 from regbench.core.cell import Grid, Settings, Shape
 from regbench.models.clusterwise.coverage import rule_count
-from regbench.models.engine.cost import epoch_seconds, expected_epochs, gate_seconds
-from regbench.models.spec import NETWORKS, TRAINER, ModelSpec, Rungs
+from regbench.models.engine.cost import NETWORKS, epoch_seconds, expected_epochs, gate_seconds
+from regbench.models.spec import TRAINER, ModelSpec, Rungs
 
 _WEIGHTS = [0.1, 1.0, 10.0]
 _ONE_SETTING: Grid = {"utilisation": [1.0], "diversity": [0.0], "accuracy": [1.0]}

@@ -85,10 +85,12 @@ class _Session:
     def run(self, tasks: Sequence[FoldTask], deliver: Callable[[int, FoldResult], None]) -> None:
         assert self._dataset is not None
         if tasks[0].shares_gpu:
+            from regbench.models.cuda import runs_kernels
             from regbench.runner.shared_gpu import run_together
 
-            run_together(tasks, self._dataset, float(os.environ["REGBENCH_GPU_SHARE"]), deliver)
-            return
+            if runs_kernels(str(tasks[0].runtime["device"])):
+                run_together(tasks, self._dataset, float(os.environ["REGBENCH_GPU_SHARE"]), deliver)
+                return
         for position, task in enumerate(tasks):
             deliver(position, (self._forks.run if self._forks else run_fold)(task, self._dataset))
 

@@ -12,6 +12,7 @@ import signal
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
@@ -82,14 +83,17 @@ class Worker:
         try:
             process.send(tasks, dataset)
             process.receive(timeout and timeout + _SECONDS_TO_WARM_UP)
+            deadline = timeout and time.monotonic() + timeout * len(tasks)
             while left:
-                position, result = process.receive(timeout and timeout * len(left))
+                position, result = process.receive(deadline and deadline - time.monotonic())
                 # After some CUDA errors, every later call in the process fails too.
                 spoilt |= bool(result.error) and first.on_gpu
                 del left[position]
                 yield position, result
         except TimeoutError:
             cause = f"it took longer than --timeout {timeout:g} seconds"
+            if len(tasks) > 1:
+                cause += f" for each of the {len(tasks)} folds that ran together"
         except (EOFError, OSError, pickle.UnpicklingError):
             status = process.close()
             if status == -signal.SIGTERM:  # A batch system ending the whole job: no fold's fault.

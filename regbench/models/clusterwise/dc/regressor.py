@@ -16,7 +16,7 @@ from regbench.models import pruning
 from regbench.models.base import Regressor, Rows, estimator, hold_out, integer_seed
 from regbench.models.clusterwise.dc import sparse
 from regbench.models.clusterwise.dc.admm import Planes, iterate
-from regbench.models.cuda import new_stream, runs_kernels, wait_for_stream
+from regbench.models.cuda import new_stream, on_stream, runs_kernels, wait_for_stream
 from regbench.models.scaling import Scaler
 from regbench.models.settings import Count, Fraction, Positive, Seed, Whole
 
@@ -83,7 +83,7 @@ class DCRegressor(Regressor):
             train = train.take(rng.permutation(len(train.y))[: self.max_rows])
         _check_memory(len(train.y), torch.device(self.device))
         self.scaler_ = Scaler.of(*train)
-        with torch.cuda.stream(new_stream(torch.device(self.device))):  # Beside other fits.
+        with on_stream(new_stream(torch.device(self.device))):  # Beside other fits.
             held = None if validation is None else self._tensors(validation)
             best = self._best_planes(*self._tensors(train), held)
             self.offsets_, self.slopes_ = (each.cpu().numpy() for each in best)

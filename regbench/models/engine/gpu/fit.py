@@ -13,6 +13,8 @@ from regbench.models.engine.network import Head, Network, Schedule, as_table
 
 
 class Fit:
+    """A network's training, which passes from one `Group` to the next as others stop or join."""
+
     def __init__(
         self,
         network: Network,

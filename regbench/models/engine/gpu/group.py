@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from regbench.models.cuda import Graphs, new_stream, synchronize
+from regbench.models.cuda import Graphs, new_stream, on_stream, synchronize
 from regbench.models.engine.gpu import kernels
 from regbench.models.engine.gpu.fit import Fit
 from regbench.models.engine.gpu.heads import Heads
@@ -55,7 +55,7 @@ class Group:
     def run_epoch(self) -> None:
         """Start one epoch on the group's own stream, without waiting for it."""
         rows = self._train.shape[1]
-        with torch.cuda.stream(self._stream):
+        with on_stream(self._stream):
             self._graphs.call(self._shuffle)
             for start in range(0, rows, self._batch_size):
                 self._graphs.call(self._step, min(self._batch_size, rows - start))
