@@ -336,9 +336,13 @@ notes:
   - kind: known gap
     rows: [sime/medium]
     datasets: [electrical]
-    evidence: >
+    evidence: &sime-as-at-large-coverage >
       We score better than printed, as we do at large coverage. The note on that row gives two
       possible causes, neither of which we could confirm.
+  - kind: known gap
+    rows: [sime/small]
+    datasets: [wine]
+    evidence: *sime-as-at-large-coverage
   - kind: known gap
     rows: [dense-moe]
     datasets: [conduct, housing, bike, electrical, plant, wine]
