@@ -134,3 +134,10 @@ def uncorrected(scores: Scores, folds: Sequence[int]) -> Interval:
 def t_interval(mean: Floats, variance: Floats, degrees: int) -> Interval:
     half = stdtrit(degrees, 0.975) * np.sqrt(variance)
     return mean - half, mean + half
+
+
+def widened(overlap: float, scores: Scores, folds: Sequence[int]) -> Interval:
+    """Return Nadeau and Bengio's intervals for any overlap."""
+    gaps = (scores.first - scores.second)[:, folds]
+    variance = gaps.var(axis=1, ddof=1) * (1 / len(folds) + overlap)
+    return t_interval(gaps.mean(axis=1), variance, len(folds) - 1)

@@ -10,6 +10,9 @@ choosing, it raises at most 5.5% false alarms, and calls the learner with the wo
 better one in at most 0.5% of the datasets. The admitted one with the highest mean power wins. The
 rule is applied to all 20 folds, and then to the variance for one fold of each test set. The winner
 is confirmed on other scenarios, with the next seed.
+
+Protocols that split the rows anew add a constant to Nadeau and Bengio's overlap. It is the least
+that keeps to the same 5.5% under holdout, holdout:5 and kfold:5x2, and is confirmed likewise.
 """
 
 from argparse import ArgumentParser
@@ -30,12 +33,14 @@ from benchmarks.paired_candidates import (
     Test,
     on_all_folds,
     uncorrected,
+    widened,
 )
 from benchmarks.paired_scenarios import FOR_CHOOSING, FOR_CONFIRMING, GROUPED, Scores, simulate
 from regbench.protocols import find_protocol
 
 PROTOCOLS = ("nested-cv", "holdout", "kfold:5", "kfold:5x2")
 MOST_FALSE_ALARMS, MOST_CONTRADICTIONS = 5.5, 0.5
+ADDED_OVERLAPS = 0.0, 0.05, 0.1, 0.15, 0.2
 ALL_FOLDS, ONE_PER_TEST_SET = range(20), range(0, 20, 4)
 
 PARTIAL = {
@@ -158,13 +163,22 @@ def report_nested_cv(simulation: Simulation, seed: int) -> None:
 
 
 def report_other(simulation: Simulation, seed: int) -> None:
-    simulated = simulation.of(FOR_CHOOSING | GROUPED, seed)
-    folds = range(find_protocol(simulation.protocol).count)
-    tests = {"regbench": partial(as_implemented, simulation.protocol), "uncorrected": uncorrected}
-    found = {label: rates(test, simulated, folds) for label, test in tests.items()}
-    show(simulation.protocol, concat(found, axis=1))
-    ungrouped = {label: summary(each.drop(list(GROUPED))) for label, each in found.items()}
-    show("In the scenarios without groups", DataFrame(ungrouped).T)
+    protocol = find_protocol(simulation.protocol)
+    choosing, folds = simulation.of(FOR_CHOOSING, seed), range(protocol.count)
+    fold_counts = (20, 5) if protocol.name == "holdout" else (protocol.count,)
+    candidates = {
+        f"{count} folds, overlap + {added}": summary(
+            rates(partial(widened, protocol.overlap + added), choosing, range(count))
+        )
+        for count in fold_counts
+        for added in ADDED_OVERLAPS
+    }
+    show(f"{protocol.name}: candidates", DataFrame(candidates).T)
+    tests = {"regbench": partial(as_implemented, protocol.name), "uncorrected": uncorrected}
+    confirming, grouped = simulation.of(FOR_CONFIRMING, seed + 1), simulation.of(GROUPED, seed)
+    for title, simulated in ("choosing", choosing), ("confirming", confirming), ("groups", grouped):
+        found = {label: rates(test, simulated, folds) for label, test in tests.items()}
+        show(f"{protocol.name}: {title}", concat(found, axis=1))
 
 
 def main() -> None:

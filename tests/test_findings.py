@@ -157,3 +157,12 @@ def test_the_clear_wins_around_cgclr_are_those_of_the_paired_test(words, model, 
     wins, losses = clear_differences("cgclr", model, rival, "rmse")
     assert set(re.split(", | and ", listed)) == wins
     assert not losses
+
+
+def test_where_the_cross_fitted_variant_is_clearly_better():
+    nll, rmse = (
+        clear_differences("anchor-moe", "anchor-moe-crossfit", "anchor-moe", metric)[0]
+        for metric in ("nll", "rmse")
+    )
+    assert (len(nll & rmse), nll ^ rmse) == (6, {"boston", "wine-red"})
+    assert "both scores on six, in one score on boston and wine-red" in " ".join(FINDINGS.split())

@@ -28,6 +28,14 @@ VALIDATION_SHARE = 0.2
 """The share of the non-test rows that is used for validation, unless a protocol has its own."""
 
 
+INSTABILITY = 0.15
+"""What the paired test adds to the overlap where test sets share rows.
+
+Nadeau and Bengio's correction assumes that a fit hardly depends on which rows it was given.
+`benchmarks/paired_tests.py` chose this as the least that holds the level for unstable learners.
+"""
+
+
 class Protocol(ABC):
     name: str
     """The protocol's name, as users type it and results store it."""
@@ -43,6 +51,8 @@ class Protocol(ABC):
 
     None where folds are no sample of one population, so that there is no paired test.
     """
+    resplits: bool = False
+    """Whether the rows are split anew several times, so that test sets share rows."""
     key: KeyColumn | None = None
     file: Path | None = None
     """A file of the user's that decides the folds."""
@@ -124,7 +134,8 @@ class Protocol(ABC):
         """A description of the paired test, or None if the protocol has none."""
         if self.overlap is None:
             return None
-        return "paired t test over the folds, with Nadeau and Bengio's correction for their overlap"
+        test = "paired t test over the folds, with Nadeau and Bengio's correction for their overlap"
+        return f"{test}, widened for unstable learners" if self.resplits else test
 
     def corrected(self, values: Mapping[int, float]) -> Estimate:
         """The mean, with an error that allows for the rows that folds share."""
@@ -135,4 +146,5 @@ class Protocol(ABC):
 
     def difference(self, gaps: Mapping[int, float]) -> Estimate:
         """Estimate the mean of two models' gaps by fold. Its t statistic is the paired test."""
-        return self.corrected(gaps)
+        assert self.overlap is not None
+        return Estimate.of(gaps.values(), overlap=self.overlap + self.resplits * INSTABILITY)

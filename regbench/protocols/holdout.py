@@ -18,6 +18,7 @@ class Holdout(Protocol):
     count = 20
     caption = f"{count} folds, each a random 90/10 split (holdout)"
     overlap = 10 / 90
+    resplits = True
 
     @classmethod
     def parse(cls, argument: str) -> Self:

@@ -14,6 +14,7 @@ class KFold(Protocol):
     def __init__(self, parts: int, repeats: int) -> None:
         self.parts, self.repeats = parts, repeats
         self.count, self.overlap = parts * repeats, 1 / (parts - 1)
+        self.resplits = repeats > 1
         self.name = f"kfold:{parts}x{repeats}" if repeats > 1 else f"kfold:{parts}"
         repeated = f", repeated {repeats} times" if repeats > 1 else ""
         self.caption = f"{parts}-fold cross-validation{repeated} ({self.name})"

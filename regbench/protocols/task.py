@@ -23,6 +23,10 @@ class TasksOwn(Protocol):
     count: int = 0
     overlap: float = 0.0
 
+    def __post_init__(self) -> None:
+        times_tested = self.count * self.overlap / (1 + self.overlap)
+        self.resplits = round(times_tested) > 1
+
     def on(self, origin: Origin) -> Protocol:
         if origin.folds is None or origin.overlap is None:
             return self

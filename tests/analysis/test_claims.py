@@ -19,8 +19,8 @@ from regbench.scoring.paired import at_least, kendall
 DATASETS = ["yacht", "boston", "energy", "concrete", "power", "naval"]
 RIVALS = ["cart", "rf", "ldt", "pilot"]
 NOISE = stats.zscore(np.random.default_rng(0).normal(size=20), ddof=1)
-WIDENING = np.sqrt(1 + 20 / 9)
-"""Nadeau and Bengio's, for 20 splits of 90/10."""
+WIDENING = np.sqrt(1 + 20 * (1 / 9 + 0.15))
+"""That of the paired test, for 20 splits of 90/10."""
 
 
 def scores(gap, error):

@@ -106,12 +106,12 @@ def test_a_rank_on_reduced_tuning_is_marked(store):
 
 def test_marks_follow_the_corrected_test_after_holms_adjustment(store):
     wobble = np.resize([0.1, -0.1], 20)
-    shifts = {"gp": -0.5, "linear": 0.5, "mean": 0.093, "ldt": 0.0}
+    shifts = {"gp": -0.5, "linear": 0.5, "mean": 0.129, "ldt": 0.0}
     store("boston", "cart", 3.0, sd=0, protocol="holdout")
     for model, shift in shifts.items():
         store("boston", model, 3.0 + shift + wobble, protocol="holdout")
-    error = wobble.std(ddof=1) * np.sqrt(1 / 20 + 1 / 9)
-    p = 2 * stats.t.sf(0.093 / error, 19)
+    error = wobble.std(ddof=1) * np.sqrt(1 / 20 + 1 / 9 + 0.15)
+    p = 2 * stats.t.sf(0.129 / error, 19)
     assert p < 0.05 < 2 * p  # Alone, it would be marked.
     found = {row["label"]: row for row in records(versus="cart")}
     assert (found["mean"]["p"], found["mean"]["p_holm"]) == pytest.approx((p, 2 * p))

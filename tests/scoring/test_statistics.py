@@ -6,6 +6,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from regbench.protocols import find_protocol
+from regbench.protocols.task import TasksOwn
 from regbench.scoring.intervals import Estimate
 from regbench.scoring.margins import Margin, published_tolerance
 from regbench.scoring.margins import regression as margin_of
@@ -48,10 +49,25 @@ def test_the_paired_test_without_overlap_is_scipys():
     assert p_value(gap) == pytest.approx(stats.ttest_rel(A, B).pvalue)
 
 
-def test_the_corrected_test_follows_nadeau_and_bengio():
-    t = (A - B).mean() / sqrt((1 / 20 + 1 / 9) * (A - B).var(ddof=1))
+def test_the_test_of_holdout_is_nadeau_and_bengios_with_a_larger_overlap():
+    t = (A - B).mean() / sqrt((1 / 20 + 1 / 9 + 0.15) * (A - B).var(ddof=1))
     gap = find_protocol("holdout").difference(gaps(folds(A), folds(B)))
     assert p_value(gap) == pytest.approx(2 * stats.t.sf(abs(t), 19))
+
+
+@pytest.mark.parametrize(
+    ("protocol", "overlap"),
+    [
+        (find_protocol("kfold:10"), 1 / 9),
+        (TasksOwn(10, 1 / 9), 1 / 9),
+        (find_protocol("kfold:5x2"), 1 / 4 + 0.15),
+        (TasksOwn(9, 1 / 2), 1 / 2 + 0.15),
+    ],
+)
+def test_the_overlap_is_widened_only_where_test_sets_share_rows(protocol, overlap):
+    gap = (A - B)[: protocol.count]
+    error = protocol.difference(dict(enumerate(gap))).error
+    assert error == pytest.approx(sqrt((1 / len(gap) + overlap) * gap.var(ddof=1)))
 
 
 def test_folds_pair_by_number_and_not_by_position():
