@@ -19,7 +19,6 @@ _PRECISION = constexpr("tf32x3")
 """Three products on the tensor cores, which together are about as exact as one in float32."""
 _QUICK = constexpr("bf16x3")
 """Three quicker ones, which keep 16 bits. That is far finer than a scan's margin."""
-_SUMS = constexpr("tf32x3")
 
 
 @triton.jit
@@ -113,7 +112,7 @@ def advance(
         tl.store(place, new, present[:, None])
         tl.store(positive + first + point, (tl.max(new, 1) > 0).to(tl.int8), present)
         weight = 2 * new - old
-        sums += tl.dot(tl.trans(coordinates), weight, input_precision=_SUMS)
+        sums += tl.dot(tl.trans(coordinates), weight, input_precision=_PRECISION)
         weights += weight
         pull = -tl.sum(weight, 1).to(tl.float64)
         tl.atomic_add(imbalance + part * rows + point, pull, present & (pull != 0), sem="relaxed")
