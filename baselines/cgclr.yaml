@@ -360,6 +360,13 @@ notes:
       gives 0.0062 with 3 layers of 128 units and dropout 0.1. If those runs keep their last
       weights, 1,000 epochs after the best, they give 0.0069 (printed 0.0070).
   - kind: known gap
+    rows: [dnn]
+    datasets: [bike, plant]
+    evidence: >
+      We score 3% to 4% better than printed, and did not find the cause. The printed runs may have
+      kept their last weights, which would explain the gap on ELECTRICAL, but we have not tried that
+      on these two datasets.
+  - kind: known gap
     rows: [dc]
     datasets: [concrete]
     evidence: >

@@ -34,6 +34,7 @@ SENTENCES = {
         "rmse",
         [("dnn", "electrical"), ("codebook", "electrical")],
     ),
+    "the codebook too ({} against {})": ("rmse", [("dnn", "bike"), ("codebook", "bike")]),
     "level with the proxy ({})": ("rmse", [("proxy", "electrical")]),
     "DC's RMSE on plant from {} to {}": ("rmse", [("dc", "plant"), ("lean dc", "plant")]),
     "its NLL on wine-red is {}, beside Anchor-MoE's {}": (
