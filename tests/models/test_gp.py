@@ -90,3 +90,11 @@ def test_no_tensor_is_made_on_the_default_device(max_exact_rows):
     expected = model.fit(X, y).predict(X)
     with torch.device("meta"):  # A tensor made there holds no values.
         np.testing.assert_array_equal(model.fit(X, y).predict(X), expected)
+
+
+def test_no_length_scale_falls_below_the_floor():
+    X = np.linspace(-2, 2, 150)[:, None]
+    y = np.sin(4 * X[:, 0])
+    free, floored = (GaussianProcess(min_length=floor).fit(X, y) for floor in (0.01, 1.0))
+    assert np.exp(free.log_kernel_[0]) < 0.9
+    assert np.exp(floored.log_kernel_[0]) >= 1 - 1e-9

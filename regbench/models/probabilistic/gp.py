@@ -15,10 +15,10 @@ from regbench.core.mixture import GaussianMixture
 from regbench.models.base import ProbabilisticRegressor, Rows, estimator, integer_seed
 from regbench.models.probabilistic.gp_inference import Exact, Kernel, Sparse, blocks
 from regbench.models.scaling import Scaler
-from regbench.models.settings import Count, Seed
+from regbench.models.settings import Count, Seed, Share
 
 # On standardised rows. The limits keep the covariance factorisable in float64.
-_LENGTH_RANGE = log(1e-2), log(1e3)
+_LONGEST = log(1e3)
 _SIGNAL_RANGE = log(1e-4), log(1e3)
 _NOISE_RANGE = log(1e-6), log(10)
 _PILOT_ROWS = 500
@@ -39,6 +39,7 @@ class GaussianProcess(ProbabilisticRegressor):
     ----------
     max_exact_rows : Exact inference takes time in the cube of the rows, and memory in the square.
     inducing_points : How many to use above that size.
+    min_length : The shortest length scale, in standard deviations of its feature.
     max_iter : The most steps of the optimiser.
     device : Where to fit. The fitted model predicts on the CPU.
     random_state : Seeds the choice of inducing points. An exact fit draws nothing.
@@ -56,6 +57,7 @@ class GaussianProcess(ProbabilisticRegressor):
 
     max_exact_rows: Count = 2000
     inducing_points: Count = 1000
+    min_length: Share = 0.01
     max_iter: Count = 100
     device: str = "cpu"
     random_state: Seed = None
@@ -90,12 +92,13 @@ class GaussianProcess(ProbabilisticRegressor):
             inference = infer(Kernel.from_logs(self._tensor(logs)))
             return float(inference.loss) / rows, inference.gradient().cpu().numpy() / rows
 
+        lengths = [(log(self.min_length), _LONGEST)] * (len(start) - 2)
         result = minimize(
             loss_per_row,
             start,
             jac=True,
             method="L-BFGS-B",
-            bounds=[_LENGTH_RANGE] * (len(start) - 2) + [_SIGNAL_RANGE, _NOISE_RANGE],
+            bounds=[*lengths, _SIGNAL_RANGE, _NOISE_RANGE],
             options={"maxiter": self.max_iter, "maxcor": 30, "ftol": 1e-6},
         )
         self.n_iter_ = int(result.nit)

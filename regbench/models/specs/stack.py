@@ -22,7 +22,7 @@ SPEC = replace(
     stands_on={
         **TRAINER,
         **{each.SPEC.name: int(each.SPEC.revision) for each in (catboost, dnn, gp)},
-        "blend": 1,
+        "blend": 2,
     },
     smoke={
         "anchor_stages": [40],

@@ -13,6 +13,10 @@ from regbench.models.settings import Count
 
 _FEW_ROWS, _TOO_MANY_FOR_GP = 2_000, 20_000
 
+_MIN_LENGTH = 0.1
+"""A floor on the Gaussian process's length scales. With far shorter ones it fits the rows that it
+was given, and misses widely on a new row that lies between them."""
+
 
 @estimator
 class Stack(CrossFitAnchorMoE):
@@ -65,5 +69,5 @@ class Stack(CrossFitAnchorMoE):
             ExtraTrees(n_estimators=min(60, self.member_limit or 60), random_state=seed),
         ]
         if rows < _TOO_MANY_FOR_GP:
-            members.append(member("gp", inducing_points=250, max_iter=25))
+            members.append(member("gp", inducing_points=250, min_length=_MIN_LENGTH, max_iter=25))
         return members
