@@ -79,8 +79,8 @@ def test_a_reduced_cell_is_held_to_the_reference_at_the_same_budget(store, refer
 
 
 def test_the_command_offered_reruns_the_result_that_failed(store):
-    store("bike", "dnn", 50.0)
-    assert "--force --budget paper" in regbench.check("bike", "dnn", paper="cgclr").render()
+    store("housing", "dnn", 0.6)
+    assert "--force --budget paper" in regbench.check("housing", "dnn", paper="cgclr").render()
 
 
 def test_a_result_compared_with_itself_is_not_judged(store, reference, results, cli):

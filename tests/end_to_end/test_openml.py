@@ -188,7 +188,8 @@ def test_tasks_with_unlike_folds_share_a_table_and_keep_their_own_tests(server, 
         scores = scores.mae  # Pooling the rows of small test sets leaves a mean as it is.
         count, gaps = len(scores), scores.linear - scores["mean"]
         factor = np.sqrt(1 / count + 1 / (len(splits[0]) - 1))
-        p = 2 * stats.t.sf(abs(gaps.mean()) / (factor * gaps.std()), count - 1)
+        tested = np.sqrt(factor**2 + (0.15 if len(splits) > 1 else 0))  # Repeats widen the test.
+        p = 2 * stats.t.sf(abs(gaps.mean()) / (tested * gaps.std()), count - 1)
         assert tests.p[name] == pytest.approx(p)
         half = stats.t.ppf(0.975, count - 1) * factor * scores.linear.std()
         assert shown.high[name] - shown["mean"][name] == pytest.approx(half)

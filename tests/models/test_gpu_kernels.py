@@ -1,6 +1,7 @@
 """The GPU kernels, in Triton's interpreter. `tests/test_gpu.py` has the same checks on a GPU."""
 
 import os
+import subprocess
 import sys
 
 import gpu_kernel_checks as checks
@@ -11,36 +12,12 @@ import torch
 from regbench.models.clusterwise.sime_head import SIMEHead
 from regbench.models.engine.gpu.heads import Heads
 
-needs_triton = pytest.mark.skipif(sys.platform != "linux", reason="Triton runs only on Linux")
 
-
-@pytest.fixture
-def interpreter(monkeypatch):
-    """Triton decides whether to compile a kernel when its module is imported."""
-    if torch.cuda.is_available():
-        pytest.skip("the kernels are compiled here")
-    monkeypatch.setitem(os.environ, "TRITON_INTERPRET", "1")
-    from regbench.models.clusterwise.dc import gpu_kernels
-    from regbench.models.engine.gpu import kernels
-
-    for module, name in (kernels, "PRECISION"), (gpu_kernels, "_QUICK"):
-        monkeypatch.setattr(module, name, "ieee")  # The interpreter has no bfloat16.
-
-
-@needs_triton
-@pytest.mark.parametrize("kind", ["codebook", "frozen sime"])
-def test_a_group_steps_as_each_network_would_alone(interpreter, kind):
-    checks.assert_a_group_steps_as_each_network_would_alone(kind, "cpu", epochs=2)
-
-
-@needs_triton
-def test_each_fit_stops_by_itself_at_its_best_epoch(interpreter):
-    checks.assert_each_fit_stops_by_itself_at_its_best_epoch("cpu")
-
-
-@needs_triton
-def test_the_sparse_dc_follows_the_dense(interpreter):
-    checks.assert_the_sparse_dc_follows_the_dense("cpu", count=70, features=2, iterations=4)
+@pytest.mark.skipif(sys.platform != "linux", reason="Triton runs only on Linux")
+def test_the_kernels_agree_with_the_cpus_code():
+    """It needs a new process, since Triton decides whether to compile when it is first imported."""
+    environment = os.environ | {"TRITON_INTERPRET": "1", "OMP_NUM_THREADS": "1"}
+    subprocess.run([sys.executable, checks.__file__], env=environment, check=True)
 
 
 def test_heads_with_other_weights_and_noise_each_get_their_own_gradient():

@@ -128,3 +128,18 @@ def assert_the_sparse_dc_follows_the_dense(device, count, features, iterations):
     # Until the twentieth iteration every pair is scanned each time, so only rounding differs.
     tolerance = 1e-4 if iterations < 20 else 0.02
     np.testing.assert_allclose(predicted, theirs.difference(new), atol=tolerance)
+
+
+def check_in_the_interpreter():
+    from regbench.models.clusterwise.dc import gpu_kernels
+    from regbench.models.engine.gpu import kernels
+
+    kernels.PRECISION = gpu_kernels._QUICK = "ieee"  # The interpreter has no bfloat16.
+    for kind in "codebook", "frozen sime":
+        assert_a_group_steps_as_each_network_would_alone(kind, "cpu", epochs=2)
+    assert_each_fit_stops_by_itself_at_its_best_epoch("cpu")
+    assert_the_sparse_dc_follows_the_dense("cpu", count=70, features=2, iterations=4)
+
+
+if __name__ == "__main__":
+    check_in_the_interpreter()
