@@ -49,7 +49,7 @@ class CGCLR(NetworkRegressor, RuleRegressor):
     learning_rate, batch_size : Adam's step size, and the rows in each step.
     epochs, patience : At most `epochs` passes, ending after `patience` without progress.
     validation_fraction : Rows held out when `fit` is given none; 0 trains for all the epochs.
-    engine : `torch` trains the same model by autograd, as a `device` other than the CPU does.
+    engine : `torch` trains the same model by autograd, in place of the compiled kernels.
     device : Where to train, such as "cuda". The fitted model predicts on the CPU.
     random_state : Seeds the held-out rows, the starting weights, the batches and the dropout.
 

@@ -30,7 +30,7 @@ class DeepEnsemble(NetworkRegressor, ProbabilisticRegressor):
     width, layers : Each one's hidden layers.
     learning_rate, batch_size : Adam's step size, and the rows in each step.
     epochs : Each member's passes over the rows.
-    engine : `torch` trains the same model by autograd, as a `device` other than the CPU does.
+    engine : `torch` trains the same model by autograd, in place of the compiled kernels.
     device : Where to train, such as "cuda". The fitted model predicts on the CPU.
     random_state : Seeds the members' starting weights and batches.
 

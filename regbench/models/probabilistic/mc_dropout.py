@@ -47,7 +47,7 @@ class MCDropout(NetworkRegressor, ProbabilisticRegressor):
     epochs, batch_size : The paper's. Its authors' later, better figures take 4,000 and 128.
     passes : The components of the predicted mixture.
     validation_fraction : Rows held out when `fit` is given none; at 0 the training rows choose tau.
-    engine : `torch` trains the same model by autograd, as a `device` other than the CPU does.
+    engine : `torch` trains the same model by autograd, in place of the compiled kernels.
     device : Where to train, such as "cuda". The fitted model predicts on the CPU.
     random_state : Seeds the held-out rows, the starting weights, the batches and the dropout.
 
