@@ -21,6 +21,7 @@ from regbench.scoring.metrics import find_metric
 from regbench.searches import find_search
 
 NoteKind = Literal["correction", "erratum", "known gap"]
+EmphasisRule = Literal["tested", "overlap", "best", "none"]
 Relation = Literal["beats", "no_worse_than", "ties", "gain_over"]
 RELATIONS: tuple[Relation, ...] = get_args(Relation)
 
@@ -134,7 +135,7 @@ class Style(Part):
 
     spread: Spread = "sd"
     models_in: Literal["rows", "columns"] = "rows"
-    emphasis: Literal["overlap", "best", "none"] = "best"
+    emphasis: EmphasisRule = "best"
     decimals: Literal["published", "own"] = "published"
     """Whose decimals to print. Figures from many papers may have too few to tell reruns apart."""
     show: str | None = None

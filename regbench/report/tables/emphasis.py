@@ -8,6 +8,7 @@ from typing import Literal
 from regbench.analysis.cell_score import CellScore
 from regbench.analysis.comparison import PairedComparison
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow, column
+from regbench.papers.schema import EmphasisRule
 from regbench.scoring.intervals import Estimate
 from regbench.scoring.paired import ALPHA
 
@@ -15,21 +16,17 @@ TOO_WIDE = 3
 """How many times as wide as the best's an interval may be before its overlap means nothing."""
 
 
-Rule = Literal["tested", "overlap", "best", "none"]
-"""regbench's own rule, and those that a paper's table may have."""
-
-
 @dataclass(frozen=True)
 class Emphasis:
     matrix: ScoreMatrix
     estimate: Callable[[CellScore], Estimate]
     """The estimate that the table prints for a score."""
-    rule: Rule
+    rule: EmphasisRule
 
     @property
     def key(self) -> dict[Literal["bold", "underline"], str]:
         """What bold and underlined cells mean."""
-        if self.rule == "none":
+        if self.rule == "none" or len(self.matrix.rows) < 2:
             return {}
         grouped = len(self._groups) > 1
         best = "the best of its group" if grouped else "the best"

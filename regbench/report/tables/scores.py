@@ -17,7 +17,7 @@ from regbench.report.names import proper_name
 from regbench.report.render.records import Record
 from regbench.report.table import Entry, Section, Table
 from regbench.report.tables import captions, footnotes, literature
-from regbench.report.tables.emphasis import Emphasis, Rule
+from regbench.report.tables.emphasis import Emphasis
 from regbench.report.tables.form import Form
 from regbench.report.tables.precision import Precision, parting
 from regbench.report.tables.score_records import score_record
@@ -120,7 +120,7 @@ class ScoreTable:
 
     @cached_property
     def _emphasis(self) -> Emphasis:
-        rule: Rule = self.matrix.style.emphasis if self._paper else "tested"
+        rule = self.matrix.style.emphasis if self._paper else "tested"
         return Emphasis(self.matrix, self.estimate, rule)
 
     @cached_property

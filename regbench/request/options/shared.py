@@ -76,7 +76,7 @@ protocol = partial(
     selecting,
     None,
     "How rows are split: holdout, nested-cv, kfold:K, kfold:KxR, group:COLUMN, time:COLUMN, "
-    "file:SPLITS.csv, or task for an OpenML task's own folds.",
+    "file:SPLITS.csv, tabarena-lite, or task for an OpenML task's own folds.",
     "NAME",
 )
 budget = partial(
