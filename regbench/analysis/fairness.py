@@ -1,9 +1,10 @@
-"""Finds results that trained on fewer rows than their rivals."""
+"""Finds results that had fewer rows than their rivals, or more tuning than is recorded."""
 
 from collections.abc import Sequence
 from statistics import fmean
 
 from regbench.analysis.cell_score import CellScore
+from regbench.core.records import CellResult
 from regbench.models.specs import registered
 from regbench.protocols.base import VALIDATION_SHARE
 
@@ -31,3 +32,11 @@ def train_share(score: CellScore) -> float | None:
         return None
     non_test = 1 / (1 + protocol.overlap)
     return non_test if spec.refittable else non_test * (1 - VALIDATION_SHARE)
+
+
+def searched_within_fit(stored: CellResult) -> bool:
+    """Return whether a built-in model searched a grid by itself, out of the runner's sight."""
+    spec = registered().get(stored.cell.model)
+    if spec is None or spec.searches_if is None:
+        return False
+    return bool({**stored.fingerprint.defaults, **stored.cell.settings}.get(spec.searches_if))

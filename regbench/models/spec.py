@@ -83,6 +83,8 @@ class ModelSpec:
     """Revisions of shared code that decides its numbers, such as `TRAINER`."""
     wraps: str | None = None
     """The setting that may name another registered model, whose revision then counts too."""
+    searches_if: str | None = None
+    """The setting that, if true, makes each fit search a grid whose trials are not recorded."""
     outputs: tuple[str, ...] = ("main",)
     probabilistic: bool = False
     """Whether it predicts a distribution. Its settings are then chosen by NLL, not RMSE."""

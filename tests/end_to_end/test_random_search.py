@@ -31,7 +31,8 @@ def test_the_defaults_come_first_and_the_least_loss_wins(cli, frame, ridge):
         assert json.loads(params) in [trial.settings for trial in fold if trial.loss == best]
     assert trials("mean") == ("grid", [(), ()])
     caption = " ".join(cli(f"table {models}").out.split())
-    assert "Trials on each fold: 5 for m.py:M; 1 for" in caption
+    assert "the first trial: m.py:M. Trials on each fold: 5 for m.py:M; 1 for" in caption
+    assert "the first trial. Trials" in " ".join(cli("table --model m.py:M").out.split())
 
     cli(f"{RUN} --model m.py:M --search random:5 --force")
     assert [[x.settings for x in fold] for fold in trials("m.py:M")[1]] == [

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+from dataclasses import replace
 
 import catboost
 import numpy as np
@@ -26,6 +27,7 @@ from regbench.models import (
 )
 from regbench.models.checkpoints import Checkpoint
 from regbench.models.probabilistic.anchor_moe.blend import Blend, ExtraTrees
+from regbench.models.registry import find_spec
 from regbench.results.lookup import Results
 
 
@@ -91,6 +93,19 @@ def test_a_conformal_distribution_is_the_forecast_plus_unseen_residuals():
     line = Linear().fit(X, y)
     expected = line.predict(X[:3])[:, None] + np.sort(y_val - line.predict(X_val))
     np.testing.assert_allclose(predicted.predict_distribution(X[:3]).draws, expected)
+
+
+def test_a_conformal_point_model_is_tuned_and_refitted_without_the_calibration_rows(monkeypatch):
+    (X, y, _, _), (X_val, y_val, _, _) = rows(100), rows(40, seed=1)
+    forest = replace(find_spec("rf"), paper={"min_samples_leaf": [100, 2, 90], "n_estimators": [9]})
+    monkeypatch.setattr("regbench.models.probabilistic.conformal.find_spec", lambda _: forest)
+    first, second = (
+        Conformal(model="rf", random_state=0).fit(X, y, X_val, sign * y_val) for sign in (1, -1)
+    )
+    assert first.model_.min_samples_leaf == 2  # The others allow no split.
+    assert len(first.model_.forest_.estimators_samples_[0]) == 100
+    np.testing.assert_array_equal(first.predict(X), second.predict(X))
+    assert Conformal(model="rf", tuned=False).fit(X, y).model_.min_samples_leaf == 1
 
 
 def test_a_model_that_needs_its_validation_rows_is_not_refitted():

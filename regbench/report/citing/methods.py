@@ -6,7 +6,7 @@ from functools import cached_property
 from math import prod
 
 from regbench.analysis.cell_score import CellScore
-from regbench.analysis.fairness import fewer_rows
+from regbench.analysis.fairness import fewer_rows, searched_within_fit
 from regbench.analysis.matrix import ScoreRow, column
 from regbench.analysis.ranking import Ranking
 from regbench.core.cell import RACE, Cell
@@ -267,6 +267,8 @@ def _search(stored: CellResult) -> str:
 
 def _trials(stored: CellResult) -> set[int]:
     """Return the numbers of settings that its folds tried, or nothing if that is not recorded."""
+    if searched_within_fit(stored):
+        return set()
     if any(fold.trials for fold in stored.done):
         return {len(fold.trials) or 1 for fold in stored.done}
     # Format 1 has no trials and no project. Its fingerprint holds only a built-in model's grid.

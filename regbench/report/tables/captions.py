@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import prod
 
 from regbench.analysis.cell_score import CellScore
+from regbench.analysis.fairness import searched_within_fit
 from regbench.analysis.matrix import ScoreMatrix, ScoreRow
 from regbench.core.cell import DEFAULTS_ONLY
 from regbench.models.specs import registered
@@ -100,13 +101,22 @@ def _searches(row: ScoreRow) -> set[str]:
 
 
 def _searches_and_trials(matrix: ScoreMatrix) -> str:
-    searches = {name for row in matrix.rows for name in _searches(row)} - {DEFAULTS_ONLY}
-    if not (captions := sorted(filter(None, {find_search(name).caption for name in searches}))):
+    shown = [row for row in matrix.rows if _searches(row)]
+    by_caption: dict[str, list[str]] = {}
+    for row in shown:
+        for caption in {find_search(name).caption for name in _searches(row) - {DEFAULTS_ONLY}}:
+            by_caption.setdefault(caption, []).append(row.label)
+    captions = [
+        caption if len(labels) == len(shown) else f"{caption}: {', '.join(labels)}"
+        for caption, labels in sorted(by_caption.items())
+        if caption
+    ]
+    if not captions:
         return ""
     models: dict[str, list[str]] = {}
-    for row in matrix.rows:
-        if shown := [each for each in row.scores.values() if each.has_figure]:
-            models.setdefault(_trials(shown), []).append(row.label)
+    for row in shown:
+        scores = [each for each in row.scores.values() if each.has_figure]
+        models.setdefault(_trials(scores), []).append(row.label)
     counts = "; ".join(f"{count} for {', '.join(labels)}" for count, labels in models.items())
     return ". ".join([*captions, f"Trials on each fold: {counts}"])
 
@@ -116,6 +126,8 @@ def _trials(scores: list[CellScore]) -> str:
         return "unknown"
     counts, on_grid = set(), False
     for cell_result in (each for score in scores for each in score.cell_results):
+        if searched_within_fit(cell_result):
+            return "its own grid"
         # Format 1 has no trials. Its fingerprint holds a built-in model's grid, and no other's.
         listed = prod(map(len, cell_result.fingerprint.grid.values()))
         if find_search(cell_result.cell.search).caption:
