@@ -16,8 +16,6 @@ datasets:
   yacht: {label: Yacht}
 
 rows:
-  stack: {label: Stack (bagged)}
-  anchor-moe-crossfit: {}
   anchor-moe: {}
   ngboost:
     per_dataset:
@@ -52,6 +50,17 @@ rows:
   lightgbm: {}
   realmlp: {}
   tabm: {without: [kin8nm, naval, power, protein-full]}
+  # Like `stack`, it is fitted on five inner folds and learns its spread.
+  lightgbm/bagged:
+    bag: 5
+    search: "random:8"
+    settings: {n_estimators: 3000, patience: 100}
+    per_dataset:
+      # Eight trials can miss the small leaves that so few rows need. Their median validation RMSE
+      # was 1.5 with leaves of up to 4 rows, and 3.7 with the default of 20.
+      yacht: {settings: {min_samples_leaf: 2}}
+  stack: {label: Stack (bagged)}
+  anchor-moe-crossfit: {}
 
 # A ± is a standard deviation over the splits. Where a source does not say, that is inferred from
 # its size.
@@ -114,10 +123,13 @@ tables:
     title: Point forecasts
     metric: rmse
     decimals: own
-    rows: &rows
-      [stack, anchor-moe-crossfit, anchor-moe, ngboost, catboost-uncertainty, mc-dropout,
-       deep-ensemble, concrete-dropout, gp, distforest, quantile-forest, conformal, rf, xgboost,
-       catboost, lightgbm, realmlp, tabm]
+    emphasis: tested
+    groups: &groups
+      Fitted once:
+        [anchor-moe, ngboost, catboost-uncertainty, mc-dropout, deep-ensemble, concrete-dropout, gp,
+         distforest, quantile-forest, conformal, rf, xgboost, catboost, lightgbm, realmlp, tabm]
+      Bagged and tuned: [lightgbm/bagged]
+      Our ensembles: [stack, anchor-moe-crossfit]
     published:
       mc-dropout:
         ["2.904 ± 0.791", "4.827 ± 0.718", "0.539 ± 0.060", "0.0789 ± 0.0027",
@@ -164,7 +176,8 @@ tables:
     title: Densities, which mean little on Wine's 6 values and Naval's 51
     metric: nll
     decimals: own
-    rows: *rows
+    emphasis: tested
+    groups: *groups
     published:
       mc-dropout:
         ["2.402 ± 0.186", "2.937 ± 0.111", "1.212 ± 0.024", "-1.136 ± 0.030",
@@ -214,7 +227,8 @@ tables:
   1c:
     title: Distributions
     metric: crps
-    rows: *rows
+    emphasis: tested
+    groups: *groups
 
 notes:
   - kind: known gap

@@ -167,3 +167,35 @@ def test_where_the_cross_fitted_variant_is_clearly_better():
     )
     assert (len(nll & rmse), nll ^ rmse) == (6, {"boston", "wine-red"})
     assert "both scores on six, in one score on boston and wine-red" in " ".join(FINDINGS.split())
+
+
+STACKS_RIVALS = {
+    "Bagged LightGBM": "lightgbm/bagged",
+    "LightGBM": "lightgbm",
+    "XGBoost": "xgboost",
+    "CatBoost": "catboost",
+}
+
+
+@pytest.mark.parametrize(("row", "entries"), table("`stack` against").items())
+def test_the_clear_wins_of_the_stack_are_those_of_the_paired_test(row, entries):
+    rival, metric = row.split(", by ")
+    listed = [set(entry.split(", ")) - {"none"} for entry in entries.values()]
+    assert listed == list(clear_differences("uci", "stack", STACKS_RIVALS[rival], metric.lower()))
+
+
+@pytest.mark.parametrize("metric", ["rmse", "nll", "crps"])
+def test_the_stack_leads_the_uci_leaderboard_but_is_not_told_from_the_boosters(metric):
+    board = regbench.leaderboard(paper="uci", metric=metric, results=REFERENCE, format="frame")
+    assert board.model[0] == "stack"
+    boosters = board[board.label.isin(STACKS_RIVALS.values())]
+    assert list(boosters.told_from_leader) == [False] * 4
+
+
+def test_what_bagging_does_for_lightgbm():
+    pair = ["lightgbm/bagged", "lightgbm"]
+    assert len(clear_differences("uci", *pair, "nll")[0]) == 7
+    tests = regbench.compare(pair, paper="uci", results=REFERENCE, format="frame")
+    behind = tests[tests.difference > 0]
+    assert set(behind.dataset) == {"boston", "energy", "wine-red", "yacht"}
+    assert behind.p.min() > 0.05

@@ -27,3 +27,10 @@ def test_the_rendered_tables_are_up_to_date(paper, kind, suffix):
     rendered = (RESULTS / "tables" / f"{paper}.{suffix}").read_text(encoding="utf-8")
     today = regbench.table(paper=paper, table="all", evidence=True, format=kind)
     assert rendered == today, "run `make tables`"
+
+
+def test_a_model_that_tunes_itself_is_not_called_untuned():
+    asked = {"paper": "uci", "model": ["conformal", "lightgbm/bagged"], "dataset": "yacht"}
+    asked["results"] = RESULTS / "reference"
+    assert "its own grid for Conformal" in regbench.table(format="markdown", **asked)
+    assert "searched no settings" not in " ".join(regbench.cite(methods=True, **asked).split())

@@ -12,6 +12,7 @@ from regbench.core.flags import takes
 from regbench.core.notes import note
 from regbench.core.records import CellResult, FoldResult
 from regbench.data.sources import refuse_unused_reading
+from regbench.report.wording import equal_terms
 from regbench.request.names import listed
 from regbench.request.options.commands import RunOptions
 from regbench.request.request import Request
@@ -83,7 +84,8 @@ def plan(options: RunOptions) -> Plan:
             "Leave one out."
         )
     results = Results(options.results, options.reuse_reference, writing=True)
-    cells = Request(options, results).cells()
+    request = Request(options, results)
+    cells = request.cells()
     refuse_unused_reading(options, results.inputs.sources.values())
     found = map(results.find, cells) if options.reuse_reference else ()
     reused = {str(x.cell.key()): x for x in found if x.from_reference and x.state in FINISHED}
@@ -92,6 +94,8 @@ def plan(options: RunOptions) -> Plan:
     for data in () if options.quiet else dict.fromkeys(job.data for job in jobs):
         for remark in data.notes:
             note(remark)
+    if not options.quiet:
+        _note_equal_terms(request)
     if reused and not options.quiet:
         note(f"The shipped results answer {len(reused)} of the cells.")
     return Plan(jobs, list(reused.values()), results.store)
@@ -112,6 +116,12 @@ def carry_out(options: RunOptions) -> Outcome:
     failures = execute(jobs, store, how)
     lookups = [Lookup.of(job.cell, _stored(job, store), job.cell_result.origin) for job in jobs]
     return Outcome([*lookups, *planned.reused], failures)
+
+
+def _note_equal_terms(request: Request) -> None:
+    if request.paper and request.added and (request.bag or request.paper.bag) == 1:
+        for remark in equal_terms(request.paper, ["your model"]):
+            note(remark)
 
 
 def _warn_of_ties(data: SplitData, jobs: Sequence[Job]) -> None:

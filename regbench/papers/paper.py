@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from statistics import mode
 from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
@@ -83,6 +84,13 @@ class Paper(Part):
     def folds(self) -> int:
         """The number of folds that its printed spreads are over."""
         return find_protocol(self.protocol).count
+
+    @property
+    def bagging(self) -> tuple[int, str] | None:
+        """The bag and the search that most of its bagged rows have, if it has any."""
+        cells = (self.cell(row, "") for row in self.rows)
+        terms = [(cell.bag, cell.search) for cell in cells if cell.bag > 1]
+        return mode(terms) if terms else None
 
     @property
     def main_table(self) -> str:

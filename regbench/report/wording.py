@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import floor, isfinite, log10
 
 from regbench.analysis.ranking import Ranking
+from regbench.papers.paper import Paper
 from regbench.protocols import Protocol
 from regbench.report.table import Tone
 from regbench.scoring.intervals import Spread
@@ -110,3 +111,15 @@ def why_no_test(protocol: Protocol) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def equal_terms(paper: Paper, fitted_once: Sequence[str]) -> list[str]:
+    """Name the options that give these added models what a paper's bagged rows had."""
+    if not (paper.bagging and fitted_once):
+        return []
+    bag, search = paper.bagging
+    options = f"--bag {bag}" + (f" --search {search}" if search != paper.search else "")
+    return [
+        f"{paper.name} has bagged rows, which puts a single fit of {', '.join(fitted_once)} at a "
+        f"disadvantage. For equal terms, add {options} wherever you give --with."
+    ]

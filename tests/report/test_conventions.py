@@ -57,6 +57,26 @@ def test_a_noisy_score_is_not_bold_behind_a_steady_one_that_is_beaten(store):
     assert [row.split("|")[1].strip() for row in rows if "| **" in row] == ["Gaussian process"]
 
 
+def test_the_uci_table_does_not_make_the_leader_of_a_weak_group_bold(store):
+    for model, rmse in {
+        "gp": 1.0,
+        "distforest": 3.0,
+        "stack": 2.0,
+        "anchor-moe-crossfit": 4.0,
+    }.items():
+        store("yacht", model, rmse + JITTER / 10, protocol="holdout")
+    models = ["gp", "distforest", "stack", "anchor-moe-crossfit"]
+    lines = regbench.table("yacht", models, paper="uci", table="1a", format="markdown").splitlines()
+    assert [x.split("|")[1].strip() for x in lines if "| **" in x] == ["Gaussian process"]
+
+
+def test_a_table_of_one_model_has_no_key_to_emphasis(store):
+    store("concrete", "rf", 8 + SPLITS)
+    store("concrete", "cart", 9 + SPLITS)
+    texts = [regbench.table("concrete", x, format="markdown") for x in (["rf"], ["rf", "cart"])]
+    assert ["Bold:" in text for text in texts] == [False, True]
+
+
 def test_a_metric_gives_one_table(store):
     store("yacht", "gp", 1.0, protocol="holdout")
 

@@ -15,7 +15,7 @@ from regbench.report.commands import Commands
 from regbench.report.table import Remedy
 from regbench.report.tables import claims
 from regbench.report.tables.cautions import FEWER_ROWS, cautions
-from regbench.report.wording import ABSENT, MISSING, SPREADS, counted, tally
+from regbench.report.wording import ABSENT, MISSING, SPREADS, counted, equal_terms, tally
 from regbench.results.likeness import reading_flags
 from regbench.scoring.intervals import Spread
 
@@ -89,7 +89,8 @@ def on_marks(matrix: ScoreMatrix, commands: Commands) -> list[str]:
         notes.append(_ALL_SHIPPED)
     flaws = {score.flaw for score in matrix.scores}
     notes += [f"{word.capitalize()}: {why}" for word, why in ABSENT.items() if word in flaws]
-    return [*notes, *_on_data(matrix), *_on_processors(matrix), *_remedies(matrix, commands)]
+    notes += [*_on_data(matrix), *_on_processors(matrix), *_on_equal_terms(matrix)]
+    return [*notes, *_remedies(matrix, commands)]
 
 
 def for_readers(matrix: ScoreMatrix) -> list[str]:
@@ -103,10 +104,20 @@ def for_readers(matrix: ScoreMatrix) -> list[str]:
 
 
 def housekeeping(matrix: ScoreMatrix, commands: Commands) -> list[str]:
-    notes = [*_on_data(matrix), *_remedies(matrix, commands)]
+    notes = [*_on_data(matrix), *_on_equal_terms(matrix), *_remedies(matrix, commands)]
     if any(score.flaw == "not stored" for score in matrix.scores):
         notes.append(f"Not stored: {ABSENT['not stored']}")
     return notes
+
+
+def _on_equal_terms(matrix: ScoreMatrix) -> list[str]:
+    fitted_once = [
+        row.label
+        for row in matrix.rows
+        if row.paper_row is None
+        and any(x.has_figure and not x.imported and x.cell.bag == 1 for x in row.scores.values())
+    ]
+    return equal_terms(matrix.paper, fitted_once) if matrix.paper else []
 
 
 def _shipped_rows(matrix: ScoreMatrix) -> Iterator[str]:
