@@ -120,15 +120,22 @@ def test_a_model_that_needs_its_validation_rows_is_not_refitted():
     assert "crepes" in lookup.cell_result.done[0].environment
 
 
-def test_realmlps_refit_stops_at_the_epoch_that_was_best():
-    (X, y, _, _), (X_val, _, _, _) = rows(300), rows(50, seed=1)
-    settings = {"epochs": 40, "width": 64, "random_state": 0}
-    y_val = 200 - rows(50, seed=1)[1]  # Learning the slope only takes it further from these.
-    model = RealMLP(**settings).fit(X, y, X_val, y_val)
-    assert model.refit_settings()["stop_epoch"] < 40
-    # Validating draws random numbers, so the second fit has rows too: ones that favour training on.
-    again = RealMLP(**settings, **model.refit_settings()).fit(X, y, X_val, rows(50, seed=1)[1])
-    np.testing.assert_allclose(again.predict(X_val), model.predict(X_val), rtol=1e-5)
+def test_realmlp_is_not_refitted():
+    regbench.run("diabetes", "realmlp", protocol="holdout", budget="smoke", folds=1, jobs=1)
+    (lookup,) = Results().lookups
+    assert lookup.cell_result.done[0].train_share == pytest.approx(0.9 * 0.8, abs=0.005)
+    assert RealMLP().refit_settings() == {}  # Nor does a model that wraps it stop it in mid-cycle.
+
+
+def test_realmlp_keeps_the_epoch_that_was_best():
+    (X, y, _, _), (X_val, y_val, _, _) = rows(300), rows(50, seed=1)
+    opposite = 200 - y_val  # Learning the slope only takes it further from these.
+
+    def error_when_validated_on(targets):
+        model = RealMLP(epochs=20, width=64, random_state=0).fit(X, y, X_val, targets)
+        return np.mean((opposite - model.predict(X_val)) ** 2)
+
+    assert error_when_validated_on(opposite) < error_when_validated_on(y_val)
 
 
 @pytest.mark.usefixtures("tiny_weights")

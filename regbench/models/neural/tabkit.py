@@ -13,7 +13,6 @@ import torch
 from pydantic import Field
 
 from regbench.core.arrays import Floats
-from regbench.core.cell import Settings
 from regbench.models.base import Rows, estimator, hold_out, integer_seed
 from regbench.models.categories import CategoryRegressor, teaches_nothing
 from regbench.models.extras import PYTABKIT
@@ -66,13 +65,15 @@ class TabKitRegressor(CategoryRegressor):
 class RealMLP(TabKitRegressor):
     """RealMLP-TD (Holzmüller, Grinsztajn and Steinwart 2024), with its authors' defaults.
 
+    As in its paper, it is not refitted. Its learning rate runs in cycles, so a refit that stopped
+    at the same epoch could end in the middle of one, with a large error.
+
     Parameters
     ----------
     layers, width, dropout : The hidden layers.
     learning_rate, weight_decay : At the peaks of their schedules.
     embedding_scale : Of the frequencies that embed each feature: the package's `plr_sigma`.
     epochs : The length of the schedules. The best epoch on the validation rows is kept.
-    stop_epoch : Keep this epoch instead, as a refit does.
     validation_fraction : Rows held out when `fit` is given none.
     device : Where to train, such as "cuda". The fitted model predicts on the CPU.
     n_jobs : The threads to use.
@@ -95,17 +96,10 @@ class RealMLP(TabKitRegressor):
     weight_decay: NonNegative = 0.02
     embedding_scale: Positive = 0.1
     epochs: Count = 256
-    stop_epoch: Count | None = None
     validation_fraction: Fraction = 0.2
     device: str = "cpu"
     n_jobs: Count = 1
     random_state: Seed = None
-
-    def refit_settings(self) -> Settings:
-        best = self.epochs
-        if self.network_ is not None and self.validation_fraction:
-            best = self.network_.fit_params_["stop_epoch"]["rmse"]
-        return {"stop_epoch": self.stop_epoch or best, "validation_fraction": 0.0}
 
     def _network(self, **runtime: Any) -> Any:
         return PYTABKIT.load().RealMLP_TD_Regressor(
@@ -115,7 +109,6 @@ class RealMLP(TabKitRegressor):
             wd=self.weight_decay,
             plr_sigma=self.embedding_scale,
             n_epochs=self.epochs,
-            stop_epoch=self.stop_epoch,
             val_fraction=0.0,
             **runtime,
         )
