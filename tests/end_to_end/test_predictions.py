@@ -61,9 +61,9 @@ def test_a_name_stays_text_in_the_rows(cli, frame, table):
 
 def test_shipped_results_have_the_derived_metrics_and_say_what_they_lack(frame):
     metrics = "coverage_90,width_90,calibration_error,cpu_seconds,mae"
-    table = frame(f"table --dataset yacht --model gp --metric {metrics}")
+    table = frame(f"table --dataset yacht --model gamlss --metric {metrics}")
     assert list(table.state) == [*["complete"] * 4, "not stored"]
-    folds = regbench.export("yacht", "gp", results="reference")
+    folds = regbench.export("yacht", "gamlss", results="reference")
     assert table["mean"][0] == pytest.approx(folds.coverage_90.mean())
 
 
