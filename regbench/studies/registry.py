@@ -34,10 +34,10 @@ class Study:
     """Whether it fits nothing, so that `--dataset` and `--model` select among stored results."""
 
     def run(self, setup: "Setup") -> "Findings":
-        from regbench.studies.threads import one_thread
+        from regbench.models.threads import limit_threads
 
         module = import_module(f"{__package__}.{self.paper}.{self.name}".replace("-", "_"))
-        with one_thread():
+        with limit_threads(1):
             findings: Findings = module.run(setup)
         return findings
 

@@ -30,7 +30,7 @@ def gather(table: Floats, rows: Indices, block: Floats) -> None:
 
 
 @kernel
-def _is_dropped(first: int, offset: int, threshold: np.int32) -> bool:
+def is_dropped(first: int, offset: int, threshold: np.int32) -> bool:
     """Decide whether to drop a unit by a hash of a counter, which vectorises unlike a generator."""
     x = np.add(u32(first), u32(offset))  # numba's operators would widen to 64 bits; ufuncs do not.
     x = np.multiply(np.bitwise_xor(x, np.right_shift(x, u32(16))), u32(0x7FEB352D))
@@ -39,25 +39,25 @@ def _is_dropped(first: int, offset: int, threshold: np.int32) -> bool:
 
 
 @kernel
-def _threshold(rate: float) -> np.int32:
+def drop_threshold(rate: float) -> np.int32:
     return np.int32(rate * 2.0**32 - 2.0**31)
 
 
 @kernel
 def drop(source: Floats, block: Floats, rate: float, counter: int) -> None:
     """Copy a block with dropout."""
-    threshold, scale = _threshold(rate), f32(1 / (1 - rate))
+    threshold, scale = drop_threshold(rate), f32(1 / (1 - rate))
     units, rows = block.shape
     for j in range(units):
         for i in range(rows):
-            dropped = _is_dropped(counter + j * rows, i, threshold)
+            dropped = is_dropped(counter + j * rows, i, threshold)
             block[j, i] = source[j, i] * (f32(0) if dropped else scale)
 
 
 @kernel
 def _activate(block: Floats, bias: Floats, rate: float, counter: int) -> None:
     """Apply bias, ReLU and dropout in one pass. No mask is kept, as a zero stops the gradient."""
-    threshold, scale = _threshold(rate), f32(1 / (1 - rate))
+    threshold, scale = drop_threshold(rate), f32(1 / (1 - rate))
     units, rows = block.shape
     for j in range(units):
         shift = bias[j]
@@ -69,7 +69,7 @@ def _activate(block: Floats, bias: Floats, rate: float, counter: int) -> None:
             for i in range(rows):
                 value = (block[j, i] + shift) * scale
                 value = f32(0) if value < f32(0) else value
-                block[j, i] = f32(0) if _is_dropped(counter + j * rows, i, threshold) else value
+                block[j, i] = f32(0) if is_dropped(counter + j * rows, i, threshold) else value
 
 
 @kernel

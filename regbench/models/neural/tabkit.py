@@ -16,7 +16,9 @@ from regbench.core.arrays import Floats
 from regbench.models.base import Rows, estimator, hold_out, integer_seed
 from regbench.models.categories import CategoryRegressor, teaches_nothing
 from regbench.models.extras import PYTABKIT
+from regbench.models.neural.realmlp_training import Peaks, train_realmlp
 from regbench.models.settings import Count, Fraction, NonNegative, Positive, Seed, Share, Whole
+from regbench.models.threads import limit_threads
 
 
 class TabKitRegressor(CategoryRegressor):
@@ -36,16 +38,21 @@ class TabKitRegressor(CategoryRegressor):
         self.scaler_, self.network_ = self._scaler(train), None
         if teaches_nothing(train):
             return
-        held = () if validation is None else validation.scaled(self.scaler_)
+        scaled = train.scaled(self.scaler_)
+        held = None if validation is None else validation.scaled(self.scaler_)
         is_category = [column in self.labels_ for column in range(train.X.shape[1])]
         with _quietly():
             network = self._network(device=self.device, n_threads=self.n_jobs, random_state=seed)
             self.network_ = network.fit(
-                *train.scaled(self.scaler_),
-                *held,
-                cat_indicator=is_category if self.labels_ else None,
+                *scaled, *(held or ()), cat_indicator=is_category if self.labels_ else None
             )
+            self._train_further(scaled, held, rng)
         self._move(self.network_, "cpu")
+
+    def _train_further(
+        self, train: Rows, validation: Rows | None, rng: np.random.Generator
+    ) -> None:
+        """Do any training that `_network` has left out."""
 
     def _move(self, network: Any, device: str) -> None:
         network.to(device)
@@ -75,6 +82,8 @@ class RealMLP(TabKitRegressor):
     embedding_scale : Of the frequencies that embed each feature: the package's `plr_sigma`.
     epochs : The length of the schedules. The best epoch on the validation rows is kept.
     validation_fraction : Rows held out when `fit` is given none.
+    engine : "library" is the package untouched, which a GPU always uses. "compiled" takes the same
+        steps faster. The two differ as two seeds do: in the batches and in the dropout.
     device : Where to train, such as "cuda". The fitted model predicts on the CPU.
     n_jobs : The threads to use.
     random_state : Seeds the held-out rows, the starting weights and the batches.
@@ -97,9 +106,22 @@ class RealMLP(TabKitRegressor):
     embedding_scale: Positive = 0.1
     epochs: Count = 256
     validation_fraction: Fraction = 0.2
+    engine: Literal["compiled", "library"] = "compiled"
     device: str = "cpu"
     n_jobs: Count = 1
     random_state: Seed = None
+
+    @property
+    def _is_compiled(self) -> bool:
+        return self.engine == "compiled" and self.device == "cpu"
+
+    def _train_further(
+        self, train: Rows, validation: Rows | None, rng: np.random.Generator
+    ) -> None:
+        if self._is_compiled:
+            peaks = Peaks(self.learning_rate, self.weight_decay, self.dropout)
+            with limit_threads(self.n_jobs):
+                train_realmlp(self.network_, train, validation, self.epochs, peaks, rng)
 
     def _network(self, **runtime: Any) -> Any:
         return PYTABKIT.load().RealMLP_TD_Regressor(
@@ -108,7 +130,7 @@ class RealMLP(TabKitRegressor):
             lr=self.learning_rate,
             wd=self.weight_decay,
             plr_sigma=self.embedding_scale,
-            n_epochs=self.epochs,
+            n_epochs=0 if self._is_compiled else self.epochs,
             val_fraction=0.0,
             **runtime,
         )

@@ -5,7 +5,8 @@ from regbench.models.spec import ModelSpec
 
 
 def cost(shape: Shape, settings: Settings) -> float:
-    per_row = 1.2e-5 + 1.2e-10 * settings["layers"] * settings["width"] ** 2
+    per_row = 6e-6 + 3e-7 * shape.columns + 9e-11 * settings["layers"] * settings["width"] ** 2
+    per_row *= 2.2 if settings["engine"] == "library" else 1
     return float(settings["epochs"] * shape.rows * per_row)
 
 
@@ -15,7 +16,7 @@ SPEC = ModelSpec(
     path="regbench.models.neural.tabkit:RealMLP",
     summary="RealMLP-TD: a network with defaults tuned over many tables",
     cost=cost,
-    revision=2,
+    revision=3,
     form="filled frame",
     refittable=False,
     gpu=True,

@@ -1,4 +1,4 @@
-"""Keeps a study's fits to one thread, as the runner keeps a fold's."""
+"""Limits the threads of fits that may run outside the runner, which limits its own."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,12 +9,12 @@ from threadpoolctl import threadpool_limits
 
 
 @contextmanager
-def one_thread() -> Iterator[None]:
-    """Use one thread. On a busy machine more wait on each other, which counts as CPU time."""
+def limit_threads(count: int) -> Iterator[None]:
+    """Use so many threads. On a busy machine more wait on each other, which counts as CPU time."""
     before = torch.get_num_threads()
-    torch.set_num_threads(1)
+    torch.set_num_threads(count)
     try:
-        with threadpool_limits(1):
+        with threadpool_limits(count):
             yield
     finally:
         torch.set_num_threads(before)
