@@ -40,13 +40,26 @@ rows:
     label: Random forest
     bag: 1  # TabArena fits one forest to all the rows, since it can score it out of bag.
     settings: {n_estimators: 300, max_leaves: 15000}
+  realmlp/tabarena:
+    label: RealMLP
+    without:  # These take about two CPU-hours, and have not been run.
+      [tabarena-miami, tabarena-housing, tabarena-diamonds, tabarena-protein, tabarena-conduct]
+  # TabArena lacks these models. Like its default rows, they are not tuned.
+  cgclr: {added: true}
+  anchor-moe: {added: true}
+  ngboost: {added: true}
+  quantile-forest: {added: true, bag: 1, settings: {n_estimators: 300}}  # As for the forest.
+  stack: {added: true, bag: 1, label: Stack}  # It bags its own members, on five inner folds.
 
 tables:
   1:
-    title: Reruns of its default boosters and forest
+    title: Point forecasts
     metric: rmse
     emphasis: none  # The best of these rows is far from the best of the leaderboard.
-    rows: [lightgbm/tabarena, xgboost/tabarena, catboost/tabarena, rf/tabarena]
+    groups: &groups
+      Reruns of its default methods:
+        [lightgbm/tabarena, xgboost/tabarena, catboost/tabarena, rf/tabarena, realmlp/tabarena]
+      Models that it lacks: [cgclr, anchor-moe, ngboost, quantile-forest, stack]
     published:
       lightgbm/tabarena:
         ["1.485", "4.610", "727.1", "0.9219", "4236", "0.6177",
@@ -60,6 +73,21 @@ tables:
       rf/tabarena:
         ["1.773", "5.504", "727.2", "0.9384", "4521", "0.6089",
          "100025", "0.2344", "548.9", "3.592", "9.583"]
+      realmlp/tabarena:
+        ["1.126", "5.013", "711.3", "0.9020", "4170", "0.6102",
+         null, null, null, null, null]
+
+  2:
+    title: Densities
+    metric: nll
+    emphasis: none
+    groups: *groups
+
+  3:
+    title: Distributions
+    metric: crps
+    emphasis: none
+    groups: *groups
 
 notes:
   - kind: known gap
@@ -68,6 +96,13 @@ notes:
     evidence: >
       TabArena gives its forest one column of codes for each category, and ours gets dummy columns.
       With 40 trees on these rows, scikit-learn's forest scores 556 on codes and 650 on dummies.
+  - kind: known gap
+    rows: [realmlp/tabarena]
+    datasets: [tabarena-airfoil]
+    tables: [1]
+    evidence: >
+      Our score is 3.3% lower than published, just beyond the tolerance, and we did not find the
+      cause. The inner folds and the seeds are not TabArena's.
 
 # The test RMSE and the training seconds of the "lite" subset's results_per_split.csv, in
 # github.com/autogluon/tabarena (Apache-2.0) at commit 29bdbf9c16e8d7363a365ab619c5ba0311691dc7,
@@ -78,7 +113,8 @@ leaderboard:
   remark: >
     The published figures are those of TabArena-Lite (Erickson et al. 2025; Apache-2.0), on the same
     rows. This is one split of 11 of its 13 regression tasks: Food_Delivery_Time and QSAR-TID-11 are
-    left out, because regbench has no source for them besides OpenML.
+    left out, because regbench has no source for them besides OpenML. RealMLP has not been rerun on
+    the five largest tasks.
   metric: rmse
   methods:
     AutoGluon 1.4 (best, 4h):
@@ -174,6 +210,7 @@ leaderboard:
       scores: [2.512351, 5.163465, 713.2262, 0.9403828, 4167.357, 0.6262103, 86094.14, 0.2205635, 538.4701, 3.588623, 9.502859]
       seconds: [215.9, 180.0, 182.4, 183.5, 179.2, 241.6, 446.7, 382.9, 358.1, 543.0, 3724.9]
     REALMLP_GPU (default):
+      rerun: realmlp/tabarena
       scores: [1.126189, 5.013468, 711.306, 0.9020319, 4169.776, 0.6102293, 88388.03, 0.2267121, 530.2864, 3.479149, 9.458876]
       seconds: [41.6, 16.9, 23.6, 16.9, 19.5, 39.7, 66.0, 90.0, 222.9, 180.2, 94.1]
     REALMLP_GPU (tuned + ensemble):

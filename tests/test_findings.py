@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import regbench
+from regbench.papers import load_paper
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "results" / "reference"
@@ -199,3 +200,25 @@ def test_what_bagging_does_for_lightgbm():
     behind = tests[tests.difference > 0]
     assert set(behind.dataset) == {"boston", "energy", "wine-red", "yacht"}
     assert behind.p.min() > 0.05
+
+
+@pytest.mark.parametrize("metric", ["RMSE", "NLL", "CRPS"])
+def test_the_places_on_tabarenas_tasks_are_the_leaderboards(metric):
+    asked = {"paper": "tabarena", "metric": metric.lower(), "results": REFERENCE}
+    board = regbench.leaderboard(**asked, format="frame")
+    board.index = board.model.str.partition("(")[0]
+    quoted = table("Place on TabArena's tasks")
+    assert len(quoted) == 5
+    for model, places in quoted.items():
+        assert places[metric] == str(board.place.get(model.strip("`"), "none"))
+    if metric == "RMSE":
+        assert (len(board), board.told_from_leader.eq(False).sum()) == (69, 37)
+    else:
+        boosters = board.loc[["lightgbm", "xgboost", "catboost"]]
+        assert list(boosters.told_from_leader) == [False] * 3
+
+
+def test_catboost_leads_tabarenas_tasks_in_nll_without_wine():
+    tasks = [name for name in load_paper("tabarena").datasets if name != "tabarena-wine"]
+    asked = {"paper": "tabarena", "dataset": tasks, "metric": "nll", "results": REFERENCE}
+    assert regbench.leaderboard(**asked, format="frame").label[0] == "CatBoost"

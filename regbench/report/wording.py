@@ -82,7 +82,7 @@ def left_out_of_ranks(
     """Say which rows and datasets have no part in a ranking, given the labels of both."""
     notes = []
     if rows := "; ".join(labels[position] for position in ranking.unranked):
-        notes.append(f"Not ranked, because a result is missing or incomplete: {rows}.")
+        notes.append(f"Not ranked, because a score is missing or incomplete: {rows}.")
     if names := ", ".join(x for name, x in datasets.items() if name not in ranking.datasets):
         notes.append(f"The ranks leave out {names}, where fewer than two results are complete.")
     if reruns := "; ".join(labels[position] for position in ranking.reruns):

@@ -54,8 +54,8 @@ def test_the_published_scores_alone_give_the_known_ratings():
 
 def test_each_rerun_is_judged_against_the_scores_that_are_ranked():
     reruns = {row.rerun: row for row in METHODS.values() if row.rerun}
-    assert reruns.keys() == PAPER.rows.keys()
-    for table, row, dataset in PAPER.places():
+    assert reruns.keys() == {name for name, row in PAPER.rows.items() if not row.added}
+    for table, row, dataset in PAPER.places(tables=["1"], models=list(reruns)):
         figure = published(PAPER, table, row, dataset, "rmse")
         assert abs(figure.best.mean - reruns[row].scores[dataset]) <= figure.best.rounding
         assert figure.tolerance == pytest.approx(0.03 * figure.best.mean + figure.best.rounding)

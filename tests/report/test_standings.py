@@ -89,7 +89,7 @@ def test_a_row_that_a_paper_defines_on_some_datasets_costs_the_others_none(three
         regbench.html_report(paper=str(paper)),
     ):
         assert "over 3 datasets" in text
-        assert "Not ranked, because a result is missing or incomplete" in text
+        assert "Not ranked, because a score is missing or incomplete" in text
     assert ranks(paper=str(paper), dataset=["boston", "yacht"])["gp"] == 1.75
 
 
