@@ -50,7 +50,7 @@ rows:
   lightgbm: {}
   realmlp: {}
   tabm: {without: [kin8nm, naval, power, protein-full]}
-  # Like `stack`, it is fitted on five inner folds and learns its spread.
+  # Like `stack`, these are fitted on five inner folds and learn their spread.
   lightgbm/bagged:
     bag: 5
     search: "random:8"
@@ -59,6 +59,7 @@ rows:
       # Eight trials can miss the small leaves that so few rows need. Their median validation RMSE
       # was 1.5 with leaves of up to 4 rows, and 3.7 with the default of 20.
       yacht: {settings: {min_samples_leaf: 2}}
+  rf/bagged: {bag: 5, search: "random:8", settings: {n_estimators: 50}}  # Trees of each member.
   stack: {label: Stack (bagged)}
   anchor-moe-crossfit: {}
 
@@ -128,7 +129,7 @@ tables:
       Fitted once:
         [anchor-moe, ngboost, catboost-uncertainty, mc-dropout, deep-ensemble, concrete-dropout, gp,
          distforest, quantile-forest, conformal, rf, xgboost, catboost, lightgbm, realmlp, tabm]
-      Bagged and tuned: [lightgbm/bagged]
+      Bagged and tuned: [lightgbm/bagged, rf/bagged]
       Our ensembles: [stack, anchor-moe-crossfit]
     published:
       mc-dropout:

@@ -18,7 +18,7 @@ def test_every_reference_result_is_whole_and_current():
     assert not list(reference.store.damaged())
     assert {str(each.cell): each.state for each in findings if each.state not in FINISHED} == {}
     assert all(each.cell.budget != "smoke" and each.cell.seed == 0 for each in findings)
-    assert sum(path.stat().st_size for path in reference.store.paths()) < 10_000_000
+    assert sum(path.stat().st_size for path in reference.store.paths()) < 12_000_000
 
 
 @pytest.mark.parametrize("paper", paper_names())
