@@ -12,6 +12,7 @@ from sklearn.model_selection import cross_val_predict
 from regbench.core.arrays import Floats, Indices
 from regbench.core.prediction import Distribution
 from regbench.distributions import as_distribution
+from regbench.models.scaling import Scaler
 
 _FLOOR = 1e-3
 """The least scale, as a share of the residuals' standard deviation."""
@@ -24,6 +25,8 @@ _DEGREES_OF_FREEDOM = (1.1, 200.0)
 class SpreadModel:
     trees: Any
     """The trees that predict a residual's size from the features and the point forecast."""
+    scaler: Scaler
+    """The trees get standardised numbers, since they take very small differences for none."""
     floor: float
     multiplier: float
     degrees_of_freedom: float
@@ -44,21 +47,24 @@ class SpreadModel:
         trees must not have seen its group either, so they are fitted across `grouped_folds`.
         """
         features, residuals = np.column_stack([X, out_of_fold]), y - out_of_fold
+        scaler = Scaler.of(features, np.abs(residuals))
+        features, sizes = scaler.features(features), scaler.target(np.abs(residuals))
         trees = ExtraTreesRegressor(
             100, min_samples_leaf=10, max_features=0.5, bootstrap=True, random_state=seed
         )
         if grouped_folds:
-            scales = cross_val_predict(trees, features, np.abs(residuals), cv=grouped_folds)
-            trees.fit(features, np.abs(residuals))
+            predicted = cross_val_predict(trees, features, sizes, cv=grouped_folds)
+            trees.fit(features, sizes)
         else:
-            trees.set_params(oob_score=True).fit(features, np.abs(residuals))
-            scales = trees.oob_prediction_
+            predicted = trees.set_params(oob_score=True).fit(features, sizes).oob_prediction_
         rounding = np.finfo(np.float64).eps * np.abs(y).max()  # A perfect fit still needs a spread.
         floor = max(_FLOOR * float(residuals.std()), float(rounding))
-        return cls(trees, floor, *_fit_student_t((residuals / scales.clip(floor))[unbiased]))
+        scales = scaler.original(predicted).clip(floor)
+        return cls(trees, scaler, floor, *_fit_student_t((residuals / scales)[unbiased]))
 
     def around(self, X: Floats, point: Floats) -> Distribution:
-        scales = self.trees.predict(np.column_stack([X, point])).clip(self.floor)
+        features = self.scaler.features(np.column_stack([X, point]))
+        scales = self.scaler.original(self.trees.predict(features)).clip(self.floor)
         student = stats.t(self.degrees_of_freedom, point, self.multiplier * scales)
         return as_distribution(student, len(point))
 

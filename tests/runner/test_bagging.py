@@ -66,6 +66,23 @@ def test_the_learned_spread_follows_the_noise(grouped):
     assert learned.logpdf(held_out).mean() > max(truth - 0.1, constant + 0.15)
 
 
+@pytest.mark.parametrize(
+    ("x_unit", "x_offset", "y_unit", "y_offset"),
+    [(1, 0, 1e-9, 0), (1, 0, 1e40, 0), (1e-9, 0, 1, 0), (1, 1e9, 1, 1e9)],
+)
+def test_the_learned_spread_does_not_depend_on_the_units(x_unit, x_offset, y_unit, y_offset):
+    generator = np.random.default_rng(0)
+    X = generator.uniform(size=(600, 1))
+    y = np.where(X[:, 0] < 0.5, 1.0, 5.0) * generator.normal(size=600)
+
+    def nll(X, y, forecast):
+        model = SpreadModel.fit(X[:300], y[:300], np.full(300, forecast), np.arange(300), None, 0)
+        return -model.around(X[300:], np.full(300, forecast)).logpdf(y[300:]).mean()
+
+    converted = nll(X * x_unit + x_offset, y * y_unit + y_offset, float(y_offset))
+    assert converted - np.log(y_unit) == pytest.approx(nll(X, y, 0.0), abs=0.01)
+
+
 def test_distributions_are_mixed_and_quantiles_averaged():
     y, means, stds = np.array([0.3, -2.0]), [[0.0, 1.0], [2.0, -1.0]], [[1.0, 2.0], [0.5, 1.0]]
     exact = GaussianMixture(0.5, np.transpose(means), np.transpose(stds))
