@@ -87,10 +87,18 @@ def test_a_hidden_layer_and_its_gradients_are_autograds(rate):
     torch.testing.assert_close(*gradients, rtol=1e-4, atol=1e-3)
 
 
-def test_a_fit_that_diverges_says_so():
-    model = RealMLP(epochs=8, width=8, learning_rate=1e12, validation_fraction=0.0, random_state=0)
+@pytest.mark.parametrize("held", [0.0, 0.2])
+def test_a_fit_that_diverges_says_so(held):
+    model = RealMLP(epochs=8, width=8, learning_rate=1e12, validation_fraction=held, random_state=0)
     with pytest.raises(ModelError, match="diverged"):
         model.fit(*table(100))
+
+
+def test_a_fit_neither_needs_nor_changes_the_state_of_pytorch():
+    before = torch.get_rng_state()
+    with torch.no_grad():
+        RealMLP(epochs=2, width=8, random_state=0).fit(*table(100))
+    assert torch.equal(torch.get_rng_state(), before)
 
 
 def test_a_fit_leaves_no_hook_or_gradient_in_the_pickle():

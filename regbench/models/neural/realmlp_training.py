@@ -31,6 +31,7 @@ class Peaks(NamedTuple):
     dropout: float
 
 
+@torch.enable_grad()
 def train_realmlp(
     regressor: Any,
     train: Rows,
@@ -62,11 +63,11 @@ def train_realmlp(
             clipped = network.predict(held).clip(train.y.min(), train.y.max())
             if (error := np.mean((clipped - validation.y) ** 2)) <= least:
                 least, best = error, [each.detach().clone() for each in network.parameters]
+    if not all(each.isfinite().all() for each in network.parameters):
+        raise ModelError("training diverged; try a lower learning_rate")
     if best is not None:
         for parameter, kept in zip(network.parameters, best, strict=True):
             parameter.detach().copy_(kept)
-    if not all(each.isfinite().all() for each in network.parameters):
-        raise ModelError("training diverged; try a lower learning_rate")
 
 
 def _cycles(progress: float) -> float:

@@ -41,7 +41,7 @@ class TabKitRegressor(CategoryRegressor):
         scaled = train.scaled(self.scaler_)
         held = None if validation is None else validation.scaled(self.scaler_)
         is_category = [column in self.labels_ for column in range(train.X.shape[1])]
-        with _quietly():
+        with _quietly(), torch.random.fork_rng(devices=[]):  # The package reseeds PyTorch.
             network = self._network(device=self.device, n_threads=self.n_jobs, random_state=seed)
             self.network_ = network.fit(
                 *scaled, *(held or ()), cat_indicator=is_category if self.labels_ else None
