@@ -66,7 +66,7 @@ def test_a_dataset_with_one_complete_result_is_left_out_of_the_ranks(store, flaw
     options = {"dataset": ["boston", "yacht"], "model": ["cart", "gp", "linear"]}
     assert ranks(**options) == {"gp": 1, "cart": 2, "linear": None}
     text = regbench.table(rank=True, format="markdown", **options)
-    assert "over 1 dataset; 1 is the best. Not ranked, because a result is missing" in text
+    assert "over 1 dataset; 1 is the best. Not ranked, because a score is missing" in text
     assert "or incomplete: Linear. The ranks leave out yacht," in text
 
 
