@@ -40,10 +40,9 @@ rows:
     label: Random forest
     bag: 1  # TabArena fits one forest to all the rows, since it can score it out of bag.
     settings: {n_estimators: 300, max_leaves: 15000}
-  realmlp/tabarena:
-    label: RealMLP
-    without:  # These take about two CPU-hours, and have not been run.
-      [tabarena-miami, tabarena-housing, tabarena-diamonds, tabarena-protein, tabarena-conduct]
+  # A forest that is fitted once has one spread for all rows. This one learns it, as the rest do.
+  rf/bagged: {label: Random forest (bagged), settings: {n_estimators: 50}}  # Trees of each member.
+  realmlp/tabarena: {label: RealMLP}
   # TabArena lacks these models. Like its default rows, they are not tuned.
   cgclr: {added: true}
   anchor-moe: {added: true}
@@ -52,14 +51,14 @@ rows:
   stack: {added: true, bag: 1, label: Stack}  # It bags its own members, on five inner folds.
 
 tables:
-  1:
+  1a:
     title: Point forecasts
     metric: rmse
     emphasis: none  # The best of these rows is far from the best of the leaderboard.
-    groups: &groups
+    groups:
       Reruns of its default methods:
         [lightgbm/tabarena, xgboost/tabarena, catboost/tabarena, rf/tabarena, realmlp/tabarena]
-      Models that it lacks: [cgclr, anchor-moe, ngboost, quantile-forest, stack]
+      Models that it lacks: &added [cgclr, anchor-moe, ngboost, quantile-forest, stack]
     published:
       lightgbm/tabarena:
         ["1.485", "4.610", "727.1", "0.9219", "4236", "0.6177",
@@ -75,15 +74,18 @@ tables:
          "100025", "0.2344", "548.9", "3.592", "9.583"]
       realmlp/tabarena:
         ["1.126", "5.013", "711.3", "0.9020", "4170", "0.6102",
-         null, null, null, null, null]
+         "88388", "0.2267", "530.3", "3.479", "9.459"]
 
-  2:
+  1b:
     title: Densities
     metric: nll
     emphasis: none
-    groups: *groups
+    groups: &groups
+      Its default methods, with a learned spread:
+        [lightgbm/tabarena, xgboost/tabarena, catboost/tabarena, rf/bagged, realmlp/tabarena]
+      Models that it lacks: *added
 
-  3:
+  1c:
     title: Distributions
     metric: crps
     emphasis: none
@@ -99,7 +101,7 @@ notes:
   - kind: known gap
     rows: [realmlp/tabarena]
     datasets: [tabarena-airfoil]
-    tables: [1]
+    tables: [1a]
     evidence: >
       Our score is 3.3% lower than published, just beyond the tolerance, and we did not find the
       cause. The inner folds and the seeds are not TabArena's.

@@ -51,6 +51,16 @@ rows:
   realmlp: {}
   tabm: {without: [kin8nm, naval, power, protein-full]}
   # Like `stack`, these are fitted on five inner folds and learn their spread.
+  xgboost/bagged:
+    bag: 5
+    search: "random:8"
+    settings: {n_estimators: 3000, patience: 100}
+    without: [kin8nm, naval, power, protein-full]  # Not run yet.
+  catboost/bagged:
+    bag: 5
+    search: "random:8"
+    settings: {n_estimators: 3000, patience: 100}
+    without: [kin8nm, naval, power, protein-full]  # Not run yet.
   lightgbm/bagged:
     bag: 5
     search: "random:8"
@@ -60,6 +70,9 @@ rows:
       # was 1.5 with leaves of up to 4 rows, and 3.7 with the default of 20.
       yacht: {settings: {min_samples_leaf: 2}}
   rf/bagged: {bag: 5, search: "random:8", settings: {n_estimators: 50}}  # Trees of each member.
+  realmlp/bagged:
+    bag: 5
+    without: [kin8nm, naval, power, protein-full]  # Not run yet.
   stack: {label: Stack (bagged)}
   anchor-moe-crossfit: {}
 
@@ -129,7 +142,7 @@ tables:
       Fitted once:
         [anchor-moe, ngboost, catboost-uncertainty, mc-dropout, deep-ensemble, concrete-dropout, gp,
          distforest, quantile-forest, conformal, rf, xgboost, catboost, lightgbm, realmlp, tabm]
-      Bagged and tuned: [lightgbm/bagged, rf/bagged]
+      Bagged and tuned: [rf/bagged, xgboost/bagged, catboost/bagged, lightgbm/bagged, realmlp/bagged]
       Our ensembles: [stack, anchor-moe-crossfit]
     published:
       mc-dropout:

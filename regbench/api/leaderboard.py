@@ -58,8 +58,10 @@ def _matrices(request: StoredRequest) -> list[ScoreMatrix]:
     matrices = score_matrices(request)
     if request.tables or not request.paper:
         return matrices
+    tables = request.paper.tables
+    own = [each for each in matrices if each.table and tables[each.table].metric == each.metric]
     metrics = request.metrics or [matrices[0].metric]
-    return [next(each for each in matrices if each.metric == metric) for metric in metrics]
+    return [next(each for each in own + matrices if each.metric == metric) for metric in metrics]
 
 
 def _records(tables: list[LeaderboardTable]) -> list[Record]:

@@ -174,8 +174,9 @@ class LeaderboardTable:
 
     @property
     def _counts_folds(self) -> bool:
-        """Whether it shows the folds won. Beside the tests on several datasets there is no room."""
-        wanted = len(self._ranked.datasets) == 1 or self._ranked.protocol.test is None
+        """Whether it shows the folds won. Beside ratings or several tests there is no room."""
+        untested = self._ranked.protocol.test is None and not self.board.rated
+        wanted = len(self._ranked.datasets) == 1 or untested
         return wanted and any(each.tests for each in self.board.standings)
 
     def _notes(self) -> list[str]:
@@ -193,7 +194,8 @@ class LeaderboardTable:
                 notes.append(f"{tuning}.")
             notes += footnotes.on_marks(self._ranked, self.commands)
         if published := published_in_ranks(self.board.ranking):
-            notes.append(f"{PUBLISHED} One of {published}. Its time is from other hardware.")
+            time = "Its time is the published training time, on other hardware."
+            notes.append(f"{PUBLISHED} One of {published}. {time}")
         return list(dict.fromkeys([*notes, *self.left_out()]))
 
     def _on_leader(self) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,7 @@ from regbench.papers import load_paper
 from regbench.papers.methods import published_rows
 from regbench.papers.published import published
 
+REFERENCE = Path(__file__).parents[2] / "results" / "reference"
 PAPER = load_paper("tabarena")
 METHODS = {row.label: row for row in published_rows(PAPER, "rmse")}
 WITH = {"paper": "tabarena", "with_model": "linear"}
@@ -54,8 +56,8 @@ def test_the_published_scores_alone_give_the_known_ratings():
 
 def test_each_rerun_is_judged_against_the_scores_that_are_ranked():
     reruns = {row.rerun: row for row in METHODS.values() if row.rerun}
-    assert reruns.keys() == {name for name, row in PAPER.rows.items() if not row.added}
-    for table, row, dataset in PAPER.places(tables=["1"], models=list(reruns)):
+    assert reruns.keys() == {name for name in PAPER.tables["1a"].rows if not PAPER.rows[name].added}
+    for table, row, dataset in PAPER.places(tables=["1a"], models=list(reruns)):
         figure = published(PAPER, table, row, dataset, "rmse")
         assert abs(figure.best.mean - reruns[row].scores[dataset]) <= figure.best.rounding
         assert figure.tolerance == pytest.approx(0.03 * figure.best.mean + figure.best.rounding)
@@ -70,7 +72,7 @@ def test_every_command_gives_a_new_model_the_same_rank(stored):
     ahead = sum(scores[name] <= ours[name] for scores in complete for name in ours)
     assert rank == pytest.approx(1 + ahead / 11)
 
-    table = json.loads(regbench.table(**WITH, rank=True, format="json"))
+    table = json.loads(regbench.table(**WITH, table="1a", rank=True, format="json"))
     assert {row["mean_rank"] for row in table} == {rank, None}
     compared = json.loads(regbench.compare("linear", paper="tabarena", format="json"))
     assert {(row["first_rank"], row["second_rank"]) for row in compared} == {(rank, None)}
@@ -88,7 +90,7 @@ def test_the_leaderboard_fits_a_terminal_and_says_what_it_rests_on(stored, cli):
     assert "Linear*" in text
     assert "Linear: bagged on 8 inner folds" in words(text)
     assert "This is one split of 11 datasets: the median interval is" in words(text)
-    assert "TabArena published on the same rows. Its time is from other hardware" in words(text)
+    assert "TabArena published on the same rows. Its time is the published" in words(text)
     assert "for want of a score: 4 published methods" in words(text)
 
 
@@ -96,6 +98,19 @@ def test_the_methods_follow_the_datasets_and_stay_out_of_other_metrics(stored):
     small = standings(**WITH, dataset=["tabarena-fish", "tabarena-wine"])
     assert len(small) == 68 + 1
     assert list(standings(**WITH, metric="crps")) == ["LightGBM", "linear"]
+
+
+@pytest.mark.parametrize(("metric", "table"), [("nll", "1b"), ("crps", "1c")])
+def test_every_rival_learns_its_spread_where_distributions_are_ranked(metric, table, cli):
+    text = cli(f"leaderboard --paper tabarena --metric {metric} --results {REFERENCE}").out
+    assert f"Table {table};" in text
+    assert re.search(r"\d\. Random forest \(bagged\)", text)
+    assert "‡" not in text
+    assert text.count("Model  ") == 1  # All its columns fit side by side.
+
+
+def test_the_rest_of_a_long_name_is_indented(cli):
+    assert "\n    (extreme, 4h)^\n" in cli("leaderboard --paper tabarena").out
 
 
 def test_one_split_has_no_spread_and_no_test(stored, cli):

@@ -15,6 +15,8 @@ from regbench.report.table import Citation, Entry, Remedy, Section, Table, Tone,
 _CONSOLE = Console(force_terminal=True, color_system="standard", force_jupyter=False)
 _COLOURS: dict[Tone, str] = {"good": "green", "bad": "red", "caution": "yellow", "muted": "dim"}
 
+_HANGING = " " * 4
+
 _WIDE = 120
 """The width from which a table keeps its printed layout, even if it takes a second panel."""
 
@@ -149,7 +151,7 @@ def _bands(table: Table, columns: Sequence[Column]) -> Iterator[Text]:
 
 def _row(row: Sequence[Sequence[Entry]], columns: Sequence[Column]) -> Iterator[Text]:
     cells = [
-        [line for entry in entries for line in _wrapped(_text(entry, column), column.width)]
+        [line for entry in entries for line in _cell_lines(entry, column)]
         for entries, column in zip(row, columns, strict=True)
     ]
     for parts in zip_longest(*cells, fillvalue=Text()):
@@ -158,6 +160,15 @@ def _row(row: Sequence[Sequence[Entry]], columns: Sequence[Column]) -> Iterator[
             line.append_text(part).append(" " * (column.width - part.cell_len + GAP))
         if line.plain.strip():
             yield line
+
+
+def _cell_lines(entry: Entry, column: Column) -> list[Text]:
+    """Wrap a cell. The rest of a row's name is indented, so that it is not read as another row."""
+    text = _text(entry, column)
+    if column.number or text.cell_len <= column.width:
+        return _wrapped(text, column.width)
+    first, *rest = _wrapped(text, column.width - len(_HANGING))
+    return [first, *(Text(_HANGING) + line for line in rest)]
 
 
 def _wrapped(text: Text, width: int) -> list[Text]:

@@ -28,7 +28,7 @@ MEANINGS = {
     FEWER_FOLDS: "Run on one fold for each test set. Its interval is wider, so an overlap with "
     "that interval does not count for emphasis.",
     RESIDUALS: "A point model is scored as a Normal distribution, with the spread of its errors "
-    "on the validation rows.",
+    "on the validation rows. One spread for all rows may handicap it.",
     IMPORTED: "Imported forecasts: regbench did not see how the model was trained.",
     REFERENCE: "From the reference results that ship with regbench.",
     ADDED: "Added by regbench: the paper has no such row.",
