@@ -115,8 +115,7 @@ leaderboard:
   remark: >
     The published figures are those of TabArena-Lite (Erickson et al. 2025; Apache-2.0), on the same
     rows. This is one split of 11 of its 13 regression tasks: Food_Delivery_Time and QSAR-TID-11 are
-    left out, because regbench has no source for them besides OpenML. RealMLP has not been rerun on
-    the five largest tasks.
+    left out, because regbench has no source for them besides OpenML.
   metric: rmse
   methods:
     AutoGluon 1.4 (best, 4h):

@@ -83,7 +83,7 @@ class LeaderboardTable:
 
     def left_out(self) -> list[str]:
         """Say which rows and datasets take no part."""
-        return left_out_of_ranks(self.board.ranking, self._names, self.board.matrix.datasets)
+        return left_out_of_ranks(self.board.ranking, self._names, self.board.matrix)
 
     @cached_property
     def _names(self) -> list[str]:

@@ -1,8 +1,9 @@
 """The words and colours for spreads and verdicts, wherever they are shown."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from math import floor, isfinite, log10
 
+from regbench.analysis.matrix import ScoreMatrix
 from regbench.analysis.ranking import Ranking
 from regbench.papers.paper import Paper
 from regbench.protocols import Protocol
@@ -76,13 +77,16 @@ def decimals_of(metric: Metric, value: float) -> int:
     return decimals_for(value, 4) if metric.relative else 3
 
 
-def left_out_of_ranks(
-    ranking: Ranking, labels: Sequence[str], datasets: Mapping[str, str]
-) -> list[str]:
-    """Say which rows and datasets have no part in a ranking, given the labels of both."""
-    notes = []
-    if rows := "; ".join(labels[position] for position in ranking.unranked):
-        notes.append(f"Not ranked, because a score is missing or incomplete: {rows}.")
+def left_out_of_ranks(ranking: Ranking, labels: Sequence[str], matrix: ScoreMatrix) -> list[str]:
+    """Say which rows and datasets have no part in a ranking, given the labels of the rows."""
+    unranked: dict[str, list[str]] = {}
+    for position in ranking.unranked:
+        why = "a score is missing or incomplete"
+        if any(score.flaw == "no density" for score in matrix.rows[position].scores.values()):
+            why = "samples and quantiles have no density"
+        unranked.setdefault(why, []).append(labels[position])
+    notes = [f"Not ranked, because {why}: {'; '.join(rows)}." for why, rows in unranked.items()]
+    datasets = matrix.datasets
     if names := ", ".join(x for name, x in datasets.items() if name not in ranking.datasets):
         notes.append(f"The ranks leave out {names}, where fewer than two results are complete.")
     if reruns := "; ".join(labels[position] for position in ranking.reruns):

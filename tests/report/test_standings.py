@@ -1,6 +1,7 @@
 """`table --rank` and `--versus`."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from scipy import stats
 import regbench
 from regbench.protocols import find_protocol
 
+REFERENCE = Path(__file__).parents[2] / "results" / "reference"
 RIDGE = "sklearn.linear_model:Ridge"
 DATASETS = ["boston", "yacht", "energy"]
 SCORES = {"cart": [3, 1, 3], "gp": [1, 2, 1], "linear": [2, 2, 2]}
@@ -91,6 +93,14 @@ def test_a_row_that_a_paper_defines_on_some_datasets_costs_the_others_none(three
         assert "over 3 datasets" in text
         assert "Not ranked, because a score is missing or incomplete" in text
     assert ranks(paper=str(paper), dataset=["boston", "yacht"])["gp"] == 1.75
+
+
+def test_a_model_without_a_density_is_unranked_for_that_reason():
+    asked = {"paper": "uci", "metric": "nll", "results": REFERENCE, "format": "markdown"}
+    models = ["ngboost", "gp", "quantile-forest", "tabm"]
+    text = regbench.leaderboard(**asked, model=models)
+    assert "because samples and quantiles have no density: Quantile forest." in text
+    assert "because a score is missing or incomplete: TabM." in text
 
 
 def test_rows_that_share_no_dataset_have_no_rank(store):

@@ -99,7 +99,7 @@ class PlotData:
         ]
         titles = {name: printable(label) for name, label in matrix.datasets.items()}
         ranking = Ranking.of(matrix)
-        unranked = left_out_of_ranks(ranking, names, titles)
+        unranked = left_out_of_ranks(ranking, names, replace(matrix, datasets=titles))
         data = cls(matrix.measure, titles, series, (), maths, ranking, unranked, cautions(matrix))
         return data.without(_flaw)
 

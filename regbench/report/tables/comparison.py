@@ -210,7 +210,7 @@ class Comparison:
             notes.append(f"Friedman's test that all models rank alike: p {p}.")
         difference = ranking.critical_difference
         notes.append(f"Nemenyi's critical difference at 5%: {difference:.2f} ranks.")
-        notes += left_out_of_ranks(ranking, [row.label for row in matrix.rows], matrix.datasets)
+        notes += left_out_of_ranks(ranking, [row.label for row in matrix.rows], matrix)
         if published := published_in_ranks(ranking):
             notes.append(f"{PUBLISHED} One of {published}.")
         for position, rank in ranking.mean_ranks.items():

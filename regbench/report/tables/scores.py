@@ -229,7 +229,7 @@ class ScoreTable:
         text = f"Rank: the mean over {counted(len(ranking.datasets), 'dataset')}; 1 is the best."
         if published := published_in_ranks(ranking):
             text += f" The ranks include {published}."
-        return " ".join([text, *left_out_of_ranks(ranking, labels, matrix.datasets)])
+        return " ".join([text, *left_out_of_ranks(ranking, labels, matrix)])
 
     @property
     def _blank_layers(self) -> tuple[Entry, ...]:
