@@ -214,11 +214,16 @@ def test_the_places_on_tabarenas_tasks_are_the_leaderboards(metric):
     if metric == "RMSE":
         assert (len(board), board.told_from_leader.eq(False).sum()) == (69, 37)
     else:
-        boosters = board.loc[["lightgbm", "xgboost", "catboost"]]
-        assert list(boosters.told_from_leader) == [False] * 3
+        rivals = board.loc[["lightgbm", "xgboost", "catboost", "realmlp"]]
+        assert list(rivals.told_from_leader) == [False] * 4
 
 
-def test_catboost_leads_tabarenas_tasks_in_nll_without_wine():
-    tasks = [name for name in load_paper("tabarena").datasets if name != "tabarena-wine"]
-    asked = {"paper": "tabarena", "dataset": tasks, "metric": "nll", "results": REFERENCE}
-    assert regbench.leaderboard(**asked, format="frame").label[0] == "CatBoost"
+@pytest.mark.parametrize(
+    ("metric", "leaders"), [("nll", {"CatBoost"}), ("crps", {"CatBoost", "Stack"})]
+)
+def test_who_leads_tabarenas_tasks_that_the_stacks_design_never_saw(metric, leaders):
+    seen = {"tabarena-concrete", "tabarena-protein", "tabarena-wine"}
+    tasks = [name for name in load_paper("tabarena").datasets if name not in seen]
+    asked = {"paper": "tabarena", "dataset": tasks, "metric": metric, "results": REFERENCE}
+    board = regbench.leaderboard(**asked, format="frame")
+    assert set(board.label[board.place == 1]) == leaders
