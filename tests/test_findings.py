@@ -193,6 +193,17 @@ def test_the_stack_leads_the_uci_leaderboard_but_is_not_told_from_the_boosters(m
     assert list(boosters.told_from_leader) == [False] * 4
 
 
+@pytest.mark.parametrize(
+    ("metric", "leader"),
+    [("rmse", "Stack (bagged)"), ("nll", "CatBoost (bagged)"), ("crps", "Stack (bagged)")],
+)
+def test_who_leads_on_the_small_uci_datasets(metric, leader):
+    small = ["boston", "concrete", "energy", "wine-red", "yacht"]
+    asked = {"paper": "uci", "dataset": small, "metric": metric, "results": REFERENCE}
+    board = regbench.leaderboard(**asked, format="frame")
+    assert list(board.label[board.place == 1]) == [leader]
+
+
 def test_what_bagging_does_for_lightgbm():
     pair = ["lightgbm/bagged", "lightgbm"]
     assert len(clear_differences("uci", *pair, "nll")[0]) == 7
