@@ -195,7 +195,7 @@ def test_the_stack_leads_the_uci_leaderboard_but_is_not_told_from_the_boosters(m
 
 @pytest.mark.parametrize(
     ("metric", "leader"),
-    [("rmse", "Stack (bagged)"), ("nll", "CatBoost (bagged)"), ("crps", "Stack (bagged)")],
+    [("rmse", "Stack (bagged)"), ("nll", "catboost/bagged"), ("crps", "Stack (bagged)")],
 )
 def test_who_leads_on_the_small_uci_datasets(metric, leader):
     small = ["boston", "concrete", "energy", "wine-red", "yacht"]
