@@ -55,7 +55,6 @@ rows:
     bag: 5
     search: "random:8"
     settings: {n_estimators: 3000, patience: 100}
-    without: [kin8nm, protein-full]  # Not run yet.
   catboost/bagged:
     bag: 5
     search: "random:8"
