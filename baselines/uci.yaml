@@ -59,7 +59,6 @@ rows:
     bag: 5
     search: "random:8"
     settings: {n_estimators: 3000, patience: 100}
-    without: [kin8nm, naval, power, protein-full]  # Not run yet.
   lightgbm/bagged:
     bag: 5
     search: "random:8"

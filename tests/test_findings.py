@@ -171,6 +171,8 @@ def test_where_the_cross_fitted_variant_is_clearly_better():
 
 
 STACKS_RIVALS = {
+    "Bagged CatBoost": "catboost/bagged",
+    "Bagged XGBoost": "xgboost/bagged",
     "Bagged LightGBM": "lightgbm/bagged",
     "LightGBM": "lightgbm",
     "XGBoost": "xgboost",
@@ -188,9 +190,9 @@ def test_the_clear_wins_of_the_stack_are_those_of_the_paired_test(row, entries):
 @pytest.mark.parametrize("metric", ["rmse", "nll", "crps"])
 def test_the_stack_leads_the_uci_leaderboard_but_is_not_told_from_the_boosters(metric):
     board = regbench.leaderboard(paper="uci", metric=metric, results=REFERENCE, format="frame")
-    assert board.model[0] == "stack"
+    assert list(board.label[:2]) == ["Stack (bagged)", "catboost/bagged"]
     boosters = board[board.label.isin(STACKS_RIVALS.values())]
-    assert list(boosters.told_from_leader) == [False] * 4
+    assert list(boosters.told_from_leader) == [False] * 6
 
 
 @pytest.mark.parametrize(
