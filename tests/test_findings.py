@@ -206,12 +206,20 @@ def test_who_leads_on_the_small_uci_datasets(metric, leader):
     assert list(board.label[board.place == 1]) == [leader]
 
 
-def test_what_bagging_does_for_lightgbm():
-    pair = ["lightgbm/bagged", "lightgbm"]
+@pytest.mark.parametrize(
+    ("booster", "behind_on"),
+    [
+        ("lightgbm", {"boston", "energy", "wine-red", "yacht"}),
+        ("xgboost", {"boston", "energy", "yacht"}),
+        ("catboost", {"concrete", "energy", "yacht"}),
+    ],
+)
+def test_what_bagging_does_for_a_booster(booster, behind_on):
+    pair = [f"{booster}/bagged", booster]
     assert len(clear_differences("uci", *pair, "nll")[0]) == 7
     tests = regbench.compare(pair, paper="uci", results=REFERENCE, format="frame")
     behind = tests[tests.difference > 0]
-    assert set(behind.dataset) == {"boston", "energy", "wine-red", "yacht"}
+    assert set(behind.dataset) == behind_on
     assert behind.p.min() > 0.05
 
 
