@@ -1,7 +1,8 @@
 """From a model to a whole experiments section.
 
-It compares the model with nine shipped baselines on nine datasets in three metrics, and adds an
-ablation, a learning curve, a sensitivity plot, the methods paragraph and the bibliography.
+It compares the model with nine shipped baselines on nine datasets in three metrics. Three of the
+baselines also have a bagged row. It adds an ablation, a learning curve, a sensitivity plot, the
+methods paragraph and the bibliography.
 
 python examples/article.py paper && cd paper
 pdflatex one-column && bibtex one-column && pdflatex one-column && pdflatex one-column

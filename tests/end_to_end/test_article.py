@@ -28,8 +28,8 @@ def test_it_is_complete_and_legible_in_one_column_and_in_two(mirror, tmp_path, r
         for fault in "Overfull", "Float too large", "undefined":
             assert fault not in log
         assert min(map(float, re.findall(r"(?m)^\.+\\\w+/\w+/\w+/\w+/([\d.]+) ", log))) >= 7
-        figures = len(re.findall(r"\d ?± ?\d", text)) + text.count("no density")
-        assert figures == 10 * 9 * 3 + 2 * 2
+        figures = len(re.findall(r"\d ?± ?\d|(?<=  )no density", text))
+        assert figures == 13 * 9 * 3 + 2 * 2  # Ours, nine baselines, and three of those bagged.
         for part in "We evaluated", "Table 2: An ablation", "Figure 2", "References", "Breiman":
             assert part in text
         assert "regbench run" not in text
