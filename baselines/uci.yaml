@@ -68,9 +68,7 @@ rows:
       # was 1.5 with leaves of up to 4 rows, and 3.7 with the default of 20.
       yacht: {settings: {min_samples_leaf: 2}}
   rf/bagged: {bag: 5, search: "random:8", settings: {n_estimators: 50}}  # Trees of each member.
-  realmlp/bagged:
-    bag: 5
-    without: [kin8nm, naval, power, protein-full]  # Not run yet.
+  realmlp/bagged: {bag: 5}
   stack: {label: Stack (bagged)}
   anchor-moe-crossfit: {}
 

@@ -173,6 +173,7 @@ def test_where_the_cross_fitted_variant_is_clearly_better():
 STACKS_RIVALS = {
     "Bagged CatBoost": "catboost/bagged",
     "Bagged XGBoost": "xgboost/bagged",
+    "Bagged RealMLP": "realmlp/bagged",
     "Bagged LightGBM": "lightgbm/bagged",
     "LightGBM": "lightgbm",
     "XGBoost": "xgboost",
@@ -188,11 +189,11 @@ def test_the_clear_wins_of_the_stack_are_those_of_the_paired_test(row, entries):
 
 
 @pytest.mark.parametrize("metric", ["rmse", "nll", "crps"])
-def test_the_stack_leads_the_uci_leaderboard_but_is_not_told_from_the_boosters(metric):
+def test_the_stack_leads_the_uci_leaderboard_but_is_not_told_from_its_rivals(metric):
     board = regbench.leaderboard(paper="uci", metric=metric, results=REFERENCE, format="frame")
     assert list(board.label[:2]) == ["Stack (bagged)", "catboost/bagged"]
-    boosters = board[board.label.isin(STACKS_RIVALS.values())]
-    assert list(boosters.told_from_leader) == [False] * 6
+    rivals = board[board.label.isin(STACKS_RIVALS.values())]
+    assert list(rivals.told_from_leader) == [False] * 7
 
 
 @pytest.mark.parametrize(
