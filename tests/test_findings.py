@@ -222,6 +222,15 @@ def test_what_bagging_does_for_a_booster(booster, behind_on):
     behind = tests[tests.difference > 0]
     assert set(behind.dataset) == behind_on
     assert behind.p.min() > 0.05
+    assert behind.dataset[(behind.first_mean / behind.second_mean).idxmax()] == "yacht"
+
+
+def test_the_gap_of_the_bagged_catboost_on_yacht_quotes_the_store():
+    pair = ["catboost/bagged", "catboost"]
+    tests = regbench.compare(pair, paper="uci", results=REFERENCE, format="frame")
+    yacht = tests.set_index("dataset").loc["yacht"]
+    words = f"CatBoost scores {yacht.first_mean:.2f} bagged and {yacht.second_mean:.2f} as a single"
+    assert words in " ".join(FINDINGS.split())
 
 
 @pytest.mark.parametrize("metric", ["RMSE", "NLL", "CRPS"])
