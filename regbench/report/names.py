@@ -31,7 +31,7 @@ def proper_name(row: ScoreRow | str) -> str:
 
 def distinct_names(rows: Sequence[ScoreRow], own_labels: Collection[str]) -> list[str]:
     """Name the rows, and tell namesakes apart by their groups, their cells or their numbers."""
-    names = stems = [_stem(x, own_labels) for x in rows]
+    names = stems = [printed_name(x, own_labels) for x in rows]
     groups = [row.group.lower() for row in rows]
     variants = [row.paper_row or next(iter(row.scores.values())).cell.variant for row in rows]
     numbers = [f"row {number}" for number in range(1, len(rows) + 1)]
@@ -44,7 +44,7 @@ def distinct_names(rows: Sequence[ScoreRow], own_labels: Collection[str]) -> lis
     return names
 
 
-def _stem(row: ScoreRow, own_labels: Collection[str]) -> str:
+def printed_name(row: ScoreRow, own_labels: Collection[str]) -> str:
     """Return the proper name, unless the user gave the row a label."""
     given = row.label in own_labels or row.label.rpartition(", ")[0] in own_labels
     return printable(row.label if given else proper_name(row))

@@ -65,6 +65,17 @@ def test_a_verdict_near_the_edge_is_called_close(store, share, close):
     ) == close
 
 
+def test_the_notes_tell_apart_rows_that_a_paper_labels_alike(store):
+    for k, printed in (("small", 0.705), ("medium", 0.703)):
+        store("wine", "sime", 0.97 * printed, sd=0, folds=FIVE, settings={"k": k})
+    rows = ["sime/small", "sime/medium"]
+    asked = {"paper": "cgclr", "table": "7", "dataset": "wine", "model": rows}
+    text = regbench.table(**asked, versus="sime/medium", format="markdown")
+    assert "S-IME, small coverage on WINE; S-IME, medium coverage on WINE." in text
+    assert "better and worse than S-IME, medium coverage at 5%" in text
+    assert text.count("| S-IME |") == 2
+
+
 def test_its_wide_interval_earns_no_emphasis(store):
     store("wine", "cart", 1.0, sd=0.05)
     store("wine", "rf", 1.02 + np.repeat([0.1, -0.1, 0.1, -0.1, 0.0], 4))

@@ -13,7 +13,7 @@ from regbench.core.errors import UsageError
 from regbench.papers.paper import Paper
 from regbench.papers.schema import Note
 from regbench.report.commands import Commands
-from regbench.report.names import proper_name
+from regbench.report.names import distinct_names, printed_name
 from regbench.report.render.records import Record
 from regbench.report.table import Entry, Section, Table
 from regbench.report.tables import captions, footnotes, literature
@@ -58,13 +58,13 @@ class ScoreTable:
 
     @cached_property
     def named_matrix(self) -> ScoreMatrix:
-        """The matrix, with the names that its models have in print."""
+        """The matrix, with names that tell its rows apart in a caption or a note."""
         return self._named(self.matrix)
 
     def table(self) -> Table:
         matrix = self.named_matrix
         rows: dict[str, list[list[Entry]]] = {}
-        for position, row in enumerate(matrix.rows):
+        for position, row in enumerate(self.matrix.rows):
             rows.setdefault(row.group, []).append(self._row(position, row))
         sections = [Section(group, each) for group, each in rows.items()]
         if (
@@ -163,13 +163,8 @@ class ScoreTable:
         return {note: ascii_lowercase[n % 26] * (n // 26 + 1) for n, note in enumerate(notes)}
 
     def _named(self, matrix: ScoreMatrix) -> ScoreMatrix:
-        return replace(matrix, rows=[replace(x, label=self._name(x)) for x in matrix.rows])
-
-    def _name(self, row: ScoreRow) -> str:
-        without_output = row.label.rpartition(", ")[0]
-        if row.label in self.own_labels or without_output in self.own_labels:
-            return row.label
-        return proper_name(row)
+        names = zip(matrix.rows, distinct_names(matrix.rows, self.own_labels), strict=True)
+        return replace(matrix, rows=[replace(row, label=name) for row, name in names])
 
     def _caption(self) -> str:
         titles = dict.fromkeys(each.title.rstrip(".") for each in self._matrices if self.published)
@@ -197,7 +192,8 @@ class ScoreTable:
         return Entry(self.matrix.datasets[dataset], below=(Entry(unit),) if unit else ())
 
     def _row(self, position: int, row: ScoreRow) -> list[Entry]:
-        entries = [Entry(row.label, footnotes.ADDED if row.added and self.published else "")]
+        name = printed_name(row, self.own_labels)
+        entries = [Entry(name, footnotes.ADDED if row.added and self.published else "")]
         for dataset in self.matrix.datasets:
             entry = self._entry(row, dataset)
             mark = self._versus.mark((position, dataset)) if self._versus else ""
