@@ -51,14 +51,20 @@ rows:
   realmlp: {}
   tabm: {without: [kin8nm, naval, power, protein-full]}
   # Like `stack`, these are fitted on five inner folds and learn their spread.
+  # On yacht, each booster's grid search mostly chooses a depth of 3, which the random search cannot
+  # draw. That depth has the lower validation RMSE on at least 18 of the 20 splits, for all three.
   xgboost/bagged:
     bag: 5
     search: "random:8"
     settings: {n_estimators: 3000, patience: 100}
+    per_dataset:
+      yacht: {settings: {max_depth: 3}}
   catboost/bagged:
     bag: 5
     search: "random:8"
     settings: {n_estimators: 3000, patience: 100}
+    per_dataset:
+      yacht: {settings: {max_depth: 3}}
   lightgbm/bagged:
     bag: 5
     search: "random:8"
@@ -66,7 +72,7 @@ rows:
     per_dataset:
       # Eight trials can miss the small leaves that so few rows need. Their median validation RMSE
       # was 1.5 with leaves of up to 4 rows, and 3.7 with the default of 20.
-      yacht: {settings: {min_samples_leaf: 2}}
+      yacht: {settings: {max_depth: 3, min_samples_leaf: 2}}
   rf/bagged: {bag: 5, search: "random:8", settings: {n_estimators: 50}}  # Trees of each member.
   realmlp/bagged: {bag: 5}
   stack: {label: Stack (bagged)}

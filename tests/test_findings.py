@@ -212,7 +212,7 @@ def test_who_leads_on_the_small_uci_datasets(metric, leader):
     [
         ("lightgbm", {"boston", "energy", "wine-red", "yacht"}),
         ("xgboost", {"boston", "energy", "yacht"}),
-        ("catboost", {"concrete", "energy", "yacht"}),
+        ("catboost", {"concrete", "energy"}),
     ],
 )
 def test_what_bagging_does_for_a_booster(booster, behind_on):
@@ -222,14 +222,13 @@ def test_what_bagging_does_for_a_booster(booster, behind_on):
     behind = tests[tests.difference > 0]
     assert set(behind.dataset) == behind_on
     assert behind.p.min() > 0.05
-    assert behind.dataset[(behind.first_mean / behind.second_mean).idxmax()] == "yacht"
 
 
-def test_the_gap_of_the_bagged_catboost_on_yacht_quotes_the_store():
+def test_the_bagged_catboost_on_yacht_quotes_the_store():
     pair = ["catboost/bagged", "catboost"]
     tests = regbench.compare(pair, paper="uci", results=REFERENCE, format="frame")
     yacht = tests.set_index("dataset").loc["yacht"]
-    words = f"CatBoost scores {yacht.first_mean:.2f} bagged and {yacht.second_mean:.2f} as a single"
+    words = f"scores {yacht.first_mean:.2f} in RMSE, beside {yacht.second_mean:.2f} for its single"
     assert words in " ".join(FINDINGS.split())
 
 
