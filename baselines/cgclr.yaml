@@ -386,6 +386,13 @@ notes:
       rows and 600 iterations, gives 0.0116 (printed 0.0119).
   - kind: known gap
     rows: [dc]
+    datasets: [housing]
+    evidence: >
+      We score better than printed, and did not find the cause. Every fold chooses λ = 10 and ρ =
+      0.001. Over the grid, the mean validation RMSE runs from 0.554 to 0.641, and the five settings
+      with ρ = 0.1 are all worse than the printed 0.597.
+  - kind: known gap
+    rows: [dc]
     datasets: [plant]
     evidence: >
       We score better than printed, and did not find the cause. Every fold chooses λ = 1 and ρ =

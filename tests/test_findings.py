@@ -37,7 +37,7 @@ SENTENCES = {
     ),
     "the codebook too ({} against {})": ("rmse", [("dnn", "bike"), ("codebook", "bike")]),
     "level with the proxy ({})": ("rmse", [("proxy", "electrical")]),
-    "DC's RMSE on plant from {} to {}": ("rmse", [("dc", "plant"), ("lean dc", "plant")]),
+    "DC's RMSE on housing from {} to {}": ("rmse", [("dc", "housing"), ("lean dc", "housing")]),
     "its NLL on wine-red is {}, beside Anchor-MoE's {}": (
         "nll",
         [("ngboost", "wine-red"), ("anchor-moe", "wine-red")],
@@ -159,6 +159,14 @@ def test_the_clear_wins_around_cgclr_are_those_of_the_paired_test(words, model, 
     wins, losses = clear_differences("cgclr", model, rival, "rmse")
     assert set(re.split(", | and ", listed)) == wins
     assert not losses
+
+
+def test_where_dc_with_its_full_grid_differs_clearly_from_cgclr(shipped):
+    in_full = set(shipped.dataset[(shipped.variant == "dc") & (shipped.budget == "paper")])
+    wins, losses = clear_differences("cgclr", "dc", "cgclr", "rmse")
+    words = r"It clearly beats CG-CLR on (.*?), clearly loses on (.*?), and is ahead"
+    (listed,) = re.findall(words, " ".join(FINDINGS.split()))
+    assert [set(re.split(", | and ", each)) for each in listed] == [wins, losses & in_full]
 
 
 def test_where_the_cross_fitted_variant_is_clearly_better():
