@@ -335,13 +335,13 @@ notes:
     evidence: *sime-on-a-reduced-budget
   - kind: known gap
     rows: [sime/medium]
-    datasets: [electrical]
+    datasets: [housing, electrical]
     evidence: &sime-as-at-large-coverage >
       We score better than printed, as we do at large coverage. The note on that row gives two
       possible causes, neither of which we could confirm.
   - kind: known gap
     rows: [sime/small]
-    datasets: [wine]
+    datasets: [electrical, wine]
     evidence: *sime-as-at-large-coverage
   - kind: known gap
     rows: [dense-moe]
@@ -361,11 +361,11 @@ notes:
       weights, 1,000 epochs after the best, they give 0.0069 (printed 0.0070).
   - kind: known gap
     rows: [dnn]
-    datasets: [bike, plant]
+    datasets: [conduct, bike, plant]
     evidence: >
-      We score 3% to 4% better than printed, and did not find the cause. The printed runs may have
+      We score 3% to 5% better than printed, and did not find the cause. The printed runs may have
       kept their last weights, which would explain the gap on ELECTRICAL, but we have not tried that
-      on these two datasets.
+      on these three datasets.
   - kind: known gap
     rows: [dc]
     datasets: [concrete]

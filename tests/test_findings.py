@@ -36,6 +36,7 @@ SENTENCES = {
         [("dnn", "electrical"), ("codebook", "electrical")],
     ),
     "the codebook too ({} against {})": ("rmse", [("dnn", "bike"), ("codebook", "bike")]),
+    "loses to the DNN, which scores {} on": ("rmse", [("dnn", "conduct")]),
     "level with the proxy ({})": ("rmse", [("proxy", "electrical")]),
     "DC's RMSE on housing from {} to {}": ("rmse", [("dc", "housing"), ("lean dc", "housing")]),
     "its NLL on wine-red is {}, beside Anchor-MoE's {}": (
