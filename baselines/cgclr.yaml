@@ -335,7 +335,7 @@ notes:
     evidence: *sime-on-a-reduced-budget
   - kind: known gap
     rows: [sime/medium]
-    datasets: [housing, electrical]
+    datasets: [housing, electrical, wine]
     evidence: &sime-as-at-large-coverage >
       We score better than printed, as we do at large coverage. The note on that row gives two
       possible causes, neither of which we could confirm.
