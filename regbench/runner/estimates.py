@@ -32,14 +32,16 @@ def correction(dataset: str, model: str) -> float:
     """What the shipped results took, over what the formula says of them; 1 if there are none.
 
     A formula knows a dataset's shape, but not how soon a fit stops on it or how sparse it is.
+    Folds that ran on a GPU are left out, because they say nothing of the time on a CPU.
     """
     taken = estimated = 0.0
     store = Store(reference_directory())
     for protocol in map(find_protocol, ("nested-cv", "holdout")):
         for each in store.neighbours(Cell(dataset, protocol.name, model)):
             resolved = resolve(each.cell, "", each.shape)
-            if each.done and resolved.grid == each.fingerprint.grid:
-                taken += fmean(fold.cpu_seconds for fold in each.done)
+            times = [fold.cpu_seconds for fold in each.done if not fold.on_gpu]
+            if times and resolved.grid == each.fingerprint.grid:
+                taken += fmean(times)
                 estimated += by_formula(resolved, resolved.candidates(0), protocol.refits)
     return taken / estimated if estimated else 1.0
 

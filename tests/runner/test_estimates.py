@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from regbench.protocols import find_protocol
 from regbench.results.directories import reference_directory
 from regbench.results.lookup import Results
 from regbench.results.resolve import resolve
+from regbench.runner import estimates
 from regbench.runner.estimates import TimeLeft, by_formula, correction
 
 
@@ -32,6 +34,28 @@ def test_the_shipped_times_correct_the_formula_where_fits_stop_early():
     plan = subprocess.check_output([sys.executable, "-m", "regbench", *asked.split()], text=True)
     assert 2 <= int(re.search(r"roughly (\d+) h", plan)[1]) <= 4
     assert correction("my.csv:y", "dnn") == 1
+
+
+@pytest.mark.parametrize("on_gpu", [1, 20])
+def test_times_on_a_gpu_do_not_correct_the_cost_on_a_cpu(on_gpu, tmp_path, monkeypatch):
+    (shipped,) = (reference_directory() / "plant" / "dnn").glob("*-lean-*.json")
+    stored = json.loads(shipped.read_text())
+    (cpu,) = stored["environments"]
+    stored["environments"] = [cpu, {**cpu, "device": "cuda"}]
+    for fold in stored["folds"]:
+        fold.update(environment=0, cpu_seconds=100.0)
+    for fold in stored["folds"][:on_gpu]:
+        fold.update(environment=1, cpu_seconds=1.0)
+    copy = tmp_path / shipped.relative_to(reference_directory())
+    copy.parent.mkdir(parents=True)
+    copy.write_text(json.dumps(stored))
+    monkeypatch.setattr(estimates, "reference_directory", lambda: tmp_path)
+
+    (result,) = Results(tmp_path).store.cell_results()
+    resolved = resolve(result.cell, "", result.shape)
+    formula = by_formula(resolved, resolved.candidates(0), refits=False)
+    expected = formula if on_gpu == 20 else 100
+    assert formula * correction.__wrapped__("plant", "dnn") == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
