@@ -368,6 +368,13 @@ notes:
       on these three datasets.
   - kind: known gap
     rows: [dc]
+    datasets: [bike]
+    evidence: >
+      We score better than printed, by slightly more than the tolerance, and did not find the cause.
+      Every fold chooses λ = 10 and ρ = 0.1, and keeps an iterate between the 5,580th and the
+      7,510th. Over the grid, the mean validation RMSE runs from 52.9 to 58.5.
+  - kind: known gap
+    rows: [dc]
     datasets: [concrete]
     evidence: >
       We score better than printed, by slightly more than the tolerance. The paper does not say what

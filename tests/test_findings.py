@@ -38,7 +38,7 @@ SENTENCES = {
     "the codebook too ({} against {})": ("rmse", [("dnn", "bike"), ("codebook", "bike")]),
     "loses to the DNN, which scores {} on": ("rmse", [("dnn", "conduct")]),
     "level with the proxy ({})": ("rmse", [("proxy", "electrical")]),
-    "DC's RMSE on housing from {} to {}": ("rmse", [("dc", "housing"), ("lean dc", "housing")]),
+    "DC's RMSE on bike from {} to {}": ("rmse", [("dc", "bike"), ("lean dc", "bike")]),
     "its NLL on wine-red is {}, beside Anchor-MoE's {}": (
         "nll",
         [("ngboost", "wine-red"), ("anchor-moe", "wine-red")],
