@@ -341,8 +341,15 @@ notes:
       possible causes, neither of which we could confirm.
   - kind: known gap
     rows: [sime/small]
-    datasets: [electrical, wine]
+    datasets: [electrical]
     evidence: *sime-as-at-large-coverage
+  - kind: known gap
+    rows: [sime/small]
+    datasets: [wine]
+    evidence: >
+      We score better than printed, and did not find the cause. Only 6 of the 20 folds choose a
+      diversity weight of 0, which is outside the paper's grid. The printed run may have stopped
+      early, as the note on large coverage suggests.
   - kind: known gap
     rows: [dense-moe]
     datasets: [conduct, housing, bike, electrical, plant, wine]

@@ -38,7 +38,6 @@ SENTENCES = {
     "the codebook too ({} against {})": ("rmse", [("dnn", "bike"), ("codebook", "bike")]),
     "loses to the DNN, which scores {} on": ("rmse", [("dnn", "conduct")]),
     "level with the proxy ({})": ("rmse", [("proxy", "electrical")]),
-    "DC's RMSE on bike from {} to {}": ("rmse", [("dc", "bike"), ("lean dc", "bike")]),
     "its NLL on wine-red is {}, beside Anchor-MoE's {}": (
         "nll",
         [("ngboost", "wine-red"), ("anchor-moe", "wine-red")],
@@ -168,6 +167,12 @@ def test_where_dc_with_its_full_grid_differs_clearly_from_cgclr(shipped):
     words = r"It clearly beats CG-CLR on (.*?), clearly loses on (.*?), and is ahead"
     (listed,) = re.findall(words, " ".join(FINDINGS.split()))
     assert [set(re.split(", | and ", each)) for each in listed] == [wins, losses & in_full]
+
+
+def test_what_its_reduced_budget_costs_dc_on_the_same_folds(folds):
+    full = folds("dc", "bike").rmse
+    lean = folds("lean dc", "bike").rmse[full.index]
+    assert f"DC's RMSE from {full.mean():.2f} to {lean.mean():.2f}." in " ".join(FINDINGS.split())
 
 
 def test_where_the_cross_fitted_variant_is_clearly_better():
