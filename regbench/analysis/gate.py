@@ -10,7 +10,7 @@ from regbench.analysis.baseline import counterpart
 from regbench.analysis.build import paper_score
 from regbench.analysis.cell_score import CellScore
 from regbench.core.cell import Cell
-from regbench.core.choices import ONE_PER_TEST_SET
+from regbench.core.choices import ONE_PER_TEST_SET, Folds
 from regbench.papers.published import quantity
 from regbench.request.stored_request import StoredRequest
 from regbench.results.lookup import Lookup, Results
@@ -46,7 +46,8 @@ class Gate:
     earlier: Results
     regression_only: bool = False
     """Whether every result is compared with `earlier`, which must then have it."""
-    first_folds: int | None = None
+    folds: Folds | None = None
+    """The first so many folds, or that one fold for each test set is enough."""
     tolerance: float | None = None
     """The tolerance for regressions. It never widens the margin around a published figure."""
     allow_better: bool = False
@@ -77,9 +78,7 @@ class Gate:
         return judgements[:1] if all(j.basis == "unusable" for j in judgements) else judgements
 
     def _judge(self, name: str, score: CellScore) -> Judgement:
-        if self.first_folds and (self.first_folds < score.fold_count or not score.fold_count):
-            score = replace(score, folds=self.first_folds)
-        (score,) = aligned([score])
+        (score,) = aligned([self._on_the_asked_folds(score)])
         if score.flaw in ABSENCES and (self.regression_only or not score.published):
             return self._without_a_value(name, score)
         if score.flaw:
@@ -90,10 +89,20 @@ class Gate:
             return Judgement(name, score, "unusable", "unverified", reason=reason)
         fair = score.verdict in ("reproduced", "uninformative", "better", "worse")
         if fair and not self.regression_only:
+            caveat = _on_fewer_folds(score)
             return Judgement(
-                name, score, "paper", score.verdict, score.margin, "", self.allow_better
+                name, score, "paper", score.verdict, score.margin, caveat, self.allow_better
             )
         return self._regression(name, score)
+
+    def _on_the_asked_folds(self, score: CellScore) -> CellScore:
+        if self.folds is None:
+            return score
+        if self.folds == ONE_PER_TEST_SET:  # A result that has every fold is judged on them all.
+            fewer = score.flaw in ("incomplete", "not run")
+        else:
+            fewer = self.folds < score.fold_count or not score.fold_count
+        return replace(score, folds=self.folds) if fewer else score
 
     def _regression(self, name: str, score: CellScore) -> Judgement:
         earlier = self._earlier(score)
@@ -147,7 +156,10 @@ class Gate:
             case "smoke":
                 return "smoke", "the smoke budget never counts"
             case "incomplete":
-                return "incomplete", f"{len(score.values)} of {score.needed} folds"
+                count = f"{len(score.values)} of {score.needed} folds"
+                if self.folds is None and not replace(score, folds=ONE_PER_TEST_SET).flaw:
+                    count += f", which is enough only with --folds {ONE_PER_TEST_SET}"
+                return "incomplete", count
             case absence if absence in ABSENCES:
                 return absence, f"the paper prints its {score.measure.label}"
         if near := self._near_misses(score):
@@ -169,6 +181,13 @@ class Gate:
     @cached_property
     def _stored_cells(self) -> list[Cell]:
         return self.request.results.store.cells()
+
+
+def _on_fewer_folds(score: CellScore) -> str:
+    if not score.one_per_test_set:
+        return ""
+    doubt = "; so close that the other folds could change this" if score.close else ""
+    return f"one fold for each test set{doubt}"
 
 
 def _in_full(cell: Cell) -> str:

@@ -40,7 +40,7 @@ def check(options: CheckOptions) -> GateReport:
         request,
         Results(earlier),
         regression_only=against is not None,
-        first_folds=None if folds == ONE_PER_TEST_SET else folds,
+        folds=folds,
         tolerance=options.tolerance,
         allow_better=options.allow_better,
     )

@@ -97,7 +97,7 @@ def plan(options: RunOptions) -> Plan:
     if not options.quiet:
         _note_equal_terms(request)
     if reused and not options.quiet:
-        note(f"The shipped results answer {len(reused)} of the cells.")
+        _note_reuse(list(reused.values()))
     return Plan(jobs, list(reused.values()), results.store)
 
 
@@ -116,6 +116,15 @@ def carry_out(options: RunOptions) -> Outcome:
     failures = execute(jobs, store, how)
     lookups = [Lookup.of(job.cell, _stored(job, store), job.cell_result.origin) for job in jobs]
     return Outcome([*lookups, *planned.reused], failures)
+
+
+def _note_reuse(reused: Sequence[Lookup]) -> None:
+    note(f"The shipped results answer {len(reused)} of the cells.")
+    if fewer := sum(each.state == "one per test set" for each in reused):
+        note(
+            f"Only one fold for each test set was run in {fewer} of those. "
+            "Leave out --reuse-reference to run every fold."
+        )
 
 
 def _note_equal_terms(request: Request) -> None:

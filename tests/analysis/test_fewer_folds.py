@@ -90,10 +90,44 @@ def test_its_wide_interval_earns_no_emphasis(store):
 def test_a_users_gate_accepts_it_only_when_asked(store, reference):
     store("wine", "dnn", PRINTED, sd=0, folds=FIVE)
     (judgement,) = regbench.check(**DNN_ON_WINE).judgements
-    assert (judgement.passed, judgement.reason) == (False, "5 of 20 folds")
+    assert not judgement.passed
+    assert judgement.reason == "5 of 20 folds, which is enough only with --folds one-per-test-set"
     assert regbench.check(**DNN_ON_WINE, folds="one-per-test-set").passed
     store("wine", "dnn", PRINTED, sd=0, folds=FIVE, to=reference)
     assert regbench.check(**DNN_ON_WINE, results="reference").passed
+
+
+@pytest.mark.parametrize(
+    ("share", "close", "advice"),
+    [(0.005, True, "--folds 20 --budget"), (0.1, False, "--folds one-per-test-set --force")],
+)
+def test_the_gate_asks_for_the_other_folds_only_if_they_could_help(store, share, close, advice):
+    store("wine", "dnn", PRINTED * (1 + share) + TOLERANCE, sd=0, folds=FIVE)
+    (found,) = regbench.check(**DNN_ON_WINE, folds="one-per-test-set").records()
+    assert found["outcome"] == "worse"
+    assert found["reason"].startswith("one fold for each test set")
+    assert ("could change this" in found["reason"]) == close
+    assert advice in found["command"]
+
+
+def test_the_gate_asks_for_no_more_folds_than_it_needs(store):
+    def judged(**options):
+        (found,) = regbench.check(**DNN_ON_WINE, **options).records()
+        return found["reason"], "--folds one-per-test-set" in found["command"]
+
+    store("wine", "cart", 1.0)
+    assert judged(folds="one-per-test-set") == ("no result in this directory", True)
+    store("wine", "dnn", PRINTED, folds=range(5))
+    assert judged(folds="one-per-test-set") == ("2 of 5 folds", True)
+    assert judged() == ("5 of 20 folds", False)
+
+
+@pytest.mark.parametrize("folds", [FIVE, range(20)])
+def test_a_run_says_when_a_reused_result_lacks_folds(store, reference, cli, folds):
+    store("wine", "cart", 1.0, folds=folds, to=reference)
+    said = " ".join(cli("run --dataset wine --model cart --reuse-reference --dry-run").err.split())
+    assert "answer 1 of the cells" in said
+    assert ("Only one fold for each test set was run in 1" in said) == (folds == FIVE)
 
 
 @pytest.mark.parametrize(("rmse", "passed"), [(1.0, True), (1.2, False)])

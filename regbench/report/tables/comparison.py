@@ -176,7 +176,10 @@ class Comparison:
                 "so its table may say that it holds."
             )
         if any(map(obstacle_to, self._tested)):
-            yield "A result that is not run in full is tested here, but decides no paper's claim."
+            yield (
+                "A result that is unfinished or had other tuning is tested here, but decides no "
+                "paper's claim."
+            )
 
     def _row(self, dataset: str, pair: PairedComparison) -> list[Entry]:
         name, scores = Entry(self.matrix.datasets[dataset]), (pair.first, pair.second)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 from xml.etree import ElementTree
 
@@ -151,7 +151,10 @@ class GateReport:
         return f"{text}; ours {ours}, expected {expected} from {source}, tolerance {tolerance}"
 
     def _command(self, judgement: Judgement) -> str:
-        return self.commands.to_rerun(judgement.score)
+        score = judgement.score
+        if judgement.basis == "paper" and score.close:  # Only the other folds can settle it.
+            score = replace(score, folds=score.fold_count)
+        return self.commands.to_rerun(score)
 
     def _table(self, caption: str, judgements: Sequence[Judgement]) -> Table:
         header = ["Cell", "Outcome", "Ours", "Expected", "Tolerance", "Against", "Note"]
