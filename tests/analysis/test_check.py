@@ -24,7 +24,8 @@ def test_a_cell_printed_in_two_tables_passes_once(store, cli):
     [
         (10.0, {}, "worse; ours 10.000, expected 9.569 from the paper, tolerance 0.343"),
         (9.0, {}, "better; ours 9.000"),
-        (9.6, {"folds": 19}, "incomplete (19 of 20 folds)"),
+        (9.6, {"folds": 19}, "incomplete (19 of 20 folds, which is enough only with --folds"),
+        (9.6, {"folds": 16}, "incomplete (16 of 20 folds);"),
         (9.6, {"failed": [4]}, "failed (1 of 20 folds, fold 4 with: MemoryError: too big)"),
         (9.6, {"stale": True}, "stale (cart changed)"),
         (9.6, {"budget": "smoke"}, "smoke"),
