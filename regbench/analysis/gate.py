@@ -47,7 +47,8 @@ class Gate:
     regression_only: bool = False
     """Whether every result is compared with `earlier`, which must then have it."""
     folds: Folds | None = None
-    """The first so many folds, or that one fold for each test set is enough."""
+    """The value of --folds. A number N judges the first N folds, and `one-per-test-set` accepts a
+    result that has only those folds."""
     tolerance: float | None = None
     """The tolerance for regressions. It never widens the margin around a published figure."""
     allow_better: bool = False

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from regbench.analysis.cell_score import CellScore
 from regbench.api.export import columns, fold_records
 from regbench.core.cell import Cell
+from regbench.core.choices import ONE_PER_TEST_SET, Folds
 from regbench.core.errors import UsageError
 from regbench.core.flags import takes
 from regbench.core.notes import note
@@ -97,7 +98,7 @@ def plan(options: RunOptions) -> Plan:
     if not options.quiet:
         _note_equal_terms(request)
     if reused and not options.quiet:
-        _note_reuse(list(reused.values()))
+        _note_reuse(list(reused.values()), options.folds)
     return Plan(jobs, list(reused.values()), results.store)
 
 
@@ -118,9 +119,10 @@ def carry_out(options: RunOptions) -> Outcome:
     return Outcome([*lookups, *planned.reused], failures)
 
 
-def _note_reuse(reused: Sequence[Lookup]) -> None:
+def _note_reuse(reused: Sequence[Lookup], folds: Folds | None) -> None:
     note(f"The shipped results answer {len(reused)} of the cells.")
-    if fewer := sum(each.state == "one per test set" for each in reused):
+    fewer = sum(each.state == "one per test set" for each in reused)
+    if fewer and folds != ONE_PER_TEST_SET:
         note(
             f"Only one fold for each test set was run in {fewer} of those. "
             "Leave out --reuse-reference to run every fold."

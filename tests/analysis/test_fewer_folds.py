@@ -125,7 +125,9 @@ def test_the_gate_asks_for_no_more_folds_than_it_needs(store):
 @pytest.mark.parametrize("folds", [FIVE, range(20)])
 def test_a_run_says_when_a_reused_result_lacks_folds(store, reference, cli, folds):
     store("wine", "cart", 1.0, folds=folds, to=reference)
-    said = " ".join(cli("run --dataset wine --model cart --reuse-reference --dry-run").err.split())
+    line = "run --dataset wine --model cart --reuse-reference --dry-run"
+    assert "Only one fold" not in cli(line, "--folds", "one-per-test-set").err
+    said = " ".join(cli(line).err.split())
     assert "answer 1 of the cells" in said
     assert ("Only one fold for each test set was run in 1" in said) == (folds == FIVE)
 
